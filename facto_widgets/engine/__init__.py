@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: the decomposition that every method shares, and Ward's tree."""

@@ -1,0 +1,63 @@
+"""Array types, and the weighted statistics that every layer needs."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+CACHE_CELLS = 65_536
+
+
+def slabs(length: int, width: int) -> Iterator[slice]:
+    """Slices of `length` lines of `width` cells, each small enough for the processor's cache."""
+    step = max(1, CACHE_CELLS // max(width, 1))
+    return (slice(start, start + step) for start in range(0, length, step))
+
+
+def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
+    """Division in which anything over 0 is 0, as the cos² of a point at the centre is."""
+    below = np.asarray(denominator, dtype=float)
+    inverse = np.divide(1.0, below, out=np.zeros_like(below), where=below != 0)
+    return np.asarray(np.asarray(numerator) * inverse)
+
+
+def class_sums(codes: Ints, n_classes: int, values: Floats) -> Floats:
+    """The sum of each column of `values` in each class."""
+    sums = np.empty((n_classes, values.shape[1]))
+    for position, column in enumerate(values.T):
+        sums[:, position] = np.bincount(codes, column, n_classes)
+    return sums
+
+
+def class_means(codes: Ints, n_classes: int, values: Floats, weights: Floats) -> Floats:
+    masses = np.bincount(codes, weights, n_classes)
+    return ratio(class_sums(codes, n_classes, values * weights[:, None]), masses[:, None])
+
+
+def correlations(first: Floats, second: Floats, weights: Floats) -> Floats:
+    """The weighted correlation of each column of `first` with each column of `second`."""
+
+    def standardised(values: Floats) -> Floats:
+        centred = values - weights @ values
+        return ratio(centred, np.sqrt(weights @ centred**2))
+
+    return (standardised(first) * weights[:, None]).T @ standardised(second)
+
+
+def v_tests(standard_gaps: Floats, shares: Floats, size: float | Floats) -> Floats:
+    """Test values, from (class mean − mean) / deviation and each class's share of the sample."""
+    outside = np.where(shares > 1 - 1e-12, 0, 1 - shares)
+    return standard_gaps * np.sqrt(ratio(shares * np.maximum(size - 1, 0), outside))
+
+
+def largest(values: Floats, count: int, at_least: float = -np.inf) -> Ints:
+    """The positions of the `count` largest values that reach `at_least`, largest first."""
+    found = np.flatnonzero(values >= at_least)
+    if len(found) > count:
+        found = np.sort(found[np.argpartition(-values[found], count)[:count]])
+    return found[np.argsort(-values[found], kind="stable")]

@@ -1,0 +1,41 @@
+"""Weighted k-means, to consolidate a cut or to shrink a very large cloud."""
+
+import numpy as np
+
+from facto_widgets.engine.arrays import Floats, Ints, class_means, slabs
+
+TRAINING_POINTS = 40  # for each small class
+
+
+def closest(points: Floats, centres: Floats) -> Ints:
+    found, halves = np.empty(len(points), np.intp), (centres**2).sum(axis=1) / 2
+    for rows in slabs(len(points), len(centres) // 4):
+        scores = points[rows] @ centres.T
+        scores -= halves
+        found[rows] = scores.argmax(axis=1)
+    return found
+
+
+def kmeans(points: Floats, weights: Floats, classes: Ints, rounds: int) -> Ints:
+    """Move points to the nearest centre until none moves. It stops rather than empty a class."""
+    count = int(classes.max()) + 1
+    for _ in range(rounds):
+        moved = closest(points, class_means(classes, count, points, weights))
+        if (moved == classes).all() or not np.bincount(moved, minlength=count).all():
+            break
+        classes = moved
+    return classes
+
+
+def small_classes(points: Floats, weights: Floats, count: int) -> Ints:
+    """At most `count` compact classes, grown from a seeded draw of the points."""
+    drawn = np.random.default_rng(0).permutation(len(points))[: TRAINING_POINTS * count]
+    some, their_weights = points[drawn], weights[drawn]
+    classes = _renumbered(closest(some, some[:count]))
+    classes = kmeans(some, their_weights, classes, rounds=10)
+    centres = class_means(classes, int(classes.max()) + 1, some, their_weights)
+    return _renumbered(closest(points, centres))
+
+
+def _renumbered(classes: Ints) -> Ints:
+    return (np.cumsum(np.bincount(classes) > 0) - 1)[classes]

@@ -1,0 +1,178 @@
+"""A coded table, held as parts side by side.
+
+Numbers are dense. Categories are a small table that each row looks up, so that their indicator
+columns are never written out, and their products come from counting.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from facto_widgets.engine.arrays import Floats, Ints, class_sums, slabs
+
+Rows = Ints | slice
+LARGEST_BUNDLE = 256
+PRODUCT_ROWS = 2048
+
+
+@dataclass(frozen=True)
+class Dense:
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def max_rank(self) -> int:
+        return int(self.values.shape[1])
+
+    def spread(self, by_line: Floats) -> Floats:
+        """From one result for each line of `values` to one for each row."""
+        return by_line
+
+    def gather(self, by_row: Floats) -> Floats:
+        """The sums of `by_row` for each line of `values`."""
+        return by_row
+
+    def take(self, rows: Rows) -> "Dense":
+        return Dense(self.values[rows])
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """The columns ``values[codes]``."""
+
+    values: Floats
+    codes: Ints
+    max_rank: int
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def spread(self, by_line: Floats) -> Floats:
+        return by_line.take(self.codes, axis=0)
+
+    def gather(self, by_row: Floats) -> Floats:
+        return class_sums(self.codes, len(self.values), by_row)
+
+    def take(self, rows: Rows) -> "Lookup":
+        return Lookup(self.values, self.codes[rows], self.max_rank)
+
+    def pair_codes(self, other: "Lookup") -> Ints:
+        codes = self.codes * len(other.values)
+        codes += other.codes
+        return codes
+
+    def beside(self, other: "Lookup") -> "Lookup":
+        left = np.repeat(self.values, len(other.values), axis=0)
+        right = np.tile(other.values, (len(self.values), 1))
+        rank = self.max_rank + other.max_rank
+        return Lookup(np.hstack([left, right]), self.pair_codes(other), rank)
+
+
+Part = Dense | Lookup
+
+
+def bundled(lookups: Iterable[Lookup]) -> list[Lookup]:
+    """Join neighbours with few lines: three to a bundle makes nine times fewer pairs to count."""
+    bundles: list[Lookup] = []
+    for lookup in lookups:
+        room = min(LARGEST_BUNDLE, len(lookup) ** 0.5)
+        if bundles and len(bundles[-1].values) * len(lookup.values) <= room:
+            bundles[-1] = bundles[-1].beside(lookup)
+        else:
+            bundles.append(lookup)
+    return bundles
+
+
+@dataclass(frozen=True)
+class Matrix:
+    parts: tuple[Part, ...]
+
+    @classmethod
+    def of(cls, values: Floats) -> "Matrix":
+        return cls((Dense(values),))
+
+    @classmethod
+    def side_by_side(cls, matrices: Iterable["Matrix"]) -> "Matrix":
+        return cls(tuple(part for matrix in matrices for part in matrix.parts))
+
+    def __len__(self) -> int:
+        return len(self.parts[0])
+
+    @cached_property
+    def width(self) -> int:
+        return sum(part.values.shape[1] for part in self.parts)
+
+    @property
+    def max_rank(self) -> int:
+        return sum(part.max_rank for part in self.parts)
+
+    def _spans(self) -> Iterator[tuple[Part, slice]]:
+        start = 0
+        for part in self.parts:
+            yield part, slice(start, start := start + part.values.shape[1])
+
+    def take(self, rows: Rows) -> "Matrix":
+        return Matrix(tuple(part.take(rows) for part in self.parts))
+
+    def dense(self) -> Floats:
+        return np.hstack([part.spread(part.values) for part in self.parts])
+
+    def __matmul__(self, right: Floats) -> Floats:
+        products = (part.spread(part.values @ right[span]) for part, span in self._spans())
+        total = next(products)
+        for product in products:
+            total += product
+        return total
+
+    def squared_distances(self, column_weights: Floats) -> Floats:
+        """Each row's weighted sum of squares."""
+        total = np.zeros(len(self))
+        for part, span in self._spans():
+            values = part.values
+            total += part.spread(np.einsum("ij,ij,j->i", values, values, column_weights[span]))
+        return total
+
+    def variances(self, row_weights: Floats) -> Floats:
+        """Each column's weighted sum of squares."""
+        by_part = []
+        for part in self.parts:
+            weights = part.gather(row_weights[:, None])[:, 0]
+            by_part.append(np.einsum("ij,ij,i->j", part.values, part.values, weights))
+        return np.concatenate(by_part)
+
+    def covariances(self, other: "Matrix", row_weights: Floats) -> Floats:
+        """X′ diag(p) Y."""
+        result = np.empty((self.width, other.width))
+        for left, rows in self._spans():
+            for right, columns in other._spans():
+                mirrored = other is self and columns.start < rows.start
+                result[rows, columns] = (
+                    result[columns, rows].T if mirrored else _product(left, right, row_weights)
+                )
+        return result
+
+
+def _product(left: Part, right: Part, weights: Floats) -> Floats:
+    if isinstance(left, Lookup) and isinstance(right, Lookup):
+        shape = len(left.values), len(right.values)
+        crossed = np.bincount(left.pair_codes(right), weights, shape[0] * shape[1])
+        return left.values.T @ crossed.reshape(shape) @ right.values
+    if isinstance(right, Lookup):
+        return _product(right, left, weights).T
+    if isinstance(left, Lookup):
+        columns = slabs(right.values.shape[1], len(right))
+        sums = [left.gather(right.values[:, each] * weights[:, None]) for each in columns]
+        return left.values.T @ np.hstack(sums)
+    total = np.zeros((left.values.shape[1], right.values.shape[1]))
+    for start in range(0, len(left), PRODUCT_ROWS):
+        rows = slice(start, start + PRODUCT_ROWS)
+        if left is right:
+            scaled = left.values[rows] * np.sqrt(weights[rows, None])
+            total += scaled.T @ scaled
+        else:
+            total += left.values[rows].T @ (right.values[rows] * weights[rows, None])
+    return total

@@ -1,0 +1,1 @@
+"""Where users' tables come in: reading, column kinds, checks and recoding."""

@@ -1,0 +1,142 @@
+"""Calls to the public functions, held as data: what the explorer runs is what it writes out."""
+
+import datetime
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+FUNCTIONS: dict[str, Callable[..., Any]] = {}
+LINE_LENGTH = 88
+
+
+def public(function: Function) -> Function:
+    """Let a `Call` name this function, which users know as ``fw.<name>``."""
+    FUNCTIONS[function.__name__] = function
+    return function
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """``fw.name(table, ...)``, or the method ``.name(...)`` of the call that it follows.
+
+    An argument may itself be a `Call` on the same table. With `on`, a function takes that call's
+    result in place of the table.
+    """
+
+    name: str
+    arguments: tuple[Any, ...] = ()
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    on: "Call | None" = None
+    is_method: bool = False
+
+    def then(self, method: str, *arguments: Any, **keywords: Any) -> "Call":
+        return Call(method, arguments, keywords, on=self, is_method=True)
+
+    def run(self, table: Any) -> Any:
+        first = self.on.run(table) if self.on else table
+        arguments = [each.run(table) if isinstance(each, Call) else each for each in self.arguments]
+        if self.is_method:
+            return getattr(first, self.name)(*arguments, **self.keywords)
+        return FUNCTIONS[self.name](first, *arguments, **self.keywords)
+
+    def source(self, table: str) -> str:
+        first = self.on.source(table) if self.on else table
+        parts = [
+            each.source(table) if isinstance(each, Call) else literal(each)
+            for each in self.arguments
+        ]
+        parts += [f"{name}={_keyword(value)}" for name, value in self.keywords.items()]
+        if self.is_method:
+            return f"{first}.{self.name}({', '.join(parts)})"
+        return f"fw.{self.name}{_bracketed('(', [first, *parts], ')', margin=len(self.name) + 14)}"
+
+
+def _bracketed(opening: str, parts: list[str], closing: str, margin: int) -> str:
+    line = f"{opening}{', '.join(parts)}{closing}"
+    if len(line) + margin <= LINE_LENGTH and "\n" not in line:
+        return line
+    body = "".join(f"\n{part}," for part in parts).replace("\n", "\n    ")
+    return f"{opening}{body}\n{closing}"
+
+
+def _keyword(value: Any) -> str:
+    """A literal, on several lines if it is a long mapping."""
+    if not isinstance(value, Mapping):
+        return literal(value)
+    items = [f"{literal(key)}: {_keyword(item)}" for key, item in value.items()]
+    return _bracketed("{", items, "}", margin=16)
+
+
+def literal(value: Any) -> str:
+    """Python that evaluates to `value`, given ``fw`` and ``pd``. Text always stays text."""
+    match value:
+        case np.datetime64():
+            return literal(pd.Timestamp(value))
+        case np.generic():
+            return literal(value.item())
+        case str():
+            text = repr(str(value))
+            return text if '"' in text or text[0] != "'" else f'"{text[1:-1]}"'
+        case float() if not np.isfinite(value):
+            return f'float("{value}")'
+        case None | int() | float():
+            return repr(value)
+        case list():
+            return f"[{', '.join(map(literal, value))}]"
+        case tuple():
+            return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+        case Mapping():
+            return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
+    return _pandas_literal(value)
+
+
+def _pandas_literal(value: Any) -> str:
+    match value:
+        case pd.Series():
+            return f"pd.Series({literal(value.tolist())}, index={literal(value.index.tolist())})"
+        case pd.DataFrame():
+            parts = value.to_numpy(), value.index, value.columns
+            return f"pd.DataFrame({', '.join(literal(part.tolist()) for part in parts)})"
+        case pd.Interval():
+            return f"pd.Interval{literal((value.left, value.right, value.closed))}"
+        case pd.Period():
+            return f"pd.Period{literal((str(value), value.freqstr))}"
+        case _ if pd.isna(value) is True:
+            return "None"
+        case datetime.datetime():
+            return f"pd.Timestamp({literal(value.isoformat())})"
+        case datetime.date():
+            return f"pd.Timestamp({literal(value.isoformat())}).date()"
+        case datetime.timedelta():
+            return f"pd.Timedelta({literal(str(pd.Timedelta(value)))})"
+    if not is_dataclass(value):
+        return literal(str(value))
+    first, *others = fields(value)
+    parts = [literal(getattr(value, first.name))] + [
+        f"{each.name}={literal(getattr(value, each.name))}"
+        for each in others
+        if getattr(value, each.name) != each.default
+    ]
+    return f"fw.{type(value).__name__}({', '.join(parts)})"
+
+
+def plain(value: Any) -> Any:
+    """A private copy of an option, with every kind of collection made a list or a dict."""
+    match value:
+        case pd.Series() | pd.DataFrame():
+            return value.copy(deep=False)
+        case pd.Index() | np.ndarray():
+            return value.tolist()
+        case Mapping():
+            return {key: plain(item) for key, item in value.items()}
+        case Iterable() if not isinstance(value, str | bytes | tuple):
+            return [plain(item) for item in value]
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(
+            value, **{each.name: plain(getattr(value, each.name)) for each in fields(value)}
+        )
+    return value

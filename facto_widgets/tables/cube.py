@@ -1,0 +1,100 @@
+"""Counts by three variables, from long-form counts, records or a mapping of tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.engine.arrays import Floats
+from facto_widgets.tables.crossing import codes_with_gaps, count_cells, read_weights
+from facto_widgets.tables.table import Label, Labels, Table, as_list, flat_index
+from facto_widgets.text import DataError, nearest
+
+
+@dataclass(frozen=True)
+class Cube:
+    counts: Floats
+    names: list[Label]
+    levels: list[list[Label]]
+    ordered: bool
+    """Whether the layers have an order, as years do."""
+
+    def index(self, side: int) -> "pd.Index[Any]":
+        return flat_index(self.levels[side], name=self.names[side])
+
+    def find(self, side: int, labels: Labels) -> list[int]:
+        levels = self.levels[side]
+        for label in (wanted := as_list(labels)):
+            if label not in levels:
+                variable, hint = self.names[side], nearest(label, levels)
+                raise DataError(
+                    "error.unknown_category", variable=variable, category=label, hint=hint
+                )
+        return sorted({levels.index(label) for label in wanted})
+
+    def with_layers(self, layers: list[int]) -> "Cube":
+        levels = [*self.levels[:2], [self.levels[2][layer] for layer in layers]]
+        return replace(self, counts=self.counts[:, :, layers], levels=levels)
+
+
+def read_cube(data: Any, rows: Label, columns: Label, layers: Label, counts: Label) -> Cube:
+    names = [rows, columns, layers]
+    if isinstance(data, Mapping):
+        return _with_roles(_stack(data), names)
+    if None in names or len(set(names)) < 3:
+        raise DataError("error.three_variables")
+    cells = count_cells(data, data.find_columns(names), read_weights(data, counts))
+    levels = [codes_with_gaps(data, name)[1] for name in names]
+    return Cube(cells, names, levels, data.answers(layers).ordered or _is_sequence(levels[2]))
+
+
+def _is_sequence(levels: list[Label]) -> bool:
+    return all(
+        isinstance(level, int | float | pd.Timestamp | pd.Period) or str(level).isdigit()
+        for level in levels
+    )
+
+
+def _stack(tables: Mapping[Label, Table]) -> Cube:
+    if not tables:
+        raise DataError("error.needs_mapping")
+    first = next(iter(tables.values())).frame
+    layers = []
+    for name, table in tables.items():
+        frame = table.frame
+        for own, wanted in ((frame.index, first.index), (frame.columns, first.columns)):
+            odd = own.symmetric_difference(wanted, sort=False).append(own[own.duplicated()])
+            if len(odd):
+                raise DataError("error.labels_differ", table=name, labels=odd.tolist())
+        cells = table.numbers(first.columns.tolist())[frame.index.get_indexer(first.index)]
+        if (cells < 0).any():
+            row, column = np.argwhere(cells < 0)[0]
+            raise DataError(
+                "error.negative_count", row=first.index[row], column=first.columns[column]
+            )
+        layers.append(np.nan_to_num(cells))
+    names = [first.index.name or "row", first.columns.name or "column", "layer"]
+    levels = [first.index.tolist(), first.columns.tolist(), list(tables)]
+    return Cube(np.stack(layers, axis=2), names, levels, _is_sequence(levels[2]))
+
+
+def _with_roles(cube: Cube, roles: list[Label]) -> Cube:
+    """Give the variables these roles. A name that none of them bears renames the one in place."""
+    names = [
+        own if role is None or role in cube.names else role
+        for own, role in zip(cube.names, roles, strict=True)
+    ]
+    spare = iter(name for name in names if name not in roles)
+    wanted = [next(spare, None) if role is None else role for role in roles]
+    if set(wanted) != set(names) or len(set(names)) < 3:
+        raise DataError("error.three_variables")
+    order = [names.index(name) for name in wanted]
+    levels = [cube.levels[side] for side in order]
+    return Cube(
+        cube.counts.transpose(order),
+        [names[side] for side in order],
+        levels,
+        _is_sequence(levels[2]),
+    )

@@ -1,0 +1,96 @@
+"""What a column holds: numbers, categories, or something that needs the user's word."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.tables.limits import MAX_CATEGORIES
+from facto_widgets.text import DataError
+
+Kind = Literal["numeric", "categorical", "identifier", "date", "spoilt"]
+"""A spoilt column is text that mostly spells numbers."""
+
+FEW_VALUES = 10
+MANY_LABELS = 20
+_NUMBER = re.compile(r"\s*[-+−]?(\d{1,3}(\s\d{3})+|\d*)(?P<decimals>[.,]\d+)?([eE][-+]?\d+)?\s*")
+
+
+@dataclass(frozen=True)
+class Answers:
+    """A column as categories. A gap has the code -1."""
+
+    codes: Ints
+    levels: list[Any]
+    ordered: bool
+
+    @classmethod
+    def of(cls, column: "pd.Series[Any]") -> "Answers":
+        try:
+            codes, found = pd.factorize(column)
+        except TypeError:
+            raise DataError("error.nested_cells", column=column.name) from None
+        levels = [_plain(level) for level in found.tolist()]
+        ordered = isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
+        if ordered:
+            order = np.argsort(column.cat.categories.get_indexer(found)).tolist()
+        else:
+            order = sorted(range(len(levels)), key=lambda position: _sort_key(levels[position]))
+        ranks = np.append(np.argsort(order), -1).astype(np.intp)
+        return cls(ranks[codes], [levels[position] for position in order], ordered)
+
+    @property
+    def counts(self) -> Ints:
+        return np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
+
+
+def _plain(level: Any) -> Any:
+    return int(level) if isinstance(level, float) and level.is_integer() else level
+
+
+def _sort_key(level: Any) -> tuple[float, str]:
+    return (level, "") if isinstance(level, int | float) else (np.inf, str(level))
+
+
+def holds_numbers(dtype: Any) -> bool:
+    return types.is_any_real_numeric_dtype(dtype)
+
+
+def kind_of(column: "pd.Series[Any]", answers: Answers) -> Kind:
+    """The kind of a column whose type is not numeric."""
+    declared = isinstance(column.dtype, pd.CategoricalDtype)
+    held = "categorical" if declared else types.infer_dtype(column)
+    if held in ("integer", "floating", "mixed-integer-float", "decimal"):
+        return "numeric"
+    if held.startswith(("date", "time", "period")):
+        return "date"
+    if not declared and _is_spoilt(answers):
+        return "spoilt"
+    count = len(answers.levels)
+    if count > MAX_CATEGORIES or count > max(MANY_LABELS, len(column) / 2):
+        return "identifier"
+    return "categorical"
+
+
+def spells_number(level: Any) -> re.Match[str] | None:
+    text = str(level)
+    return _NUMBER.fullmatch(text) if any(sign.isdigit() for sign in text[:4]) else None
+
+
+def _is_spoilt(answers: Answers) -> bool:
+    """Answers such as "1", "2", "3 or more" are categories; "6,1" or "12", "15", "n.d." are not."""
+    # Sorted text puts numbers first, so a spread of the levels is fairer than the first ones.
+    step = max(1, len(answers.levels) // MAX_CATEGORIES)
+    matches = [spells_number(level) for level in answers.levels[::step]]
+    numbers = [match for match in matches if match]
+    counts = answers.counts[::step]
+    strays = sum(count for count, match in zip(counts, matches, strict=True) if not match)
+    if len(numbers) < 2 or 2 * strays >= counts.sum():
+        return False
+    if any(match["decimals"] for match in numbers):
+        return True
+    return bool(strays) and (strays <= 2 or len(numbers) > FEW_VALUES)

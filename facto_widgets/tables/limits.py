@@ -1,0 +1,7 @@
+"""Sizes past which input is refused, before anything large is allocated."""
+
+MAX_CELLS = 200_000_000
+MAX_CATEGORIES = 1_000
+"""For one variable."""
+MAX_AXES = 5_000
+"""The smaller side of a coded table, and the side of a table of distances."""

@@ -1,0 +1,180 @@
+"""Recoding. Each function returns a new DataFrame, and leaves the one it is given as it was."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.tables.calls import public
+from facto_widgets.tables.draws import draw_categories
+from facto_widgets.tables.kinds import spells_number
+from facto_widgets.tables.limits import MAX_CATEGORIES
+from facto_widgets.tables.table import Data, Label, Labels, Table, as_list
+from facto_widgets.text import MISSING, DataError, nearest
+
+
+def _with_column(table: Table, column: Label, values: Any) -> pd.DataFrame:
+    frame = table.frame.copy(deep=False)
+    frame.isetitem(table.position(column), values)
+    return frame
+
+
+def _with_categories(
+    table: Table, column: Label, codes: Ints, levels: list[Label], ordered: bool
+) -> pd.DataFrame:
+    categories = pd.Index(levels, tupleize_cols=False)
+    values = pd.Categorical.from_codes(codes, categories, ordered).remove_unused_categories()
+    return _with_column(table, column, values)
+
+
+def _find_levels(table: Table, column: Label, categories: Labels) -> tuple[Ints, list[Label], Ints]:
+    """The column's codes and levels, and the codes of `categories`, which may include its gaps."""
+    answers, wanted = table.answers(column), as_list(categories)
+    codes, levels = answers.codes, answers.levels
+    if MISSING in wanted and MISSING not in levels:
+        codes, levels = np.where(codes < 0, len(levels), codes), [*levels, MISSING]
+    for category in wanted:
+        if category not in levels:
+            hint = nearest(category, levels)
+            raise DataError("error.unknown_category", variable=column, category=category, hint=hint)
+    return codes, levels, np.unique([levels.index(category) for category in wanted]).astype(np.intp)
+
+
+def joined_name(labels: Iterable[Label]) -> str:
+    return " + ".join(map(str, labels))
+
+
+@public
+def cut(
+    data: Data, column: Label, *, classes: int = 4, thresholds: Iterable[float] | None = None
+) -> pd.DataFrame:
+    """Cut a number into ordered classes: of equal size, or ending at each of `thresholds`.
+
+    >>> import facto_widgets as fw
+    >>> fw.cut(fw.datasets.tea(), "age", thresholds=[25, 45])["age"].cat.categories.tolist()
+    ['≤ 25', '25 – 45', '> 45']
+    """
+    table = Table.of(data)
+    values = table.numbers([column])[:, 0]
+    present = values[~np.isnan(values)]
+    if not 2 <= classes <= MAX_CATEGORIES:
+        raise DataError("error.out_of_range", option="classes", low=2, high=MAX_CATEGORIES)
+    if thresholds is None and len(present):
+        thresholds = np.quantile(present, np.arange(1, classes) / classes, method="inverted_cdf")
+    bounds = np.unique(np.array(as_list(thresholds), dtype=float))
+    bounds = bounds[
+        (bounds >= present.min(initial=np.inf)) & (bounds < present.max(initial=-np.inf))
+    ]
+    if not len(bounds):
+        raise DataError("error.nothing_to_cut", column=column)
+    names = [f"{bound:.6g}" for bound in bounds]
+    if len(set(names)) < len(names):
+        names = [str(bound) for bound in bounds]
+    levels = [f"≤ {names[0]}", *(f"{a} – {b}" for a, b in pairwise(names)), f"> {names[-1]}"]
+    codes = np.where(np.isnan(values), -1, np.searchsorted(bounds, values))
+    return _with_categories(table, column, codes, levels, ordered=True)
+
+
+@public
+def merge_categories(
+    data: Data, column: Label, categories: Labels, name: Label = None
+) -> pd.DataFrame:
+    """Make one category of several. It takes the place of the first in an ordered variable."""
+    table = Table.of(data)
+    codes, levels, merged = _find_levels(table, column, categories)
+    if len(merged) < 2:
+        raise DataError("error.merge_needs_two")
+    name = joined_name(levels[code] for code in merged) if name is None else name
+    others = [level for code, level in enumerate(levels) if code not in merged]
+    if name in others:
+        raise DataError("error.name_taken", name=name)
+    others.insert(merged[0], name)
+    renumbered = [others.index(name if code in merged else x) for code, x in enumerate(levels)]
+    codes = np.array([*renumbered, -1])[codes]
+    return _with_categories(table, column, codes, others, table.answers(column).ordered)
+
+
+@public
+def spread_categories(data: Data, column: Label, categories: Labels, seed: int = 0) -> pd.DataFrame:
+    """Give the rows of rare categories another one, at random, in proportion to their counts."""
+    table = Table.of(data)
+    codes, levels, spread = _find_levels(table, column, categories)
+    counts = np.bincount(codes[codes >= 0], minlength=len(levels)).astype(float)
+    counts[spread] = 0
+    if not counts.any():
+        raise DataError("error.nothing_to_spread_on", variable=column)
+    codes, rows = codes.copy(), np.flatnonzero(np.isin(codes, spread))
+    codes[rows] = draw_categories(table, column, rows, counts, seed)
+    return _with_categories(table, column, codes, levels, table.answers(column).ordered)
+
+
+@public
+def order_categories(data: Data, column: Label, order: Labels) -> pd.DataFrame:
+    """Declare the order of a variable's categories, so that maps join them."""
+    table, levels = Table.of(data), list(dict.fromkeys(as_list(order)))
+    codes, found, _ = _find_levels(table, column, levels)
+    levels += [level for level in found if level not in levels]
+    renumbered = np.array([*(levels.index(level) for level in found), -1])
+    return _with_categories(table, column, renumbered[codes], levels, ordered=True)
+
+
+@public
+def as_categories(data: Data, column: Label) -> pd.DataFrame:
+    """Read a column of codes, dates or text as categories."""
+    table = Table.of(data)
+    answers = table.answers(column)
+    return _with_categories(table, column, answers.codes, answers.levels, answers.ordered)
+
+
+@public
+def as_numbers(data: Data, column: Label) -> pd.DataFrame:
+    """Read text as numbers, a comma being a decimal comma. Words become gaps."""
+    table = Table.of(data)
+    answers = table.answers(column)
+    signs = str.maketrans({",": ".", "−": "-"})
+    numbers = [
+        float("".join(str(level).translate(signs).split())) if spells_number(level) else np.nan
+        for level in (int(x) if isinstance(x, bool) else x for x in answers.levels)
+    ]
+    if np.isnan(numbers).all():
+        raise DataError("error.no_number_in", column=column)
+    return _with_column(table, column, np.array([*numbers, np.nan])[answers.codes])
+
+
+@public
+def label_rows(data: Data, column: Label) -> pd.DataFrame:
+    """Make a column the row labels."""
+    table = Table.of(data)
+    others = [
+        position for position in range(len(table.columns)) if position != table.position(column)
+    ]
+    return table.frame.take(others, axis=1).set_axis(pd.Index(table[column]))
+
+
+@public
+def keep_rows(data: Data, rows: Labels) -> pd.DataFrame:
+    """Keep these rows only."""
+    table = Table.of(data)
+    return table.frame.iloc[table.find_rows(rows)]
+
+
+def add_column(table: Table, name: Label, values: Any) -> pd.DataFrame:
+    if name in table:
+        raise DataError("error.name_taken", name=name)
+    frame = table.frame.copy(deep=False)
+    frame.insert(len(table.columns), name, values)
+    return frame
+
+
+@public
+def mark_rows(
+    data: Data, name: Label, rows: Labels, categories: tuple[Label, Label] = ("yes", "no")
+) -> pd.DataFrame:
+    """Add a variable that tells these rows from the others."""
+    table = Table.of(data)
+    codes = np.ones(len(table), np.intp)
+    codes[table.find_rows(rows)] = 0
+    return add_column(table, name, pd.Categorical.from_codes(codes, pd.Index(categories)))

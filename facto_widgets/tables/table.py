@@ -1,0 +1,258 @@
+"""A user's table, checked once at the door and never changed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.tables.kinds import (
+    FEW_VALUES,
+    Answers,
+    Kind,
+    holds_numbers,
+    kind_of,
+    spells_number,
+)
+from facto_widgets.tables.limits import MAX_CELLS
+from facto_widgets.text import DataError, Message, nearest
+
+Label: TypeAlias = Any
+Labels: TypeAlias = "Iterable[Label] | Label"
+Data: TypeAlias = Any
+"""A pandas or Polars DataFrame, or a two-dimensional NumPy array."""
+
+SUGGESTION_POOL = 5_000
+
+
+@dataclass(frozen=True)
+class Row:
+    """One of several rows that share a label: ``Row("Paris", 2)`` is the second Paris."""
+
+    label: Label
+    occurrence: int
+
+    def __str__(self) -> str:
+        return f"{self.label} ({self.occurrence})"
+
+
+def as_list(labels: Labels) -> list[Label]:
+    """Several labels, or one alone."""
+    if labels is None:
+        return []
+    return (
+        list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
+    )
+
+
+def flat_index(labels: Iterable[Label], name: Label = None) -> "pd.Index[Any]":
+    """An index that keeps tuples whole."""
+    return pd.Index(list(labels), name=name, tupleize_cols=False)
+
+
+def _as_frame(data: Data) -> pd.DataFrame:
+    if isinstance(data, pd.DataFrame):
+        return data.copy(deep=False)  # pandas copies on write, so this is a free snapshot
+    if isinstance(data, np.ndarray) and data.ndim == 2:
+        return pd.DataFrame(data)
+    if hasattr(data, "iter_columns"):
+        return pd.DataFrame({column.name: _from_polars(column) for column in data.iter_columns()})
+    raise DataError("error.not_a_table", kind=type(data).__name__)
+
+
+def _from_polars(column: Any) -> Any:
+    if type(column.dtype).__name__ == "Enum":
+        return pd.Categorical(column.to_numpy(), list(column.dtype.categories), ordered=True)
+    return column.to_numpy()
+
+
+class Table:
+    """A DataFrame that finds rows and columns by label, and remembers what it learns of them."""
+
+    def __init__(self, frame: pd.DataFrame) -> None:
+        self.frame = frame
+        self.columns: list[Label] = frame.columns.tolist()
+        self._positions = {column: position for position, column in enumerate(self.columns)}
+        self._answers: dict[Label, Answers] = {}
+        self._kinds: dict[Label, Kind] = {}
+
+    @classmethod
+    def of(cls, data: Data) -> "Table":
+        if isinstance(data, Table):
+            return data
+        rows, columns = shape if len(shape := getattr(data, "shape", ())) == 2 else (0, 0)
+        if rows * columns > MAX_CELLS:
+            raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
+        frame = _as_frame(data)
+        if frame.columns.has_duplicates:
+            repeated = frame.columns[frame.columns.duplicated()].unique().tolist()
+            raise DataError("error.repeated_columns", columns=repeated)
+        if frame.empty:
+            raise DataError("error.empty_table", rows=rows, columns=columns)
+        return cls(frame)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def __contains__(self, column: Label) -> bool:
+        return pd.api.types.is_hashable(column) and column in self._positions
+
+    def __getitem__(self, column: Label) -> "pd.Series[Any]":
+        return self.frame.iloc[:, self.position(column)]
+
+    def position(self, column: Label) -> int:
+        if column not in self:
+            hint = nearest(column, self.columns[:SUGGESTION_POOL])
+            raise DataError("error.unknown_column", column=column, hint=hint)
+        return self._positions[column]
+
+    def find_columns(self, labels: Labels) -> list[Label]:
+        wanted = [labels] if isinstance(labels, tuple) and labels in self else as_list(labels)
+        return list(dict.fromkeys(self.columns[self.position(label)] for label in wanted))
+
+    def column_index(self, columns: Iterable[Label]) -> "pd.Index[Any]":
+        """These labels, with the structure that they have in the table."""
+        return self.frame.columns.take([self._positions[column] for column in columns])
+
+    def find_rows(self, labels: Labels) -> Ints:
+        """The positions of every row that bears one of these labels."""
+        wanted, index = as_list(labels), self.frame.index
+        if not wanted:
+            return np.empty(0, np.intp)
+        if isinstance(labels, pd.Series) and labels.dtype == bool and labels.index.equals(index):
+            return np.flatnonzero(labels)
+        plain = [label for label in wanted if not isinstance(label, Row)]
+        found = [self._rows_labelled(plain)]
+        for row in (label for label in wanted if isinstance(label, Row)):
+            namesakes = self._rows_labelled([row.label])
+            if not 1 <= row.occurrence <= len(namesakes):
+                raise DataError("error.unknown_row", row=str(row), hint="")
+            found.append(namesakes[[row.occurrence - 1]])
+        return np.unique(np.concatenate(found))
+
+    def _rows_labelled(self, labels: list[Label]) -> Ints:
+        index = self.frame.index.to_flat_index()
+        found, absent = index.get_indexer_non_unique(flat_index(labels))
+        if len(absent):
+            label = labels[absent[0]]
+            hint = nearest(label, index[:SUGGESTION_POOL].tolist())
+            raise DataError("error.unknown_row", row=label, hint=hint)
+        return np.sort(found)
+
+    def name_rows(self, positions: Ints) -> list[Label]:
+        """Labels from which `find_rows` gives these positions back."""
+        labels = self.frame.index[positions].tolist()
+        if self.frame.index.is_unique:
+            return labels
+        shared = self.frame.index.duplicated(keep=False)[positions]
+        named = zip(labels, shared, self.occurrences[positions].tolist(), strict=True)
+        return [Row(label, occurrence) if twin else label for label, twin, occurrence in named]
+
+    @cached_property
+    def occurrences(self) -> Ints:
+        """For each row, 1 if it is the first with its label, 2 if the second, and so on."""
+        labels = pd.Series(pd.factorize(self.frame.index.to_flat_index())[0])
+        return np.asarray(labels.groupby(labels).cumcount() + 1)
+
+    def row_label(self, position: Any) -> Label:
+        return self.frame.index[[position]].tolist()[0]
+
+    def take(self, rows: Ints) -> "Table":
+        return self if len(rows) == len(self) else Table(self.frame.iloc[rows])
+
+    @cached_property
+    def _slots(self) -> dict[Label, int]:
+        """Where each column with a numeric type lies in `_floats`."""
+        dtypes = self.frame.dtypes.tolist()
+        numeric = {dtype for dtype in set(dtypes) if holds_numbers(dtype)}
+        columns = (c for c, dtype in zip(self.columns, dtypes, strict=True) if dtype in numeric)
+        return {column: slot for slot, column in enumerate(columns)}
+
+    @cached_property
+    def _floats(self) -> Floats:
+        frame = self.frame
+        if len(self._slots) < len(self.columns):
+            frame = frame.take([self._positions[column] for column in self._slots], axis=1)
+        return np.asfortranarray(frame.to_numpy(float))
+
+    @cached_property
+    def _finite(self) -> set[Label]:
+        with np.errstate(all="ignore"):
+            finite = np.isfinite(self._floats.sum(axis=0))
+        return {column for column, sound in zip(self._slots, finite, strict=True) if sound}
+
+    def kind(self, column: Label) -> Kind:
+        if column in self._slots:
+            return "numeric"
+        if column not in self._kinds:
+            self._kinds[column] = kind_of(self[column], self.answers(column))
+        return self._kinds[column]
+
+    def answers(self, column: Label) -> Answers:
+        if column not in self._answers:
+            self._answers[column] = Answers.of(self[column])
+        return self._answers[column]
+
+    def numbers(self, columns: list[Label]) -> Floats:
+        """A copy of these columns as finite floats, with NaN for gaps."""
+        if all(column in self._finite for column in columns):
+            return self._floats[:, [self._slots[column] for column in columns]]
+        values = np.array([self._read_numbers(column) for column in columns]).T
+        if np.isinf(values).any():
+            row, position = np.argwhere(np.isinf(values))[0]
+            raise DataError("error.infinite", column=columns[position], row=self.row_label(row))
+        return values
+
+    def _read_numbers(self, column: Label) -> Floats:
+        if column in self._slots:
+            return self._floats[:, self._slots[column]]
+        answers = self.answers(column)
+        if answers.levels and self.kind(column) != "numeric":
+            raise self.why_not_numbers(column)
+        return np.array([*answers.levels, np.nan], dtype=float)[answers.codes]
+
+    def gaps(self, column: Label) -> Ints:
+        """The rows where a column has no value."""
+        if column in self._finite:
+            return np.empty(0, np.intp)
+        if column in self._slots:
+            return np.flatnonzero(np.isnan(self._read_numbers(column)))
+        return np.flatnonzero(self.answers(column).codes < 0)
+
+    def looks_like_codes(self, column: Label) -> bool:
+        """Whether a numeric column holds only a few distinct whole numbers."""
+        start = self._read_numbers(column)[:100]
+        if len(np.unique(start)) > FEW_VALUES + 1:
+            return False
+        levels = self.answers(column).levels
+        return len(levels) <= FEW_VALUES and all(isinstance(level, int) for level in levels)
+
+    def why_not_numbers(self, column: Label) -> DataError:
+        if self.kind(column) == "date":
+            return DataError("error.date_column", column=column)
+        if self.kind(column) != "spoilt":
+            return DataError("error.not_numeric", column=column)
+        answers = self.answers(column)
+        strays = [code for code, level in enumerate(answers.levels) if not spells_number(level)]
+        if not strays:
+            example = max(answers.levels[:100], key=lambda level: "," in str(level))
+            key = "error.decimal_commas" if "," in str(example) else "error.numbers_as_text"
+            return DataError(key, column=column, example=example)
+        row = self.row_label(np.argmax(answers.codes == strays[0]))
+        return DataError("error.stray_text", column=column, text=answers.levels[strays[0]], row=row)
+
+    def describe_kinds(self) -> list[Message]:
+        return [
+            Message("word.column_kind", column=column, kind=Message(f"word.{self.kind(column)}"))
+            for column in self.columns
+        ]
+
+
+def snapshot(data: Data) -> Any:
+    """A copy of a table, or of a mapping of tables, that the user's later edits cannot reach."""
+    if isinstance(data, Mapping):
+        return {name: Table.of(table) for name, table in data.items()}
+    return Table.of(data)

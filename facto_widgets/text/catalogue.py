@@ -1,0 +1,137 @@
+"""Whole sentences with named places, in English and in French.
+
+The key ``"error.constant"`` is the entry ``constant`` of ``error.toml``. A place is written:
+
+- ``{name}``: a label, a number, another message, or a list of these;
+- ``{name:q}``: the same, in the language's quotation marks;
+- ``{name:.2f}``, ``{name:.1%}``: a number, with the language's signs (``%`` does not multiply);
+- ``{name:row|rows}``: the singular or the plural, for a count or a list.
+"""
+
+import difflib
+import string
+import tomllib
+from collections.abc import Collection, Iterable
+from functools import cache, partial
+from importlib.resources import files
+from numbers import Integral, Real
+from typing import Any, Self
+
+LANGUAGES = ("en", "fr")
+MISSING = "(missing)"
+"""The category that holds a variable's gaps."""
+
+LONGEST_LIST = 8
+_NUMBER_SIGNS = {
+    "en": str.maketrans({"-": "−"}),
+    "fr": str.maketrans({"-": "−", ".": ",", ",": "\u202f", "%": "\u202f%"}),
+}
+
+
+@cache
+def entries(topic: str) -> dict[str, dict[str, str]]:
+    return tomllib.loads((files(__package__) / f"{topic}.toml").read_text("utf-8"))
+
+
+@cache
+def _template(key: str, language: str) -> str:
+    topic, name = key.split(".")
+    text = entries(topic)[name][language]
+    if language == "fr":
+        for sign in ":;?!»%":
+            text = text.replace(f" {sign}", f"\u00a0{sign}")
+    return text.replace("« ", "«\u00a0")
+
+
+class Speaker(string.Formatter):
+    """Writes sentences, labels and numbers in one language."""
+
+    def __init__(self, language: str = "en") -> None:
+        check_choice("language", language, LANGUAGES)
+        self.language = language
+
+    def __call__(self, key: str, /, **places: Any) -> str:
+        template = _template(key, self.language)
+        return self.vformat(template, (), places) if places else template
+
+    def number(self, value: float, spec: str = ".2f") -> str:
+        if value != value:
+            return ""
+        text = f"{value:z{spec[:-1]}f}%" if spec.endswith("%") else format(float(value), f"z{spec}")
+        return text.translate(_NUMBER_SIGNS[self.language])
+
+    def label(self, value: Any) -> str:
+        """A row, column or category as it is displayed."""
+        if isinstance(value, Message):
+            return self(value.key, **value.places)
+        if isinstance(value, tuple):
+            return " · ".join(self.label(part) for part in value)
+        return self("word.missing") if isinstance(value, str) and value == MISSING else str(value)
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if "|" in format_spec:
+            count = len(value) if isinstance(value, list) else value
+            singular = count < 2 if self.language == "fr" else count == 1
+            return format_spec.split("|")[0 if singular else 1]
+        if isinstance(value, list):
+            return self._enumerate(value, format_spec)
+        if format_spec == "q":
+            return self("word.quoted", text=self.label(value))
+        if format_spec:
+            return self.number(value, format_spec)
+        if isinstance(value, Real) and not isinstance(value, Integral):
+            return self.number(float(value), ".6g")
+        return self.label(value)
+
+    def _enumerate(self, values: list[Any], spec: str) -> str:
+        shown = values if len(values) <= LONGEST_LIST else values[: LONGEST_LIST - 1]
+        parts = [self.format_field(value, spec) for value in shown]
+        if len(shown) < len(values):
+            parts.append(self("word.others", count=len(values) - len(shown)))
+        if len(parts) < 2:
+            return "".join(parts)
+        return self("word.list", first=", ".join(parts[:-1]), last=parts[-1])
+
+
+class Message(str):
+    """An English sentence that can also be had in French: ``message.text("fr")``."""
+
+    key: str
+    places: dict[str, Any]
+
+    def __new__(cls, key: str, /, **places: Any) -> Self:
+        message = super().__new__(cls, Speaker()(key, **places))
+        message.key, message.places = key, places
+        return message
+
+    def text(self, language: str) -> str:
+        return Speaker(language).label(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Message, self.key, **self.places), ()
+
+
+class DataError(ValueError):
+    """Input that cannot be analysed. It names the column, row or cell at fault, and the remedy."""
+
+    def __init__(self, key: str, /, **places: Any) -> None:
+        self.message = Message(key, **places)
+        super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(DataError, self.message.key, **self.message.places), ()
+
+
+def nearest(name: Any, known: Iterable[Any]) -> Message | str:
+    """A sentence that offers the known name closest to a misspelt one."""
+    spellings = {str(each).casefold(): each for each in known}
+    close = difflib.get_close_matches(str(name).casefold(), spellings, n=1, cutoff=0.5)
+    if close:
+        return Message("error.did_you_mean", name=repr(spellings[close[0]]))
+    return Message("error.choose_among", names=list(spellings.values())) if spellings else ""
+
+
+def check_choice(option: str, value: Any, choices: Collection[Any]) -> None:
+    if value not in list(choices):
+        listed = [repr(choice) for choice in choices]
+        raise DataError("error.unknown_choice", option=option, value=repr(value), choices=listed)

@@ -1,0 +1,67 @@
+"""Markup as data. Notebook summaries, reports and live panels are all trees of `Element`.
+
+Strings among an element's children are always text, never markup.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from html import escape
+from typing import Any, TypeAlias
+
+Content: TypeAlias = "Element | str | Iterable[Content] | None"
+_VOID = {"img", "input", "meta"}
+
+
+@dataclass(frozen=True)
+class Element:
+    name: str
+    attributes: dict[str, Any]
+    children: tuple["Element | str", ...]
+    handlers: dict[str, Callable[[Any], object]]
+
+    def html(self) -> str:
+        attributes = "".join(f' {k}="{escape(str(v))}"' for k, v in self.attributes.items())
+        inside = "".join(escape(c) if isinstance(c, str) else c.html() for c in self.children)
+        closing = "" if self.name in _VOID else f"</{self.name}>"
+        return f"<{self.name}{attributes}>{inside}{closing}"
+
+    def text(self) -> str:
+        return "".join(c if isinstance(c, str) else c.text() for c in self.children)
+
+    def _repr_html_(self) -> str:
+        # These classes keep MathJax from reading a label such as "$5 to $10" as a formula.
+        return tag("div.tex2jax_ignore.mathjax_ignore", self).html()
+
+
+def tag(selector: str, /, *content: Content, **attributes: Any) -> Element:
+    """Build an element, such as ``tag("button.primary", "Go", on_click=go, aria_label="Go")``.
+
+    Attributes that are ``None`` or ``False`` are left out, and so is content that is ``None``.
+    """
+    name, *classes = selector.split(".")
+    plain = {"class": " ".join(classes)} if classes else {}
+    handlers = {}
+    for key, value in attributes.items():
+        if value is None or value is False:
+            continue
+        if key.startswith("on_"):
+            handlers[key[3:]] = value
+        else:
+            plain[key.replace("_", "-")] = "true" if value is True else value
+    return Element(name, plain, tuple(_flatten(content)), handlers)
+
+
+def _flatten(content: Iterable[Content]) -> Iterator[Element | str]:
+    for item in content:
+        if isinstance(item, Element | str):
+            yield item
+        elif item is not None:
+            yield from _flatten(item)
+
+
+def plain_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Element:
+    return tag(
+        "table",
+        tag("thead", tag("tr", (tag("th", cell) for cell in header))),
+        tag("tbody", (tag("tr", (tag("td", cell) for cell in row)) for row in rows)),
+    )
