@@ -1,0 +1,135 @@
+"""Clouds of points, and their aids to interpretation as labelled tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio
+
+Space = Literal["plane", "circle", "square"]
+CLOUDS = ("rows", "columns", "variables", "categories", "links", "groups", "partial_axes")
+
+
+def by_axis(values: Floats, index: "pd.Index[Any]") -> pd.DataFrame:
+    """A new table with columns 1, 2, ... It takes `values` over, so pass a copy of a shared array."""
+    return pd.DataFrame(values, index.copy(), pd.RangeIndex(1, values.shape[1] + 1), copy=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cloud:
+    """Active and supplementary points. Every table is a fresh copy, which is yours to change."""
+
+    space: Space
+    """Where maps draw it: the factor plane, the correlation circle or the unit square."""
+    index: "pd.Index[Any]"
+    eigenvalues: Floats
+    positions: Floats
+    weights: Floats
+    measure: Callable[[], Floats]
+    """Gives the squared distances, which take a pass over the table."""
+    inertias: Floats | None = None
+    """By default, weight × coordinate²."""
+    groups: tuple[Any, ...] = ()
+    """The path of each point's group, where there are groups."""
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def __repr__(self) -> str:
+        active = np.count_nonzero(self.weights)
+        return f"<Cloud of {active} active and {len(self) - active} supplementary points>"
+
+    @property
+    def empty(self) -> bool:
+        return not len(self)
+
+    @cached_property
+    def is_active(self) -> Mask:
+        return self.weights > 0
+
+    @cached_property
+    def squared_distances(self) -> Floats:
+        return self.measure()
+
+    def labels_at(self, positions: Ints) -> list[Any]:
+        return self.index[positions].tolist()
+
+    def contributions_on(self, axes: list[int] | slice) -> Floats:
+        """Percentages on axes counted from 0, with NaN for supplementary points."""
+        if self.inertias is None:
+            shares = np.square(self.positions[:, axes])
+            shares *= self.weights[:, None]
+        else:
+            shares = self.inertias[:, axes].copy()
+        shares *= 100 / self.eigenvalues[axes]
+        shares[~self.is_active] = np.nan
+        return shares
+
+    def cos2_on(self, axes: list[int] | slice) -> Floats:
+        squares = np.square(self.positions[:, axes])
+        squares *= ratio(1, self.squared_distances)[:, None]
+        return np.minimum(squares, 1, out=squares)
+
+    def plane_contributions(self, axes: list[int]) -> Floats:
+        return self.contributions_on(axes) @ (self.eigenvalues[axes] / self.eigenvalues[axes].sum())
+
+    @property
+    def coordinates(self) -> pd.DataFrame:
+        return by_axis(self.positions.copy(), self.index)
+
+    @property
+    def contributions(self) -> pd.DataFrame:
+        """Percentages of each axis's inertia; NaN for supplementary points."""
+        return by_axis(self.contributions_on(slice(None)), self.index)
+
+    @property
+    def cos2(self) -> pd.DataFrame:
+        """Each axis's share of the squared distance; 0 for a point at the centre."""
+        return by_axis(self.cos2_on(slice(None)), self.index)
+
+    @property
+    def distance(self) -> "pd.Series[float]":
+        """To the centre, in the full space, not squared."""
+        return pd.Series(np.sqrt(self.squared_distances), self.index.copy(), name="distance")
+
+    @property
+    def weight(self) -> "pd.Series[float]":
+        return pd.Series(self.weights, self.index.copy(), name="weight")
+
+    @property
+    def active(self) -> "pd.Series[bool]":
+        return pd.Series(self.is_active, self.index.copy(), name="active")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Directions(Cloud):
+    """Numeric variables or partial axes."""
+
+    cosines: Floats
+
+    @property
+    def correlations(self) -> pd.DataFrame:
+        return by_axis(self.cosines.copy(), self.index)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Barycentres(Cloud):
+    """Categories."""
+
+    labels: list[tuple[Any, Any]]
+    """(variable, category), exactly as in the table: an index would take True for 1."""
+    shares: Floats
+    means: Floats
+    """The barycentres of their rows. In MCA the coordinates are these over √λ."""
+    scores: Floats
+
+    def labels_at(self, positions: Ints) -> list[Any]:
+        return [self.labels[position] for position in positions]
+
+    @property
+    def v_tests(self) -> pd.DataFrame:
+        return by_axis(self.scores.copy(), self.index)

@@ -1,0 +1,141 @@
+"""Categorical columns: each category becomes the column y / p − 1, of weight p."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar, Self
+
+import numpy as np
+
+from facto_widgets.analysis.sample import Sample
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.matrix import Lookup, Matrix, bundled
+from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.draws import draw_categories
+from facto_widgets.tables.limits import MAX_CATEGORIES
+from facto_widgets.tables.table import Label, Table
+from facto_widgets.text import MISSING, DataError, Message
+
+RARE = 0.02
+"""A category held by a smaller share of the rows is flagged."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: Label
+    levels: list[Label]
+    shares: Floats
+    ordered: bool
+    spread_masses: Floats | None
+    """What gaps are drawn from, if they are spread."""
+
+    @classmethod
+    def learn(cls, sample: Sample, name: Label, spread: bool) -> Self:
+        table, answers = sample.table, sample.table.answers(name)
+        if len(answers.levels) > MAX_CATEGORIES:
+            count = len(answers.levels)
+            raise DataError(
+                "error.too_many_categories", column=name, count=count, limit=MAX_CATEGORIES
+            )
+        codes, levels = codes_with_gaps(table, name)
+        masses = np.bincount(codes, sample.weights, len(levels))
+        spread = spread and bool(masses[: len(answers.levels)].any())
+        held = np.flatnonzero(masses[: len(answers.levels) if spread else None])
+        kept, masses = [levels[code] for code in held], masses[held]
+        variable = cls(name, kept, masses, answers.ordered, masses if spread else None)
+        if spread:
+            shares = np.bincount(variable.codes(table), sample.weights, len(kept))[: len(kept)]
+            return cls(name, kept, shares, answers.ordered, masses)
+        return variable
+
+    def codes(self, table: Table) -> Ints:
+        """Each row's category. One that the active rows do not hold gets the code after the last."""
+        answers = table.answers(self.name)
+        known = {level: code for code, level in enumerate(self.levels)}
+        renumbered = [known.get(level, len(known)) for level in [*answers.levels, MISSING]]
+        gaps = table.gaps(self.name)
+        if answers.levels == self.levels and not len(gaps):
+            return answers.codes
+        codes = np.array(renumbered)[answers.codes]
+        if self.spread_masses is not None and len(gaps):
+            codes[gaps] = draw_categories(table, self.name, gaps, self.spread_masses, seed=0)
+        return codes
+
+    def unseen(self, table: Table) -> list[Label]:
+        codes, levels = codes_with_gaps(table, self.name)
+        if levels == self.levels:
+            return []
+        return [levels[code] for code in np.unique(codes[self.codes(table) == len(self.levels)])]
+
+    def encode(self, table: Table) -> Lookup:
+        # An unseen category holds none of the known ones, which leaves the variable neutral.
+        codes, count = self.codes(table), len(self.levels)
+        lines = max(count, int(codes.max(initial=0)) + 1)
+        return Lookup(np.eye(lines, count) / self.shares - 1, codes, max_rank=count - 1)
+
+
+@dataclass(frozen=True)
+class Categories:
+    kind: ClassVar = "categorical"
+    variables: list[Variable]
+    weights: Floats
+    """Passive categories weigh 0."""
+
+    @classmethod
+    def learn(
+        cls,
+        sample: Sample,
+        columns: list[Label],
+        active: bool,
+        notes: list[Message],
+        passive: Collection[tuple[Label, Label]] = (),
+        averaged: bool = False,
+    ) -> Self:
+        """With `averaged`, the weights are divided by the number of variables, as in MCA."""
+        treatment = sample.treatments["categorical"] if active else "category"
+        learnt = [Variable.learn(sample, name, treatment == "spread") for name in columns]
+        if constant := [each.name for each in learnt if len(each.levels) < 2]:
+            notes.append(Message("note.constant", columns=constant))
+        variables = [each for each in learnt if len(each.levels) > 1]
+        if treatment == "passive":
+            passive = {*passive, *((name, MISSING) for name in columns)}
+        weights = [
+            0 if (each.name, level) in passive else share / (len(variables) if averaged else 1)
+            for each in variables
+            for level, share in zip(each.levels, each.shares, strict=True)
+        ]
+        coding = cls(variables, np.array(weights))
+        if active and (unseen := coding.unseen(sample.table)):
+            notes.append(Message("note.unseen_categories", categories=unseen))
+        if active and (rare := coding.rare()):
+            notes.append(Message("note.rare_categories", categories=rare, share=100 * RARE))
+        return coding
+
+    @property
+    def columns(self) -> list[Label]:
+        return [each.name for each in self.variables]
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return [(each.name, level) for each in self.variables for level in each.levels]
+
+    @cached_property
+    def shares(self) -> Floats:
+        return np.concatenate([[], *(each.shares for each in self.variables)])
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Where each variable's categories begin."""
+        return np.cumsum([0, *(len(each.levels) for each in self.variables[:-1])])
+
+    def rare(self) -> list[Label]:
+        return [self.labels[k] for k in np.flatnonzero((self.shares < RARE) & (self.weights > 0))]
+
+    def unseen(self, table: Table) -> list[Label]:
+        return [(each.name, level) for each in self.variables for level in each.unseen(table)]
+
+    def encode(self, sample: Sample) -> Matrix:
+        return Matrix(tuple(bundled(each.encode(sample.table) for each in self.variables)))
+
+    def decode(self, coded: Floats, sample: Sample) -> Floats:
+        return (coded + 1) * self.shares

@@ -1,0 +1,108 @@
+"""Columns of counts: each cell's departure from its expected share, over the row's mass."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.sample import Sample, read_counts
+from facto_widgets.engine.arrays import Floats, ratio
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.table import Label, Table
+from facto_widgets.text import DataError, Message
+
+ROUNDING = 1e-13
+MARGIN_TOLERANCE = 1e-6
+
+
+@dataclass(frozen=True)
+class Counts:
+    kind: ClassVar = "counts"
+    columns: list[Label]
+    weights: Floats
+    totals: Floats
+    own_margin: bool
+    """Compare with this table's row margin, as in MFA, and not with the rows' masses."""
+    model: Table | None = None
+    """Profiles to compare with, in place of independence."""
+
+    @classmethod
+    def learn(
+        cls,
+        sample: Sample,
+        columns: list[Label],
+        active: bool,
+        notes: list[Message],
+        own_margin: bool = False,
+        model: Table | None = None,
+    ) -> Self:
+        counts = _filled(sample, columns)
+        totals = sample.active.astype(float) @ counts
+        if not totals.all():
+            empty = [columns[k] for k in np.flatnonzero(totals == 0)]
+            notes.append(Message("note.zero_columns", columns=empty))
+        kept, totals = [columns[k] for k in np.flatnonzero(totals)], totals[totals > 0]
+        whole = sample.size if sample.active_columns.get("counts") else totals.sum()
+        coding = cls(kept, ratio(totals, whole), totals, own_margin)
+        return coding if model is None or not kept else coding._against(model, sample)
+
+    def _against(self, model: Table, sample: Sample) -> Self:
+        expected = _model_counts(model, sample, self.columns)[sample.active]
+        shares = ratio(expected, expected.sum())
+        rows, columns = sample.weights[sample.active], self.totals / self.totals.sum()
+        for margin, wanted, labels in (
+            (shares.sum(axis=1), rows, sample.index[sample.active]),
+            (shares.sum(axis=0), columns, self.columns),
+        ):
+            if (gaps := np.abs(margin / wanted - 1)).max() > MARGIN_TOLERANCE:
+                raise DataError("error.model_margins", label=list(labels)[gaps.argmax()])
+        return replace(self, model=model)
+
+    @property
+    def labels(self) -> list[Label]:
+        return self.columns
+
+    def expected(self, sample: Sample) -> Floats:
+        """The share of each column's total that each row would hold, were there no link."""
+        if self.model is not None:
+            counts = _model_counts(self.model, sample, self.columns)
+            profiles = ratio(counts, counts.sum(axis=1, keepdims=True))
+            return profiles * sample.masses[:, None] / self.weights
+        if self.own_margin:
+            return _filled(sample, self.columns).sum(axis=1, keepdims=True) / self.totals.sum()
+        return sample.masses[:, None]
+
+    def encode(self, sample: Sample) -> Matrix:
+        coded = _filled(sample, self.columns)
+        coded /= self.totals
+        coded -= self.expected(sample)
+        coded *= ratio(1, sample.masses)[:, None]
+        if max(coded.max(), -coded.min()) < ROUNDING:
+            coded[:] = 0
+        return Matrix.of(coded)
+
+    def decode(self, coded: Floats, sample: Sample) -> Floats:
+        return (coded * sample.masses[:, None] + self.expected(sample)) * self.totals
+
+
+def _filled(sample: Sample, columns: list[Label]) -> Floats:
+    """The counts, a gap in a supplementary column being what independence would put there."""
+    counts = read_counts(sample.table, columns)
+    for position, column in enumerate(columns):
+        if len(gaps := sample.table.gaps(column)):
+            present = sample.active & ~np.isnan(counts[:, position])
+            rate = ratio(counts[present, position].sum(), sample.masses[present].sum())
+            counts[gaps, position] = sample.masses[gaps] * rate
+    return counts
+
+
+def _model_counts(model: Table, sample: Sample, columns: list[Label]) -> Floats:
+    if absent := [column for column in columns if column not in model]:
+        raise DataError("error.model_lacks", labels=absent)
+    counts = pd.DataFrame(read_counts(model, columns), index=model.frame.index)
+    if not counts.index.equals(sample.index):
+        counts = counts[~counts.index.duplicated(keep=False)].reindex(sample.index)
+    if (lacking := counts.isna().any(axis=1)).any():
+        raise DataError("error.model_lacks", labels=counts.index[lacking].tolist())
+    return counts.to_numpy()

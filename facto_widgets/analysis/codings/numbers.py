@@ -1,0 +1,103 @@
+"""Numeric columns: centred, and divided by their deviation if scaled."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from facto_widgets.analysis.sample import Sample
+from facto_widgets.engine.arrays import Floats, slabs
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.table import Label
+from facto_widgets.text import DataError, Message
+
+CONSTANT = 4 * np.finfo(float).eps
+MAGNITUDES = 1e-140, 1e140
+
+
+@dataclass(frozen=True)
+class Numbers:
+    kind: ClassVar = "numeric"
+    columns: list[Label]
+    weights: Floats
+    origins: Floats
+    """A value of each column. Taking it away first is exact, so large offsets cost no digits."""
+    offsets: Floats
+    deviations: Floats
+    scaled: bool
+
+    @classmethod
+    def learn(
+        cls,
+        sample: Sample,
+        columns: list[Label],
+        active: bool,
+        notes: list[Message],
+        scale: bool = True,
+        weights: Mapping[Label, float] | None = None,
+    ) -> Self:
+        moments = [
+            _moments(sample, columns[slab]) for slab in slabs(len(columns), len(sample.index))
+        ]
+        origins, offsets, deviations = np.hstack(moments)
+        varies = deviations > CONSTANT * np.abs(origins)
+        if not varies.all():
+            notes.append(
+                Message("note.constant", columns=[columns[k] for k in np.flatnonzero(~varies)])
+            )
+        kept = [columns[k] for k in np.flatnonzero(varies)]
+        if not active and (filled := [column for column in kept if len(sample.table.gaps(column))]):
+            notes.append(Message("note.supplementary_gaps", columns=filled))
+        column_weights = np.array([(weights or {}).get(column, 1.0) for column in kept])
+        return cls(
+            kept, column_weights, origins[varies], offsets[varies], deviations[varies], scale
+        )
+
+    @property
+    def labels(self) -> list[Label]:
+        return self.columns
+
+    @property
+    def scales(self) -> Floats:
+        return self.deviations if self.scaled else np.ones(len(self.columns))
+
+    def encode(self, sample: Sample) -> Matrix:
+        table, inverses = sample.table, 1 / self.scales
+        coded = np.empty((len(table), len(self.columns)), order="F")
+        for slab in slabs(len(self.columns), len(table)):
+            values = table.numbers(self.columns[slab])
+            values -= self.origins[slab]
+            values -= self.offsets[slab]
+            np.multiply(values, inverses[slab], out=coded[:, slab])
+        for position, column in enumerate(self.columns):
+            if len(gaps := table.gaps(column)):
+                coded[gaps, position] = 0
+        return Matrix.of(coded)
+
+    def decode(self, coded: Floats, sample: Sample) -> Floats:
+        return coded * self.scales + self.offsets + self.origins
+
+
+def _moments(sample: Sample, columns: list[Label]) -> Floats:
+    """Origins, offsets and deviations. A gap counts as the mean of the values that are present."""
+    values, weights = sample.table.numbers(columns), sample.weights
+    gaps = np.isnan(values) if any(len(sample.table.gaps(c)) for c in columns) else None
+    if gaps is None:
+        origins, present = values[sample.active.argmax()].copy(), np.ones(len(columns))
+    else:
+        usable = ~gaps & sample.active[:, None]
+        origins = np.nan_to_num(values[usable.argmax(axis=0), np.arange(len(columns))])
+        present = np.maximum(weights @ usable, np.finfo(float).tiny)
+        values = np.where(gaps, origins, values)
+    with np.errstate(all="ignore"):
+        values -= origins
+        offsets = weights @ values / present
+        values -= offsets
+        if gaps is not None:
+            values[gaps] = 0
+        deviations = np.sqrt(weights @ np.square(values, out=values))
+    sizes = np.maximum(deviations, np.abs(offsets))
+    if (extreme := (sizes != 0) & ~((sizes > MAGNITUDES[0]) & (sizes < MAGNITUDES[1]))).any():
+        raise DataError("error.extreme_magnitude", column=columns[extreme.argmax()])
+    return np.array([origins, offsets, deviations])

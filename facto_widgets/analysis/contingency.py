@@ -1,0 +1,85 @@
+"""The tables behind a correspondence analysis, and the Burt table behind an MCA."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.codings import Categories, Counts
+from facto_widgets.analysis.fit import Fit
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.text import DataError
+
+
+@dataclass(frozen=True)
+class Chi2:
+    """Pearson's test of independence, with no continuity correction."""
+
+    statistic: float
+    degrees_of_freedom: int
+    p_value: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contingency:
+    """The active rows and columns of counts."""
+
+    fit: Fit
+
+    def _codings(self) -> list[Counts]:
+        return [block.coding for block in self.fit.root.blocks if isinstance(block.coding, Counts)]
+
+    @property
+    def observed(self) -> pd.DataFrame:
+        sample = self.fit.sample
+        columns = [column for coding in self._codings() for column in coding.columns]
+        counts = sample.table.numbers(columns)[sample.active]
+        return pd.DataFrame(counts, sample.index[sample.active], sample.table.column_index(columns))
+
+    @property
+    def expected(self) -> pd.DataFrame:
+        """The counts under independence, or under the model."""
+        sample, observed = self.fit.sample, self.observed
+        counts = np.hstack([coding.expected(sample) * coding.totals for coding in self._codings()])
+        return pd.DataFrame(counts[sample.active], observed.index, observed.columns)
+
+    @property
+    def row_profiles(self) -> pd.DataFrame:
+        observed = self.observed
+        return observed / observed.to_numpy().sum(axis=1, keepdims=True)
+
+    @property
+    def column_profiles(self) -> pd.DataFrame:
+        observed = self.observed
+        return observed / observed.to_numpy().sum(axis=0)
+
+    @property
+    def _independent(self) -> np.ndarray:
+        counts = self.observed.to_numpy()
+        return np.outer(counts.sum(axis=1), counts.sum(axis=0)) / float(counts.sum())
+
+    @property
+    def departures(self) -> pd.DataFrame:
+        """(observed − expected) over the count under independence: the table that CA decomposes."""
+        return (self.observed - self.expected.to_numpy()) / self._independent
+
+    @property
+    def chi2(self) -> Chi2:
+        from scipy.special import chdtrc
+
+        counts, independent = self.observed.to_numpy(), self._independent
+        statistic = float(((counts - independent) ** 2 / independent).sum())
+        degrees = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+        return Chi2(statistic, degrees, float(chdtrc(degrees, statistic)))
+
+
+def burt_table(fit: Fit, index: "pd.Index") -> pd.DataFrame:
+    """`index` starts with the categories of the active variables."""
+    blocks = [block for block in fit.root.blocks if isinstance(block.coding, Categories)]
+    if not blocks:
+        raise DataError("error.needs_categories")
+    matrix = Matrix.side_by_side(block.matrix for block in blocks)
+    shares = np.concatenate([b.coding.shares for b in blocks if isinstance(b.coding, Categories)])
+    joint = (matrix.covariances(matrix, fit.sample.weights) + 1) * np.outer(shares, shares)
+    labels = index[: len(shares)]
+    return pd.DataFrame(np.abs(np.round(joint * fit.sample.size, 9)), labels, labels)

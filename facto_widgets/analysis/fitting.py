@@ -1,0 +1,83 @@
+"""What every method does once it has chosen its codings."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import wraps
+from inspect import signature
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+from facto_widgets.analysis.codings import Categories, Numbers
+from facto_widgets.analysis.fit import Fit
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.roles import Reader
+from facto_widgets.analysis.sample import RowOptions, draw_sample
+from facto_widgets.analysis.specification import Specification
+from facto_widgets.analysis.tree import Plan, Request, code, grow
+from facto_widgets.tables.calls import plain, public
+from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.table import Label, Labels, Table, as_list, snapshot
+from facto_widgets.text import MISSING, DataError, nearest
+
+Options = ParamSpec("Options")
+Result = TypeVar("Result")
+
+
+def method(function: Callable[Options, Result]) -> Callable[Options, Result]:
+    """Give a method a snapshot of its input, and record the call on its result."""
+    parameters = signature(function)
+
+    @wraps(function)
+    def recorded(*args: Options.args, **kwargs: Options.kwargs) -> Result:
+        (_, data), *given = parameters.bind(*args, **kwargs).arguments.items()
+        source, options = snapshot(data), {name: plain(value) for name, value in given}
+        run: Any = function
+        specification = Specification(function.__name__).with_options(**options)
+        result: Result = replace(run(source, **options), source=source, specification=specification)
+        return result
+
+    return public(recorded)
+
+
+def analyse(
+    reader: Reader, plan: Plan, supplementary: tuple[Request, ...], rows: RowOptions, n_axes: int
+) -> Analysis:
+    if not isinstance(n_axes, int | np.integer) or n_axes < 1:
+        raise DataError("error.at_least", option="n_axes", low=1)
+    table, notes = reader.table, reader.notes
+    sample = draw_sample(table, plan.active_columns(), rows, notes)
+    root = grow(plan, sample, notes)
+    if root is None:
+        raise DataError("error.no_inertia")
+    fit = Fit(sample, root, code(supplementary, (), False, sample, notes), int(n_axes))
+    roles = dict.fromkeys(
+        replace(plan, requests=plan.requests + supplementary).columns(), "supplementary"
+    )
+    roles |= {column: "active" for columns in sample.active_columns.values() for column in columns}
+    return Analysis(
+        fit, table, tuple(dict.fromkeys(notes)), roles, table, Specification(plan.method)
+    )
+
+
+def variables(
+    reader: Reader, columns: list[Label], scale: bool = True, **options: Any
+) -> tuple[Request, ...]:
+    """Numbers beside categories, each read as its kind. `options` are for the categories."""
+    numeric, categorical = reader.split(columns)
+    return Request(Numbers, numeric, {"scale": scale}), Request(Categories, categorical, options)
+
+
+def read_passive(table: Table, passive: Labels) -> set[tuple[Label, Label]]:
+    pairs = as_list(passive)
+    for pair in pairs:
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise DataError("error.passive_needs_pairs", value=repr(pair))
+        variable, category = pair
+        levels = codes_with_gaps(table, variable)[1]
+        if category not in [*levels, MISSING]:
+            hint = nearest(category, levels)
+            raise DataError(
+                "error.unknown_category", variable=variable, category=category, hint=hint
+            )
+    return {(variable, category) for variable, category in pairs}

@@ -1,0 +1,118 @@
+"""Analyses of distance tables: one alone, or several balanced as in MFA."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.codings import Distances
+from facto_widgets.analysis.fitting import analyse, method
+from facto_widgets.analysis.grouping import group_roles, plan_groups
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.roles import Reader
+from facto_widgets.analysis.sample import RowOptions
+from facto_widgets.analysis.tree import Path, Plan, Request
+from facto_widgets.tables.crossing import Weights
+from facto_widgets.tables.limits import MAX_AXES
+from facto_widgets.tables.table import Data, Label, Labels, Table
+from facto_widgets.text import DataError, Message
+
+SYMMETRY_TOLERANCE = 1e-9
+
+
+@method
+def pcoa(
+    distances: Data,
+    *,
+    similarities: bool = False,
+    supplementary_rows: Labels = (),
+    weights: Weights = None,
+    counts: Weights = None,
+    n_axes: int = 10,
+) -> Analysis:
+    """Principal coordinates of a square, symmetric table of distances.
+
+    Similarities become distances by subtraction from the largest.
+
+    >>> import facto_widgets as fw
+    >>> import numpy as np
+    >>> fw.pcoa(np.array([[0, 3, 4], [3, 0, 5], [4, 5, 0]])).n_axes
+    2
+    """
+    table, name = Table.of(distances), Message("word.the_distances")
+    columns = _columns_in_row_order(table, similarities, name)
+    request = Request(Distances, columns, {"similarities": similarities, "name": name})
+    rows = RowOptions(supplementary_rows, weights, counts)
+    return analyse(Reader(table, ()), Plan("pcoa", (request,)), (), rows, n_axes)
+
+
+@method
+def mfa_of_distances(
+    distances: Mapping[Label, Data],
+    *,
+    similarities: bool = False,
+    active_groups: Labels = None,
+    supplementary_groups: Labels = (),
+    supplementary_rows: Labels = (),
+    balance: bool = True,
+    weights: Weights = None,
+    counts: Weights = None,
+    n_axes: int = 10,
+) -> Analysis:
+    """MFA of several tables of distances between the same rows, each table being a group.
+
+    With `active_groups`, the tables named nowhere are left out.
+    """
+    if not isinstance(distances, Mapping) or not distances:
+        raise DataError("error.needs_mapping")
+    labels = next(iter(distances.values())).frame.index
+    frames = {}
+    for name, table in distances.items():
+        columns = _columns_in_row_order(table, similarities, name)
+        if len(odd := labels.symmetric_difference(table.frame.index, sort=False)):
+            raise DataError("error.labels_differ", table=name, labels=odd.tolist())
+        order = table.frame.index.get_indexer(labels)
+        frames[name] = table.frame.iloc[order][[columns[row] for row in order]]
+    joined = Table(pd.concat(frames, axis=1))
+
+    def leaf(path: Path, frame: pd.DataFrame) -> Plan:
+        columns = [column for column in joined.columns if column[0] == path[0]]
+        options = {"similarities": similarities, "name": path[0]}
+        return Plan("pcoa", (Request(Distances, columns, options),))
+
+    roles = group_roles(frames, active_groups, supplementary_groups)
+    plan = plan_groups("mfa_of_distances", frames, roles, balance, leaf)
+    return analyse(
+        Reader(joined, ()), plan, (), RowOptions(supplementary_rows, weights, counts), n_axes
+    )
+
+
+def _columns_in_row_order(table: Table, similarities: bool, name: Label) -> list[Label]:
+    """Check that a table can be one of distances, and match its columns with its rows."""
+    index, count = table.frame.index, len(table)
+    if count != len(table.columns):
+        raise DataError("error.not_square", table=name, rows=count, columns=len(table.columns))
+    if count > MAX_AXES:
+        raise DataError("error.too_many_axes", rows=count, columns=count, limit=MAX_AXES)
+    # Read from a file, the same label is a number down the side and text along the top.
+    spelt = {str(column): column for column in table.columns}
+    if (
+        odd := [label for label in index if str(label) not in spelt]
+        or index[index.duplicated()].tolist()
+    ):
+        raise DataError("error.rows_are_not_columns", table=name, labels=odd)
+    columns = [spelt[str(label)] for label in index]
+    values = table.numbers(columns)
+    tolerance = SYMMETRY_TOLERANCE * np.abs(np.nan_to_num(values)).max()
+    faults = {
+        "distance_gap": np.isnan(values),
+        "not_symmetric": np.abs(values - values.T) > tolerance,
+    }
+    if not similarities:
+        faults["non_zero_diagonal"] = np.diag(np.abs(np.diag(values)) > tolerance)
+        faults["negative_distance"] = values < -tolerance
+    for key, cells in faults.items():
+        if cells.any():
+            row, column = np.argwhere(cells)[0]
+            raise DataError(f"error.{key}", table=name, row=index[row], column=columns[column])
+    return columns

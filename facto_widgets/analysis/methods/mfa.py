@@ -1,0 +1,104 @@
+"""Multiple factor analysis, flat or hierarchical."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from facto_widgets.analysis.codings import Counts
+from facto_widgets.analysis.fitting import analyse, method, read_passive, variables
+from facto_widgets.analysis.grouping import (
+    Group,
+    Nested,
+    group_roles,
+    plan_groups,
+    read_groups,
+    walk,
+)
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.roles import Reader
+from facto_widgets.analysis.sample import Missing, RowOptions
+from facto_widgets.analysis.tree import Path, Plan, Request
+from facto_widgets.tables.crossing import Weights
+from facto_widgets.tables.table import Data, Labels, Table
+
+
+@method
+def mfa(
+    data: Data,
+    groups: Nested | None = None,
+    *,
+    active_groups: Labels = None,
+    supplementary_groups: Labels = (),
+    supplementary: Labels = (),
+    supplementary_rows: Labels = (),
+    categorical: Labels = (),
+    passive: Labels = (),
+    balance: bool = True,
+    weights: Weights = None,
+    counts: Weights = None,
+    missing: Missing = None,
+    n_axes: int = 10,
+) -> Analysis:
+    """Multiple factor analysis: each group's weights are divided by its first eigenvalue.
+
+    `groups` maps a name to a list of columns or a `Group`. A `supplementary` column leaves its
+    group; one named nowhere is left out, and so is a group once `active_groups` is given.
+    ``balance=False`` shows what the balancing is for.
+
+    >>> import facto_widgets as fw
+    >>> wines, groups = fw.datasets.wine(), fw.datasets.wine_groups()
+    >>> mfa = fw.mfa(wines, groups=groups, supplementary_groups=["origin", "overall"])
+    >>> mfa.eigenvalues["eigenvalue"].head(2).round(2).tolist()
+    [3.46, 1.37]
+    """
+    reader = Reader.of(Table.of(data), categorical)
+    tree, projected = read_groups(reader.table, groups), reader.table.find_columns(supplementary)
+    nested = any(isinstance(content, Mapping) for content in tree.values())
+    leaf = partial(_leaf, reader, set(projected), read_passive(reader.table, passive))
+    roles = group_roles(tree, active_groups, supplementary_groups)
+    plan = plan_groups("hmfa" if nested else "mfa", tree, roles, balance, leaf)
+    leaves = (group for _, group in walk(tree) if isinstance(group, Group))
+    counted = {column for group in leaves if group.frequencies for column in group.columns}
+    extras = (
+        Request(Counts, [column for column in projected if column in counted]),
+        *variables(reader, [column for column in projected if column not in counted]),
+    )
+    rows = RowOptions(supplementary_rows, weights, counts, missing)
+    return analyse(reader, plan, extras, rows, n_axes)
+
+
+@method
+def hmfa(
+    data: Data,
+    groups: Nested | None = None,
+    *,
+    active_groups: Labels = None,
+    supplementary_groups: Labels = (),
+    supplementary: Labels = (),
+    supplementary_rows: Labels = (),
+    categorical: Labels = (),
+    passive: Labels = (),
+    balance: bool = True,
+    weights: Weights = None,
+    counts: Weights = None,
+    missing: Missing = None,
+    n_axes: int = 10,
+) -> Analysis:
+    """Hierarchical MFA: groups nest to any depth, and are balanced from the leaves up.
+
+    Results name a subgroup "parent/child". The other keywords are those of `mfa`.
+    """
+    return mfa(**locals())
+
+
+def _leaf(reader: Reader, projected: set[Any], passive: set[Any], path: Path, group: Group) -> Plan:
+    columns = [column for column in group.columns if column not in projected]
+    numeric, categorical = reader.split(columns)
+    if group.frequencies:
+        if categorical:
+            raise reader.table.why_not_numbers(categorical[0])
+        return Plan("ca", (Request(Counts, numeric, {"own_margin": True}),))
+    name = "famd" if numeric and categorical else "mca" if categorical else "pca"
+    return Plan(
+        name, variables(reader, columns, group.scale, passive=passive, averaged=not numeric)
+    )

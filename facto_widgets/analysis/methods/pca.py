@@ -1,0 +1,61 @@
+"""Principal component analysis."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.codings import Numbers
+from facto_widgets.analysis.fitting import analyse, method, variables
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.roles import Reader, choose_roles, weight_columns
+from facto_widgets.analysis.sample import Missing, RowOptions
+from facto_widgets.analysis.tree import Plan, Request
+from facto_widgets.tables.crossing import Weights
+from facto_widgets.tables.table import Data, Label, Labels, Table
+from facto_widgets.text import DataError
+
+
+@method
+def pca(
+    data: Data,
+    *,
+    active: Labels = None,
+    supplementary: Labels = (),
+    supplementary_rows: Labels = (),
+    categorical: Labels = (),
+    scale: bool = True,
+    variable_weights: "Mapping[Label, float] | pd.Series[Any] | None" = None,
+    weights: Weights = None,
+    counts: Weights = None,
+    missing: Missing = None,
+    n_axes: int = 10,
+) -> Analysis:
+    """Principal component analysis of the numeric columns; the others are supplementary.
+
+    Variances divide by n. A variable that `variable_weights` does not name weighs 1.
+
+    >>> import facto_widgets as fw
+    >>> cities = fw.datasets.temperatures()
+    >>> pca = fw.pca(cities, supplementary=["latitude", "longitude", "mean", "amplitude"])
+    >>> pca.eigenvalues["percent"].head(2).round(2).tolist()
+    [79.85, 18.97]
+    """
+    reader = Reader.of(Table.of(data), categorical)
+    reserved = weight_columns(reader.table, weights, counts)
+    chosen, projected = choose_roles(reader, ["numeric"], active, supplementary, reserved)
+    options = {"scale": scale, "weights": _read_variable_weights(reader.table, variable_weights)}
+    plan = Plan("pca", (Request(Numbers, reader.split(chosen)[0], options),))
+    rows = RowOptions(supplementary_rows, weights, counts, missing)
+    return analyse(reader, plan, variables(reader, projected, scale), rows, n_axes)
+
+
+def _read_variable_weights(table: Table, given: Any) -> dict[Label, float]:
+    if given is not None and not isinstance(given, Mapping | pd.Series):
+        raise DataError("error.variable_weights_need_names")
+    weights = {} if given is None else dict(given.items())
+    for column in table.find_columns(list(weights)):
+        if not pd.api.types.is_number(weights[column]) or not 0 < weights[column] < np.inf:
+            raise DataError("error.bad_variable_weight", column=column)
+    return weights

@@ -1,0 +1,146 @@
+"""The rows of an analysis: which are kept, which are active, and what each weighs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.engine.arrays import Floats, Ints, Mask
+from facto_widgets.tables.crossing import Weights, read_weights
+from facto_widgets.tables.table import Label, Labels, Table, as_list
+from facto_widgets.text import DataError, Message, check_choice
+
+Missing: TypeAlias = "str | Mapping[str, str] | list[str] | tuple[str, ...] | None"
+TREATMENTS = {"numeric": ("drop", "mean"), "categorical": ("category", "passive", "spread", "drop")}
+
+
+def read_missing(missing: Missing) -> dict[str, str]:
+    """The treatment of gaps for each kind of column that has one."""
+    chosen = {"categorical": "category"}
+    if isinstance(missing, Mapping):
+        for kind, treatment in missing.items():
+            check_choice("missing", kind, TREATMENTS)
+            check_choice(f"missing[{kind!r}]", treatment, TREATMENTS[kind])
+        return chosen | dict(missing)
+    # "drop" suits both kinds, so it gives way to a choice made for one of them.
+    for treatment in sorted(as_list(missing), key=lambda each: each != "drop"):
+        check_choice("missing", treatment, dict.fromkeys(sum(TREATMENTS.values(), ())))
+        chosen |= {kind: treatment for kind in TREATMENTS if treatment in TREATMENTS[kind]}
+    return chosen
+
+
+@dataclass(frozen=True)
+class RowOptions:
+    supplementary_rows: Labels = ()
+    weights: Weights = None
+    counts: Weights = None
+    missing: Missing = None
+
+
+@dataclass(frozen=True)
+class Sample:
+    table: Table
+    """The rows that are kept."""
+    positions: Ints
+    """Where they lie in the user's table."""
+    weights: Floats
+    """They sum to 1, and are 0 for supplementary rows."""
+    masses: Floats
+    """The same, except that a supplementary row of counts has its own."""
+    size: float
+    """N: the number of active rows, or the sum of their counts."""
+    treatments: dict[str, str]
+    active_columns: dict[str, list[Label]]
+    counted: bool = False
+    """Whether a row stands for several individuals."""
+
+    @cached_property
+    def active(self) -> Mask:
+        return self.weights > 0
+
+    @property
+    def index(self) -> "pd.Index[Any]":
+        return self.table.frame.index
+
+    def for_new_rows(self, table: Table) -> "Sample":
+        """Other rows, all supplementary, sifted as these were."""
+        absent = [c for columns in self.active_columns.values() for c in columns if c not in table]
+        if absent:
+            raise DataError("error.absent_columns", columns=absent)
+        kept = np.flatnonzero(_complete_rows(table, self.active_columns, self.treatments, []))
+        table, nothing = table.take(kept), np.zeros(len(kept))
+        masses = nothing
+        if counted := self.active_columns.get("counts"):
+            masses = read_counts(table, counted).sum(axis=1) / self.size
+            if not masses.all():
+                raise DataError("error.empty_new_row", row=table.row_label(masses.argmin()))
+        return Sample(table, kept, nothing, masses, 0, self.treatments, self.active_columns)
+
+
+def read_counts(table: Table, columns: list[Label]) -> Floats:
+    counts = table.numbers(columns)
+    if (counts < 0).any():
+        row, position = np.argwhere(counts < 0)[0]
+        raise DataError("error.negative_count", row=table.row_label(row), column=columns[position])
+    return counts
+
+
+def draw_sample(
+    table: Table, active_columns: dict[str, list[Label]], options: RowOptions, notes: list[Message]
+) -> Sample:
+    """`active_columns` lists the columns of each kind that build the axes."""
+    treatments = read_missing(options.missing)
+    kept = _complete_rows(table, active_columns, treatments, notes)
+    counted = active_columns.get("counts")
+    if counted:
+        if options.weights is not None or options.counts is not None:
+            raise DataError("error.weights_with_frequencies")
+        amounts = read_counts(table, counted).sum(axis=1)
+        if len(empty := np.flatnonzero(kept & (amounts == 0))):
+            notes.append(Message("note.empty_rows", rows=table.name_rows(empty)))
+            kept[empty] = False
+    elif options.weights is not None and options.counts is not None:
+        raise DataError("error.weights_and_counts")
+    else:
+        amounts = read_weights(table, options.weights if options.counts is None else options.counts)
+        if len(weightless := np.flatnonzero(kept & (amounts == 0))):
+            notes.append(Message("note.zero_weights", rows=table.name_rows(weightless)))
+    weights = amounts.copy()
+    weights[table.find_rows(options.supplementary_rows)] = 0
+    positions = np.flatnonzero(kept)
+    weights = weights[positions]
+    if (n_active := np.count_nonzero(weights)) < 2:
+        raise DataError("error.too_few_rows", count=n_active)
+    total = float(weights.sum())
+    grouped = bool(counted) or options.counts is not None
+    size = total if grouped else float(n_active)
+    weights /= total
+    masses = amounts[positions] / total if counted else weights
+    return Sample(
+        table.take(positions), positions, weights, masses, size, treatments, active_columns, grouped
+    )
+
+
+def _complete_rows(
+    table: Table, columns: dict[str, list[Label]], treatments: dict[str, str], notes: list[Message]
+) -> Mask:
+    kept = np.ones(len(table), bool)
+    for kind, labels in columns.items():
+        gaps = {column: rows for column in labels if len(rows := table.gaps(column))}
+        if not gaps:
+            continue
+        counts = [Message("word.count_of", name=c, count=len(rows)) for c, rows in gaps.items()]
+        treatment = treatments.get("categorical" if kind == "categorical" else "numeric")
+        if treatment == "drop":
+            incomplete = np.unique(np.concatenate(list(gaps.values())))
+            kept[incomplete] = False
+            notes.append(Message("note.gaps_drop", count=len(incomplete), gaps=counts))
+        elif treatment is None or kind == "counts":
+            first = table.row_label(next(iter(gaps.values()))[0])
+            raise DataError(f"error.{kind}_gaps", gaps=counts, row=first)
+        else:
+            notes.append(Message(f"note.gaps_{treatment}", gaps=counts))
+    return kept
