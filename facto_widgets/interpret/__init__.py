@@ -1,0 +1,1 @@
+"""Help in reading an analysis: descriptions, classes, findings and resampling."""

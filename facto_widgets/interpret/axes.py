@@ -1,0 +1,104 @@
+"""The variables and categories most tied to an axis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.hypergeometric import normal_p_values
+from facto_widgets.text import Message, Speaker
+from facto_widgets.text.markup import plain_table, tag
+
+
+@dataclass(frozen=True, eq=False)
+class AxisDescription:
+    """For active variables the probabilities rank, and are no test: these built the axis."""
+
+    axis: int
+    variables: pd.DataFrame
+    """Numeric variables, by decreasing correlation."""
+    links: pd.DataFrame
+    """Categorical variables, by decreasing η²."""
+    categories: pd.DataFrame
+    """By decreasing test value."""
+    columns: pd.DataFrame
+    """Columns of counts, by decreasing coordinate."""
+    notes: tuple[Message, ...]
+
+    def _repr_html_(self) -> str:
+        say = Speaker()
+        tables = (
+            plain_table(
+                ["", *table.columns],
+                (
+                    [say.label(label), *(say.number(x, ".3g") for x in line), str(active)]
+                    for label, *line, active in table.itertuples()
+                ),
+            )
+            for table in (self.variables, self.links, self.categories, self.columns)
+            if len(table)
+        )
+        title = tag("strong", say("word.dimension", axis=self.axis))
+        return tag("div", title, tables, (tag("p", note) for note in self.notes))._repr_html_()
+
+
+def describe_axis(analysis: Analysis, axis: int, *, threshold: float = 0.05) -> AxisDescription:
+    """What is tied to an axis with a probability of at most `threshold`.
+
+    >>> import facto_widgets as fw
+    >>> fw.describe_axis(fw.pca(fw.datasets.temperatures(), supplementary="mean"), 1).variables.index[0]
+    'mean'
+    """
+    s, size = analysis.check_axis(axis) - 1, analysis.fit.sample.size
+    numeric, categories, links = analysis.variables, analysis.categories, analysis.links
+    correlations, scores = numeric.cosines[:, s], categories.scores[:, s]
+    categorical = slice(len(numeric), None)
+    ratios, ranks = links.positions[categorical, s], np.round(links.squared_distances[categorical])
+    untestable = links.index[categorical][ranks >= size - 1].tolist()
+
+    def table(index: "pd.Index", active: np.ndarray, **figures: Floats) -> pd.DataFrame:
+        frame = pd.DataFrame(figures | {"active": active}, index)
+        if "p_value" in figures:
+            frame = frame[frame["p_value"] <= threshold]
+        return frame.sort_values(next(iter(figures)), ascending=False, kind="stable")
+
+    columns = analysis.columns
+    return AxisDescription(
+        axis,
+        table(
+            numeric.index,
+            numeric.is_active,
+            correlation=correlations,
+            p_value=_f_test(correlations**2, 1, size),
+        ),
+        table(
+            links.index[categorical],
+            links.is_active[categorical],
+            eta2=ratios,
+            p_value=_f_test(ratios, ranks, size),
+        ),
+        table(
+            categories.index,
+            categories.is_active,
+            v_test=scores,
+            coordinate=categories.positions[:, s],
+            p_value=normal_p_values(scores),
+        ),
+        table(
+            columns.index,
+            columns.is_active,
+            coordinate=columns.positions[:, s],
+            contribution=columns.contributions_on([s])[:, 0],
+        ),
+        (Message("note.untestable", columns=untestable),) if untestable else (),
+    )
+
+
+def _f_test(explained: Floats, rank: Floats | int, size: float) -> Floats:
+    """The probability of so high a share of explained variance; NaN with no residual freedom."""
+    from scipy.special import betainc
+
+    residual = np.where(size - 1 - rank > 0, size - 1 - rank, np.nan)
+    return np.asarray(betainc(residual / 2, rank / 2, np.clip(1 - explained, 0, 1)))

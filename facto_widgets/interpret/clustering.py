@@ -1,0 +1,278 @@
+"""Ward's tree on the factors, and the classes of a cut."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.clouds import Cloud, by_axis
+from facto_widgets.analysis.codings import Counts
+from facto_widgets.analysis.inertia import InertiaSplit, split_columns, split_rows
+from facto_widgets.analysis.points import CodedColumns
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine import kmeans, ward
+from facto_widgets.engine.arrays import Floats, Ints, class_means
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.interpret.characterize import Description, characterize, describe_rows
+from facto_widgets.tables.calls import public
+from facto_widgets.tables.recode import add_column
+from facto_widgets.tables.table import Data, Label, Table, flat_index
+from facto_widgets.text import DataError, Message, Speaker, check_choice
+from facto_widgets.text.markup import plain_table, tag
+
+EXACT_LIMIT = 20_000
+SMALL_CLASSES = 500
+MOST_SUGGESTED = 10
+CONSOLIDATION_ROUNDS = 100
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tree:
+    analysis: Analysis
+    of: str
+    points: Floats
+    """Active and supplementary, on the axes that the tree uses."""
+    leaves: Ints
+    """Each active point's leaf: itself, or its small class after k-means."""
+    linkage: Floats
+    notes: tuple[Message, ...]
+
+    @classmethod
+    def grow(
+        cls,
+        analysis: Analysis,
+        of: str = "rows",
+        n_axes: int | None = None,
+        exact_limit: int = EXACT_LIMIT,
+    ) -> "Tree":
+        check_choice("of", of, ("rows", "columns"))
+        cloud, count = analysis.cloud(of), len(analysis.fit.all_eigenvalues)
+        if np.count_nonzero(cloud.weights) < 2:
+            raise DataError("error.needs_counts")
+        if n_axes is not None and (not isinstance(n_axes, int | np.integer) or n_axes < 1):
+            raise DataError("error.at_least", option="n_axes", low=1)
+        points = _points(analysis, of, min(n_axes or count, count))
+        active = points if cloud.is_active.all() else points[cloud.is_active]
+        weights, leaves = cloud.weights[cloud.is_active], np.arange(len(active))
+        notes: tuple[Message, ...] = ()
+        if len(active) > exact_limit:
+            leaves = _leaves(active, weights, exact_limit)
+            count = int(leaves.max()) + 1
+            notes = (Message("note.small_classes", rows=len(active), count=count),)
+            active, weights = (
+                class_means(leaves, count, active, weights),
+                np.bincount(leaves, weights),
+            )
+        return cls(analysis, of, points, leaves, ward.ward(active, weights), notes)
+
+    @property
+    def cloud(self) -> Cloud:
+        return self.analysis.cloud(self.of)
+
+    @property
+    def gains(self) -> Floats:
+        return self.linkage[::-1, 2]
+
+    @property
+    def suggestion(self) -> int:
+        """The number of classes after which the gain drops most in proportion."""
+        gains = self.gains[: min(MOST_SUGGESTED, max(2, len(self.leaves) // 2))]
+        drops = gains[:-1] / np.maximum(gains[1:], 1e-12 * gains[0])
+        return int(np.round(drops, 9).argmax()) + 2 if len(drops) else 2
+
+    def cut(self, n_clusters: int | None = None, consolidate: bool = False) -> "Clustering":
+        count, most = self.suggestion if n_clusters is None else n_clusters, len(self.linkage) + 1
+        if not isinstance(count, int | np.integer) or not 1 <= count <= most:
+            raise DataError("error.out_of_range", option="n_clusters", low=1, high=most)
+        active = self.cloud.is_active
+        points, weights = self.points[active], self.cloud.weights[active]
+        by_tree = np.unique(ward.cut(self.linkage, count), return_inverse=True)[1][self.leaves]
+        final = kmeans.kmeans(points, weights, by_tree, CONSOLIDATION_ROUNDS * consolidate)
+        centres = class_means(final, count, points, weights)
+        order = np.lexsort(np.round(centres[:, 1::-1] / self.gains[0] ** 0.5, 9).T)
+        codes = np.empty(len(active), np.intp)
+        codes[active] = np.argsort(order)[final]
+        codes[~active] = kmeans.closest(self.points[~active], centres[order])
+        return Clustering(self, codes, np.argsort(order)[by_tree], centres[order])
+
+
+def _points(analysis: Analysis, of: str, n_axes: int) -> Floats:
+    fit = analysis.fit
+    if n_axes <= fit.n_axes:
+        return analysis.cloud(of).positions[:, :n_axes]
+    if of == "rows":
+        return fit.factors_on(n_axes)
+    standard = Matrix.of(fit.factors_on(n_axes) / np.sqrt(fit.all_eigenvalues[:n_axes]))
+    coded = CodedColumns.of(fit, Counts)
+    return np.vstack([b.matrix.covariances(standard, fit.sample.weights) for b, _ in coded.blocks])[
+        coded.kept
+    ]
+
+
+def _leaves(points: Floats, weights: Floats, limit: int) -> Ints:
+    """Repeated rows if that leaves few enough points, for then the tree stays exact."""
+    if len(ward.distinct(points[: 2 * limit])[0]) <= limit:
+        firsts, twins = ward.distinct(points)
+        if len(firsts) <= limit:
+            return twins
+    return kmeans.small_classes(points, weights, min(SMALL_CLASSES, max(limit, 2)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clustering:
+    """Classes of the active points, numbered from 1 along axis 1."""
+
+    tree: Tree
+    codes: Ints
+    """From 0, for every point of the cloud: a supplementary one joins the nearest centre."""
+    tree_codes: Ints
+    means: Floats
+
+    @property
+    def n_clusters(self) -> int:
+        return len(self.means)
+
+    @property
+    def notes(self) -> tuple[Message, ...]:
+        return self.tree.notes
+
+    @cached_property
+    def _active(self) -> Ints:
+        return np.flatnonzero(self.tree.cloud.is_active)
+
+    def _by_point(self, values: Any, name: str) -> "pd.Series[Any]":
+        return pd.Series(values, self.tree.cloud.index[self._active], name=name)
+
+    def _by_class(self, values: Any, name: str) -> "pd.Series[Any]":
+        return pd.Series(values, pd.RangeIndex(1, self.n_clusters + 1, name="class"), name=name)
+
+    @property
+    def labels(self) -> "pd.Series[int]":
+        return self._by_point(self.codes[self._active] + 1, "cluster")
+
+    @property
+    def tree_labels(self) -> "pd.Series[int]":
+        """The classes before consolidation."""
+        return self._by_point(self.tree_codes + 1, "cluster")
+
+    @property
+    def moved(self) -> "pd.Series[bool]":
+        """Whether consolidation took the point out of its branch."""
+        return self._by_point(self.codes[self._active] != self.tree_codes, "moved")
+
+    @property
+    def gains(self) -> "pd.Series[float]":
+        """The inertia that each merge gains, largest first."""
+        return pd.Series(self.tree.gains, pd.RangeIndex(1, len(self.tree.gains) + 1), name="gain")
+
+    @property
+    def linkage(self) -> Floats:
+        """SciPy's layout, with gains for heights. SciPy's own would be √(2 n × gain)."""
+        return self.tree.linkage.copy()
+
+    @property
+    def sizes(self) -> "pd.Series[int]":
+        return self._by_class(np.bincount(self.codes[self._active]), "size")
+
+    @property
+    def centres(self) -> pd.DataFrame:
+        return by_axis(self.means.copy(), self.sizes.index)
+
+    def _best(self, scores: Floats, name: str) -> "pd.Series[Any]":
+        best = (
+            pd.Series(scores[self._active], self._active).groupby(self.codes[self._active]).idxmax()
+        )
+        return self._by_class(self.tree.cloud.index[best.to_numpy()].tolist(), name)
+
+    @cached_property
+    def _along_centre(self) -> Floats:
+        return np.asarray(np.einsum("ij,ij->i", self.tree.points, self.means[self.codes]))
+
+    @property
+    def paragons(self) -> "pd.Series[Any]":
+        """The point nearest each class's centre."""
+        norms = np.einsum("ij,ij->i", self.tree.points, self.tree.points)
+        return self._best(2 * self._along_centre - norms, "paragon")
+
+    @property
+    def extremes(self) -> "pd.Series[Any]":
+        """The point that lies furthest out in each class's direction."""
+        return self._best(self._along_centre, "extreme")
+
+    @property
+    def inertia(self) -> InertiaSplit:
+        split = split_rows if self.tree.of == "rows" else split_columns
+        return split(self.tree.analysis.fit, self.tree.cloud, self.codes, list(self.sizes.index))
+
+    def describe(self) -> Description:
+        """Test values of the variables and categories; of the rows, for classes of columns."""
+        analysis = self.tree.analysis
+        if self.tree.of == "rows":
+            return describe_rows(analysis, self.codes, list(self.sizes.index))
+        counts = analysis.contingency.observed.T
+        counts.columns = flat_index(
+            analysis.fit.sample.table.name_rows(np.flatnonzero(analysis.rows.is_active))
+        )
+        return characterize(counts, self.labels, frequencies=list(counts.columns))
+
+    def assign(self, new_rows: Data) -> "pd.Series[int]":
+        """The class whose centre is nearest to each new row."""
+        if self.tree.of != "rows":
+            raise DataError("error.classes_of_columns")
+        analysis = self.tree.analysis
+        wider = replace(analysis, fit=replace(analysis.fit, max_axes=self.means.shape[1]))
+        cloud = wider.project(new_rows)
+        return pd.Series(
+            kmeans.closest(cloud.positions, self.means) + 1, cloud.index, name="cluster"
+        )
+
+    def __repr__(self) -> str:
+        return "\n".join(
+            [pd.concat([self.sizes, self.paragons, self.extremes], axis=1).to_string(), *self.notes]
+        )
+
+    def _repr_html_(self) -> str:
+        say = Speaker()
+        lines = zip(self.sizes.index, self.sizes, self.paragons, self.extremes, strict=True)
+        header = [say(f"term.{name}") for name in ("class", "size", "paragon", "extreme")]
+        table = plain_table(header, (map(say.label, line) for line in lines))
+        return tag("div", table, (tag("p", note) for note in self.notes))._repr_html_()
+
+
+@public
+def cluster(
+    analysis: Analysis,
+    n_clusters: int | None = None,
+    n_axes: int | None = None,
+    consolidate: bool = False,
+    of: str = "rows",
+    exact_limit: int = EXACT_LIMIT,
+) -> Clustering:
+    """Ward clustering on the factors, with the analysis's weights, by default on all axes.
+
+    `consolidate` runs weighted k-means from the cut. With more than `exact_limit` distinct points,
+    seeded k-means first makes 500 small classes, and `notes` says so.
+
+    >>> import facto_widgets as fw
+    >>> months = fw.pca(fw.datasets.temperatures().iloc[:, :12])
+    >>> fw.cluster(months, 3).sizes.tolist()
+    [7, 3, 5]
+    """
+    return Tree.grow(analysis, of, n_axes, exact_limit).cut(n_clusters, consolidate)
+
+
+@public
+def add_classes(
+    data: Data, name: Label, clustering: Clustering, names: Mapping[int, str] | None = None
+) -> pd.DataFrame:
+    """Add the classes as a categorical column to the table that was analysed."""
+    table, analysis = Table.of(data), clustering.tree.analysis
+    if clustering.tree.of != "rows" or not table.frame.index.equals(analysis.table.frame.index):
+        raise DataError("error.classes_do_not_match")
+    codes = np.full(len(table), -1)
+    codes[analysis.fit.sample.positions] = clustering.codes
+    labels = [(names or {}).get(k + 1, k + 1) for k in range(clustering.n_clusters)]
+    return add_column(table, name, pd.Categorical(np.array([*labels, None], dtype=object)[codes]))

@@ -1,0 +1,106 @@
+"""A reading of an analysis, in the order of Escofier and Pagès's chapter 11."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.interpret.reading import overview, poles, shapes, thresholds
+from facto_widgets.interpret.reading.finding import Finding
+from facto_widgets.text import Speaker
+from facto_widgets.text.markup import Element, tag
+
+_SECTIONS = {
+    "inertia": ("inertia", "close_eigenvalues", "no_structure"),
+    "groups": ("balance", "common_factor", "specific_factor"),
+    "plane": ("plane",),
+}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Reading:
+    findings: tuple[Finding, ...]
+    language: str
+    percentages: tuple[float, ...]
+
+    def sections(self) -> list[tuple[str, list[Finding]]]:
+        say = Speaker(self.language)
+
+        def heading(finding: Finding) -> str:
+            for name, kinds in _SECTIONS.items():
+                if finding.kind in kinds:
+                    return say(f"reading.section_{name}")
+            axis = finding.axis or 1
+            return say("reading.section_axis", axis=axis, percent=self.percentages[axis - 1])
+
+        return [(title, list(findings)) for title, findings in groupby(self.findings, heading)]
+
+    def markup(self) -> Element:
+        return tag(
+            "div",
+            (
+                tag("p", tag("strong", f"{title}."), " ", " ".join(f.text for f in findings))
+                for title, findings in self.sections()
+            ),
+        )
+
+    def _repr_html_(self) -> str:
+        return self.markup()._repr_html_()
+
+    def __repr__(self) -> str:
+        return "\n\n".join(p.text() for p in self.markup().children if isinstance(p, Element))
+
+
+def interpret(analysis: Analysis, language: str = "en", *, axes: Iterable[int] = ()) -> Reading:
+    """Read the inertias, the groups, each axis above the mean inertia, then the first plane.
+
+    `axes` adds axes to read. The rules are deterministic; naming an axis is left to you.
+
+    >>> import facto_widgets as fw
+    >>> reading = fw.interpret(fw.pca(fw.datasets.temperatures().iloc[:, :12]))
+    >>> [(f.axis, f.elements) for f in reading.findings if f.kind == "outlier"]
+    [(2, ('Brest',))]
+    """
+    say, asked = Speaker(language), {analysis.check_axis(axis) - 1 for axis in axes}
+    nothing = overview.no_structure(analysis)
+    raw = (
+        [nothing]
+        if nothing
+        else _findings(analysis, sorted({*overview.axes_to_read(analysis), *asked}))
+    )
+    findings = tuple(
+        replace(
+            finding,
+            elements=tuple(
+                analysis.cloud(finding.cloud).labels_at(np.array(finding.positions, np.intp))
+            ),
+            text=" ".join(map(say.label, finding.sentences)),
+        )
+        for finding in raw
+    )
+    return Reading(findings, language, tuple(analysis.eigenvalues["percent"]))
+
+
+def _findings(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
+    yield from overview.inertias(analysis, axes)
+    of_groups = list(overview.balance(analysis, axes))
+    yield from of_groups
+    common = {finding.axis for finding in of_groups if finding.kind == "common_factor"}
+    for s in axes:
+        yield from poles.half(analysis, s)
+        yield from shapes.outliers(analysis, s)
+        yield from shapes.rare_categories(analysis, s)
+        yield from shapes.guttman(analysis, s)
+        yield from poles.active_variables(analysis, s)
+        yield from poles.contributors(analysis, "categories", s)
+        yield from poles.contributors(analysis, "columns", s)
+        yield from poles.numeric_scale(analysis, s)
+        yield from shapes.ordered_scales(analysis, s)
+        yield from poles.supplementary(analysis, s)
+        if np.count_nonzero(analysis.rows.weights) <= thresholds.NAMED_ROWS:
+            yield from poles.contributors(analysis, "rows", s)
+        yield from shapes.gaps(analysis, s)
+        yield from overview.partial_views(analysis, s, s + 1 in common)
+    yield from overview.planes(analysis, axes)

@@ -1,0 +1,196 @@
+"""Shapes of a cloud along an axis: outliers, rare categories, gaps and horseshoes."""
+
+from collections.abc import Iterator
+from statistics import NormalDist
+
+import numpy as np
+
+from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats, Mask, largest
+from facto_widgets.interpret.reading import thresholds as rule
+from facto_widgets.interpret.reading.finding import Finding, Remedy, found, with_figures
+from facto_widgets.tables.table import Label
+from facto_widgets.text import MISSING, Message
+
+
+def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
+    values = np.append(analysis.fit.all_eigenvalues, 0)
+    for name in ("rows", "columns"):
+        cloud = analysis.cloud(name)
+        if not cloud.is_active.any():
+            continue
+        shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
+        usual = 100 * np.maximum(cloud.weights / cloud.weights.sum(), 1 / cloud.is_active.sum())
+        heavy = largest(
+            shares * (shares >= rule.OUTLIER_EXCESS * usual), rule.OUTLIERS, at_least=1e-9
+        )
+        if shares[heavy].sum() < rule.OUTLIER_SHARE:
+            continue
+        heavy = heavy[: np.count_nonzero(np.cumsum(shares[heavy]) < rule.OUTLIER_SHARE) + 1]
+        inertia, margin = shares[heavy].sum() / 100 * values[s], values[s] - values[s + 1]
+        names = cloud.labels_at(heavy)
+        key = "reading.survives" if inertia < margin else "reading.may_not_survive"
+        yield found(
+            "outlier",
+            s,
+            Message("reading.outlier", names=names, share=float(shares[heavy].sum())),
+            Message(key, names=names, inertia=inertia, margin=margin),
+            cloud=name,
+            positions=heavy,
+            remedies=(Remedy("set_aside", (), Message("reading.make_supplementary", names=names)),),
+        )
+
+
+def rare_categories(analysis: Analysis, s: int) -> Iterator[Finding]:
+    cloud = analysis.categories
+    shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
+    mean = 100 / max(np.count_nonzero(cloud.weights), 1)
+    rare = largest(shares * (cloud.shares < rule.RARE_SHARE), rule.RARE_CATEGORIES, at_least=mean)
+    if shares[rare].sum() < rule.RARE_CONTRIBUTION:
+        return
+    names = cloud.labels_at(rare)
+    (variable, level), partner = names[0], _partner(analysis, int(rare[0]))
+    yield found(
+        "rare_category",
+        s,
+        Message(
+            "reading.rare",
+            names=with_figures(cloud, rare, 100 * cloud.shares, "percent"),
+            share=float(shares[rare].sum()),
+        ),
+        cloud="categories",
+        positions=rare,
+        remedies=(
+            Remedy("passive", tuple(names), Message("reading.make_passive", names=names)),
+            Remedy(
+                "merge",
+                (variable, level, partner),
+                Message("reading.merge", first=level, second=partner),
+            ),
+        ),
+    )
+
+
+def _ordered(analysis: Analysis) -> list[Label]:
+    codings = (block.coding for block, _ in analysis.fit.blocks())
+    return [v.name for c in codings if isinstance(c, Categories) for v in c.variables if v.ordered]
+
+
+def _partner(analysis: Analysis, position: int) -> Label:
+    """The category to merge a rare one with: the nearest on the axes, a neighbour if ordered."""
+    cloud = analysis.categories
+    variable = cloud.labels[position][0]
+    reach = 1 if variable in _ordered(analysis) else len(cloud)
+    others = [
+        k
+        for k, (name, _) in enumerate(cloud.labels)
+        if name == variable and 0 < abs(k - position) <= reach
+    ]
+    gaps = ((cloud.positions[others] - cloud.positions[position]) ** 2).sum(axis=1)
+    return cloud.labels[others[int(gaps.argmin())]][1]
+
+
+def _gap(values: Floats) -> tuple[float, float] | None:
+    """The middle and the width of the clearest empty stretch among standardised values."""
+    ordered, n = np.sort(values), len(values)
+    window, side = max(1, n // 50), max(3, int(rule.GAP_SIDE * n))
+    spans = ordered[window:] - ordered[:-window]
+    starts = np.arange(side - 1, n - side - window + 1, max(1, window // 20))
+    if not len(starts):
+        return None
+    normal = NormalDist()
+    densities = np.array(
+        [normal.pdf(normal.inv_cdf((k + 1 + window / 2) / (n + 1))) for k in starts]
+    )
+    excess = spans[starts] * n * densities / (window + np.log(n))
+    densest = np.maximum(np.minimum.accumulate(spans), np.minimum.accumulate(spans[::-1])[::-1])
+    excess[spans[starts] < np.maximum(rule.GAP_WIDTH, rule.GAP_VALLEY * densest[starts])] = 0
+    best = starts[excess.argmax()]
+    if excess.max() < rule.GAP_EXCESS:
+        return None
+    return float(ordered[best] + spans[best] / 2), float(spans[best])
+
+
+def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
+    rows, value = analysis.rows, analysis.fit.eigenvalues[s]
+    standard = rows.positions[:, s] / np.sqrt(value)
+    if analysis.method == "ca" and value >= rule.BLOCK_EIGENVALUE:
+        side = _smaller_side(rows.is_active, standard > 0)
+        sentence = Message("reading.blocks", value=value, names=rows.labels_at(side))
+        yield found("partition", s, sentence, positions=side)
+    elif gap := _gap(standard[rows.is_active]):
+        side, total = _smaller_side(rows.is_active, standard > gap[0]), int(rows.is_active.sum())
+        kind = "group" if len(side) < rule.GROUP_SHARE * total else "partition"
+        sentences = [
+            Message(f"reading.{kind}", count=len(side), others=total - len(side), width=gap[1])
+        ]
+        remedies: tuple[Remedy, ...] = ()
+        ratios = analysis.links.positions[len(analysis.variables) :, s]
+        for best in largest(ratios, 1, at_least=rule.MATCHING_RATIO):
+            name = analysis.links.index[len(analysis.variables) + best]
+            sentences.append(Message("reading.matches", variable=name, ratio=float(ratios[best])))
+            remedies = (Remedy("colour", (name,), Message("reading.colour_by", variable=name)),)
+        yield found(kind, s, *sentences, positions=side, remedies=remedies)
+
+
+def _smaller_side(active: Mask, above: Mask) -> np.ndarray:
+    return min(np.flatnonzero(active & above), np.flatnonzero(active & ~above), key=len)
+
+
+def _polynomial_fit(analysis: Analysis, s: int) -> float:
+    """The share of axis `s` that a polynomial in axis 1, of degree s + 1, accounts for."""
+    best = 0.0
+    for cloud in (analysis.rows, analysis.columns, analysis.categories):
+        points, weights = cloud.positions[cloud.is_active], cloud.weights[cloud.is_active]
+        if (
+            len(np.unique(np.round(points[:1000, 0] / cloud.eigenvalues[0] ** 0.5, 6)))
+            < rule.GUTTMAN_POINTS + s - 1
+        ):
+            continue
+        roots = np.sqrt(weights)
+        powers = np.vander(points[:, 0] / np.abs(points[:, 0]).max(), s + 2) * roots[:, None]
+        target = (points[:, s] - np.average(points[:, s], weights=weights)) * roots
+        fitted = powers @ np.linalg.lstsq(powers, target)[0]
+        # Adjusted, since a few points fit any curve.
+        unexplained = ((target - fitted) ** 2).sum() / (target**2).sum()
+        best = max(best, 1 - unexplained * (len(points) - 1) / (len(points) - s - 2))
+    return best
+
+
+def guttman(analysis: Analysis, s: int) -> Iterator[Finding]:
+    if s not in (1, 2) or any(next(outliers(analysis, each), None) for each in range(s + 1)):
+        return
+    fits = [_polynomial_fit(analysis, each) for each in range(1, s + 1)]
+    if min(fits) >= rule.GUTTMAN_FIT:
+        remedies: tuple[Remedy, ...] = ()
+        if s + 2 <= analysis.n_axes:
+            remedies = (
+                Remedy("plane", (1, s + 2), Message("reading.show_plane", first=1, second=s + 2)),
+            )
+        key = "reading.guttman" if s == 1 else "reading.guttman_cubic"
+        yield found("guttman", s, Message(key, share=100 * fits[-1]), remedies=remedies)
+
+
+def ordered_scales(analysis: Analysis, s: int) -> Iterator[Finding]:
+    cloud, links = analysis.categories, analysis.links
+    ratios = dict(zip(links.index, links.positions[:, s], strict=True))
+    for variable in sorted(_ordered(analysis), key=lambda name: -ratios[name]):
+        levels = [
+            k
+            for k, (name, level) in enumerate(cloud.labels)
+            if name == variable and level != MISSING
+        ]
+        steps = np.diff(cloud.positions[levels, s])
+        if (
+            len(steps) > 1
+            and abs(np.sign(steps).sum()) == len(steps)
+            and ratios[variable] >= rule.SCALE_RATIO
+        ):
+            sentence = Message(
+                "reading.ordered_scale", variable=variable, ratio=float(ratios[variable])
+            )
+            yield found(
+                "scale", s, sentence, cloud="links", positions=[list(ratios).index(variable)]
+            )
+            return

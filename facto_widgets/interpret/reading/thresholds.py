@@ -1,0 +1,50 @@
+"""Every threshold of the reading rules. docs/reading.md says what each does."""
+
+SIGNIFICANCE = 0.025
+"""The test for any structure at all. It is approximate, so it is set below the usual 5%."""
+MOST_AXES = 4
+MOST_NAMED = 4
+NAMED_ROWS = 200
+"""With more rows than this, those at the ends of an axis are not named."""
+
+CLOSE_EIGENVALUES = 0.9
+"""λ over the previous λ."""
+BLOCK_EIGENVALUE = 0.9
+"""In a table of counts."""
+
+OUTLIERS = 3
+OUTLIER_SHARE = 45
+"""Together they make this percentage of the axis..."""
+OUTLIER_EXCESS = 5
+"""...and each brings this many times its weight, and the mean contribution."""
+
+RARE_SHARE = 0.05
+RARE_CATEGORIES = 5
+RARE_CONTRIBUTION = 40
+
+CORRELATED = 0.4
+SIZE_VARIABLES = 3
+SCALE_CORRELATION = 0.9
+SCALE_RATIO = 0.4
+"""η² of an ordered variable whose categories lie in order."""
+TEST_VALUE = 2.0
+
+GAP_EXCESS = 2.0
+"""A gap is this many times the widest that a normal sample would show there."""
+GAP_WIDTH = 0.25
+"""In standard deviations."""
+GAP_VALLEY = 3.0
+"""It is also this many times emptier than the densest stretch on either side."""
+GAP_SIDE = 0.05
+GROUP_SHARE = 0.25
+"""A smaller side is a group; otherwise the gap is a partition."""
+MATCHING_RATIO = 0.6
+
+GUTTMAN_FIT = 0.7
+"""The share of an axis that a polynomial in axis 1 accounts for."""
+GUTTMAN_POINTS = 6
+
+COMMON_FACTOR = 0.75
+"""The correlation of a group's partial factor with the global one."""
+WELL_SHOWN = 0.5
+"""cos² on the plane."""
