@@ -1,0 +1,83 @@
+"""What a single cell may spell: a number in some notation, or a gap."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, TypeAlias
+
+Cell: TypeAlias = str | float
+"""Only workbooks hold floats, which no notation must touch."""
+
+SAMPLE = 200
+"""Rows enough to see a file's layout."""
+
+GAPS = frozenset(
+    {"", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "<NA>", "NULL"}
+    | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"}
+    | {"#VALEUR!", "#NOMBRE!", "#NOM?", "#NUL!"}
+)
+GAPS_AMONG_NUMBERS = frozenset({"-", "–", "—", ".", "..", "...", "?", "na", "N.A.", "n.a.", "null"})
+"""These may be real answers in a column of text."""
+ANY_GAP = GAPS | GAPS_AMONG_NUMBERS
+
+UNITS = "%€$£"
+OTHER_MARK = {".": ",", ",": "."}
+_SPELLINGS = {" ": " \u00a0\u202f\u2009", "'": "'’"}
+
+
+class Line(NamedTuple):
+    """A row that is not blank, and where it starts in the file, counting from 1."""
+
+    number: int
+    cells: list[Cell]
+
+
+@dataclass(frozen=True)
+class Notation:
+    """A way to write numbers. `thousands` holds every mark that may group digits."""
+
+    decimal: str
+    thousands: str = ""
+
+    @cached_property
+    def marks(self) -> str:
+        return "".join(_SPELLINGS.get(mark, mark) for mark in self.thousands)
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{self.marks}]\d{{3}})+)" if self.marks else r"\d+"
+        digits = rf"(?:{whole}(?:[{self.decimal}]\d*)?|[{self.decimal}]\d+)"
+        return re.compile(rf"[-+−]?(?:{digits}(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?)")
+
+    def read(self, texts: list[str]) -> list[float]:
+        """The values of texts that fit the pattern."""
+        joined = "\n".join(texts)
+        for mark in self.marks:
+            joined = joined.replace(mark, "")
+        return list(map(float, joined.replace(self.decimal, ".").replace("−", "-").split()))
+
+
+LENIENT = {decimal: Notation(decimal, f"{other} '") for decimal, other in OTHER_MARK.items()}
+
+
+def bare(text: str, unit: str = UNITS) -> str:
+    """A number without the sign of its unit: ``12 %``, ``-$5``."""
+    return re.sub(rf"^([-+−]?)[{unit}]\s*|\s*[{unit}]$", r"\1", text)
+
+
+def is_number(cell: Cell) -> bool:
+    """Whether a cell is a number in any notation."""
+    if not isinstance(cell, str):
+        return True
+    text = bare(cell.strip())
+    return any(notation.pattern.fullmatch(text) for notation in LENIENT.values())
+
+
+def mostly_numbers(cells: Iterable[Cell]) -> bool:
+    found = [is_number(cell) for cell in cells if spelling(cell) not in ANY_GAP]
+    return 2 * sum(found) > len(found)
+
+
+def spelling(cell: Cell) -> str:
+    return str(cell).strip()

@@ -1,0 +1,82 @@
+"""Which decimal mark and which thousands mark a file uses."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from facto_widgets.tables.read.cells import LENIENT, OTHER_MARK, Notation
+from facto_widgets.tables.read.columns import Column
+from facto_widgets.tables.read.options import Options
+from facto_widgets.text import DataError
+
+
+def settle_notation(columns: list[Column], lines: list[int], options: Options) -> Notation:
+    numeric = [column for column in columns if column.is_numeric]
+    if options.decimal is None:
+        implied = OTHER_MARK.get(options.thousands or "")
+        options.decimal = implied or _guess_decimal(numeric, lines, options)
+        if not implied and any(options.decimal in column.joined for column in numeric):
+            options.note("file.decimal_point" if options.decimal == "." else "file.decimal_comma")
+    if options.thousands is None:
+        options.thousands = _guess_thousands(numeric, options.decimal, options)
+    return Notation(options.decimal, options.thousands or "")
+
+
+def _written_with(marks: str, column: Column, notation: Notation) -> Iterator[str]:
+    """A column's numbers that fit a notation and hold one of these marks."""
+    for mark in marks:
+        if mark in column.joined:
+            yield from (t for t in column.texts if mark in t and notation.pattern.fullmatch(t))
+
+
+def _proves(decimal: str, column: Column) -> bool:
+    """Whether a column holds a number that only this decimal mark explains."""
+    rival = LENIENT[OTHER_MARK[decimal]].pattern
+    return not all(map(rival.fullmatch, _written_with(".,", column, LENIENT[decimal])))
+
+
+def _guess_decimal(columns: list[Column], lines: list[int], options: Options) -> str:
+    votes = {mark: sum(_proves(mark, column) for column in columns) for mark in ".,"}
+    if any(votes.values()):
+        return max(votes, key=votes.__getitem__)
+    # Any mark that is left stands before exactly three digits, as in 1,234.
+    doubtful = [
+        (column, mark, text)
+        for column in columns
+        for mark in ".,"
+        if (text := next(_written_with(mark, column, LENIENT[mark]), None))
+    ]
+    marks = {mark for _, mark, _ in doubtful}
+    if not marks or (marks == {"."} and options.separator in (",", " ")):
+        return "."
+    if len(marks) == 1:
+        if options.thousands is not None:
+            return marks.pop()
+        if any(_groups_digits(column) for column, _, _ in doubtful):
+            return OTHER_MARK[marks.pop()]
+    column, mark, text = doubtful[0]
+    raise DataError(
+        "file.decimal_or_thousands",
+        line=lines[np.argmax(column.codes == column.texts.index(text))],
+        column=column.name,
+        text=text,
+        mark=mark,
+    )
+
+
+def _groups_digits(column: Column) -> bool:
+    """Decimals that keep the last zero of 1,250 would not drop all those of 742,000."""
+    return all(re.search(shape, column.joined, re.M) for shape in (r"^\d{3}$", r"[.,]\d\d0$"))
+
+
+def _guess_thousands(columns: list[Column], decimal: str, options: Options) -> str | None:
+    for mark in LENIENT[decimal].thousands:
+        notation = Notation(decimal, mark)
+        for column in columns:
+            example = next(_written_with(notation.marks, column, notation), None)
+            if example and not _proves(OTHER_MARK[decimal], column):
+                value = notation.read([example])[0]
+                options.note("file.thousands", text=example, value=f"{value:.15g}")
+                return mark
+    return None

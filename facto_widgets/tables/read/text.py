@@ -1,0 +1,132 @@
+"""A text file as lines of cells."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from facto_widgets.tables.read.cells import SAMPLE, Line, is_number
+from facto_widgets.tables.read.options import Options
+from facto_widgets.text import DataError, Message
+
+SEPARATORS = {
+    "\t": "file.tabs",
+    ";": "file.semicolons",
+    "|": "file.bars",
+    ",": "file.commas",
+    " ": "file.spaces",
+}
+"""Those least likely to occur inside a cell come first."""
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_OTHER_FORMAT = re.compile(r'\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|[\[\s]*\{\s*")', re.I)
+_EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?.*')
+_SNIFFED_CHARACTERS = 200_000
+
+
+def read_text(raw: bytes, options: Options) -> list[Line]:
+    text = _decode(raw, options)
+    if hint := _EXCEL_HINT.match(text):
+        options.separator = options.separator or hint[1]
+        text = text[hint.end() :]
+    if options.separator is None:
+        options.separator = _guess_separator(text, options)
+    if options.separator != " ":
+        text = re.sub(f'" +(?={re.escape(options.separator)})', '"', text)
+    # Without strict, a quotation mark left open would swallow the lines after it.
+    reader = _reader(io.StringIO(text), options.separator, strict=True)
+    lines, number = [], 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                lines.append(Line(number, cells))
+            number = reader.line_num + 1
+    except csv.Error:
+        raise DataError("file.open_quote", line=number) from None
+    return lines
+
+
+def _decode(raw: bytes, options: Options) -> str:
+    if options.encoding is None:
+        from charset_normalizer import from_bytes
+
+        best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+        if best is None:
+            raise DataError("file.not_text")
+        options.encoding = best.encoding
+        options.note("file.encoding", encoding=best.encoding)
+    try:
+        text = raw.decode(options.encoding).removeprefix("\ufeff")
+    except (LookupError, TypeError):
+        raise DataError("file.unknown_encoding", encoding=options.encoding) from None
+    except UnicodeError as error:
+        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise DataError("file.wrong_encoding", encoding=options.encoding, line=line) from None
+    start = text[:4096]
+    if len(_CONTROL.findall(start)) > len(start) / 25 or _OTHER_FORMAT.match(start):
+        raise DataError("file.not_text")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
+    return unicodedata.normalize("NFC", text)
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    if separator == " ":
+        lines = (line.replace("\t", " ") for line in lines)
+    trimmed = (line.strip(" \n") + "\n" for line in lines)
+    return csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+@dataclass(frozen=True)
+class _Trial:
+    """What one separator makes of the first lines."""
+
+    separator: str
+    split: set[int]
+    regular: int
+    numbers: int
+
+    def beats(self, other: "_Trial") -> bool:
+        return (
+            self.split >= other.split
+            and self.regular > other.regular
+            and self.numbers >= other.numbers
+        )
+
+
+def _trials(lines: list[str]) -> Iterator[_Trial]:
+    for separator in SEPARATORS:
+        rows = [line.split(None if separator == " " else separator) for line in lines]
+        widths = [len(row) for row in rows]
+        split = {position for position, width in enumerate(widths) if width > 1}
+        # Titles may outnumber the rows of a small table, but they do not end the file.
+        if not split or (
+            2 * len(split) <= len(rows) and not {len(rows) - 2, len(rows) - 1} <= split
+        ):
+            continue
+        width, regular = Counter(widths[position] for position in sorted(split)).most_common(1)[0]
+        lone_name = widths[0] == 1 and width == 2
+        if lone_name and (separator == " " or all(map(is_number, lines[1:]))):
+            continue
+        short_header = widths[min(split)] == width - 1
+        numbers = sum(is_number(cell) for row in rows for cell in row[:SAMPLE])
+        yield _Trial(separator, split, regular + short_header, numbers)
+
+
+def _guess_separator(text: str, options: Options) -> str:
+    """`csv.Sniffer` is misled by titles, decimal commas and runs of spaces."""
+    unquoted = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "x", text[:_SNIFFED_CHARACTERS])
+    lines = list(islice(filter(str.strip, unquoted.split("\n")), SAMPLE))
+    best = None
+    for trial in _trials([line for line in lines if not line.startswith("# ")] or lines):
+        if best is None or trial.beats(best):
+            best = trial
+    if best is None:
+        options.note("file.no_separator")
+        return "\t"
+    options.note("file.separator", separator=Message(SEPARATORS[best.separator]))
+    return best.separator
