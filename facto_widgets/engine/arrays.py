@@ -26,6 +26,10 @@ def ratio(numerator: ArrayLike, denominator: ArrayLike) -> Floats:
     return np.asarray(np.asarray(numerator) * inverse)
 
 
+def class_masses(codes: Ints, weights: Floats, n_classes: int = 0) -> Floats:
+    return np.asarray(np.bincount(codes, weights, n_classes), float)
+
+
 def class_sums(codes: Ints, n_classes: int, values: Floats) -> Floats:
     """The sum of each column of `values` in each class."""
     sums = np.empty((n_classes, values.shape[1]))

@@ -35,7 +35,7 @@ class Decomposition:
 
 def decompose(triplet: Triplet) -> Decomposition:
     eigenvalues, vectors = _by_svd(triplet) if triplet.is_wide else _by_cross_product(triplet)
-    real = eigenvalues > NULL * eigenvalues[0]
+    real = eigenvalues > NULL * eigenvalues.max(initial=0)
     real[np.count_nonzero(triplet.row_weights) - 1 :] = False
     projector = np.sqrt(triplet.column_weights)[:, None] * _oriented(vectors[:, real])
     return Decomposition(eigenvalues[real], projector)
@@ -54,8 +54,8 @@ def _by_cross_product(triplet: Triplet) -> tuple[Floats, Floats]:
     product = table.covariances(table, triplet.row_weights) * np.outer(roots, roots)
     eigenvalues, vectors = np.linalg.eigh(product)
     eigenvalues, vectors = eigenvalues[::-1], vectors[:, ::-1]
-    reliable = np.count_nonzero(eigenvalues > RELIABLE * eigenvalues[0])
-    if reliable >= min(table.max_rank, np.count_nonzero(roots)):
+    reliable = int(np.count_nonzero(eigenvalues > RELIABLE * eigenvalues[0]))
+    if reliable >= min(table.max_rank, int(np.count_nonzero(roots))):
         return eigenvalues[:reliable], vectors[:, :reliable]
     blurred = vectors[:, reliable:]
     remainder = (table @ (roots[:, None] * blurred)) * np.sqrt(triplet.row_weights)[:, None]

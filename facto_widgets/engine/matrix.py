@@ -144,6 +144,18 @@ class Matrix:
             by_part.append(np.einsum("ij,ij,i->j", part.values, part.values, weights))
         return np.concatenate(by_part)
 
+    def class_sums(self, codes: Ints, n_classes: int, row_weights: Floats) -> Floats:
+        """Each column's weighted sum in each class of rows."""
+        sums = []
+        for part in self.parts:
+            if isinstance(part, Dense):
+                sums.append(class_sums(codes, n_classes, part.values * row_weights[:, None]))
+            else:
+                lines = len(part.values)
+                crossed = np.bincount(codes * lines + part.codes, row_weights, n_classes * lines)
+                sums.append(crossed.reshape(n_classes, lines) @ part.values)
+        return np.hstack(sums)
+
     def covariances(self, other: "Matrix", row_weights: Floats) -> Floats:
         """X′ diag(p) Y."""
         result = np.empty((self.width, other.width))

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from facto_widgets.engine.arrays import Floats, Ints, slabs
+from facto_widgets.engine.arrays import Floats, Ints, class_masses, slabs
 
 TREE_DIMENSIONS = 8  # with more, matrix products beat a k-d tree
 TREE_POINTS = 500
 SAME_POINT_DIGITS = 11
+CANCELLED = 1e-8  # a squared distance below this share of a norm has lost half its digits
 
 
 def ward(points: Floats, weights: Floats) -> Floats:
@@ -15,7 +16,7 @@ def ward(points: Floats, weights: Floats) -> Floats:
     firsts, twins = distinct(points)
     merges: list[Floats] = []
     nodes = _join_twins(firsts, twins, merges)
-    points, weights = points[firsts], np.bincount(twins, weights)
+    points, weights = points[firsts], class_masses(twins, weights)
     floors = np.zeros(len(points))
     next_node = 2 * n - len(points)
     neighbours, costs = np.zeros(len(points), np.intp), np.zeros(len(points))
@@ -35,9 +36,8 @@ def ward(points: Floats, weights: Floats) -> Floats:
         kept[right] = False
         stale = np.flatnonzero((merged | merged[neighbours])[kept])
         neighbours = (np.cumsum(kept) - 1)[neighbours[kept]]
-        points, weights, costs, nodes, floors = (
-            values[kept] for values in (points, weights, costs, nodes, floors)
-        )
+        points, weights, nodes = points[kept], weights[kept], nodes[kept]
+        costs, floors = costs[kept], floors[kept]
     return _in_order(np.vstack(merges), n)
 
 
@@ -64,7 +64,7 @@ def _reciprocal_pairs(neighbours: Ints, costs: Floats) -> tuple[Ints, Ints]:
     everyone = np.arange(len(neighbours))
     left = np.flatnonzero((neighbours[neighbours] == everyone) & (everyone < neighbours))
     if not len(left):  # ties can make neighbours run in a circle
-        left = costs.argmin(keepdims=True)
+        left = np.array([costs.argmin()])
     return left, neighbours[left]
 
 
@@ -86,6 +86,12 @@ def _search_all(points: Floats, weights: Floats, asked: Ints) -> Ints:
         costs /= inverses[rows, None] + inverses
         costs[np.arange(len(rows)), rows] = np.inf
         found[slab] = costs.argmin(axis=1)
+    squared = ((points[asked] - points[found]) ** 2).sum(axis=1)
+    for line in np.flatnonzero(squared < CANCELLED * norms[asked]):
+        row = asked[line]
+        costs = ((points - points[row]) ** 2).sum(axis=1) / (inverses[row] + inverses)
+        costs[row] = np.inf
+        found[line] = costs.argmin()
     return found
 
 
@@ -96,7 +102,7 @@ def _search_tree(points: Floats, weights: Floats, asked: Ints) -> Ints:
     found, pending = np.empty_like(asked), np.arange(len(asked))
     for count in (3, 12, 48):
         rows = asked[pending]
-        distances, near = tree.query(points[rows], k=count)
+        distances, near = map(np.asarray, tree.query(points[rows], k=count))
         costs = distances**2 / (inverses[rows, None] + inverses[near])
         costs[near == rows[:, None]] = np.inf
         found[pending] = near[np.arange(len(rows)), costs.argmin(axis=1)]
