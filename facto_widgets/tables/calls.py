@@ -99,8 +99,8 @@ def _pandas_literal(value: Any) -> str:
         case pd.Series():
             return f"pd.Series({literal(value.tolist())}, index={literal(value.index.tolist())})"
         case pd.DataFrame():
-            parts = value.to_numpy(), value.index, value.columns
-            return f"pd.DataFrame({', '.join(literal(part.tolist()) for part in parts)})"
+            lists = value.to_numpy().tolist(), value.index.tolist(), value.columns.tolist()
+            return f"pd.DataFrame{literal(lists)}"
         case pd.Interval():
             return f"pd.Interval{literal((value.left, value.right, value.closed))}"
         case pd.Period():
@@ -111,6 +111,8 @@ def _pandas_literal(value: Any) -> str:
             return f"pd.Timestamp({literal(value.isoformat())})"
         case datetime.date():
             return f"pd.Timestamp({literal(value.isoformat())}).date()"
+        case datetime.time():
+            return f"pd.Timestamp({literal(value.isoformat())}).timetz()"
         case datetime.timedelta():
             return f"pd.Timedelta({literal(str(pd.Timedelta(value)))})"
     if not is_dataclass(value):

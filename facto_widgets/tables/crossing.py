@@ -71,7 +71,7 @@ def cross(data: Data, rows: Labels, columns: Labels, counts: Weights = None) -> 
         raise DataError("error.cross_needs_two")
     weights = read_weights(table, counts)
     cells = np.block([[count_cells(table, [a, b], weights) for b in sides[1]] for a in sides[0]])
-    return pd.DataFrame(cells, *(_levels_index(table, side) for side in sides))
+    return pd.DataFrame(cells, _levels_index(table, sides[0]), _levels_index(table, sides[1]))
 
 
 def _levels_index(table: Table, variables: list[Label]) -> "pd.Index[Any]":

@@ -43,7 +43,7 @@ def read_cube(data: Any, rows: Label, columns: Label, layers: Label, counts: Lab
     names = [rows, columns, layers]
     if isinstance(data, Mapping):
         return _with_roles(_stack(data), names)
-    if None in names or len(set(names)) < 3:
+    if None in names or len(data.find_columns(names)) < 3:
         raise DataError("error.three_variables")
     cells = count_cells(data, data.find_columns(names), read_weights(data, counts))
     levels = [codes_with_gaps(data, name)[1] for name in names]

@@ -17,7 +17,9 @@ Kind = Literal["numeric", "categorical", "identifier", "date", "spoilt"]
 
 FEW_VALUES = 10
 MANY_LABELS = 20
-_NUMBER = re.compile(r"\s*[-+−]?(\d{1,3}(\s\d{3})+|\d*)(?P<decimals>[.,]\d+)?([eE][-+]?\d+)?\s*")
+_NUMBER = re.compile(
+    r"\s*[-+−]?(?=[.,]?\d)(\d{1,3}(\s\d{3})+|\d*)((?P<decimals>[.,]\d+)|\.)?([eE][-+]?\d+)?\s*"
+)
 
 
 @dataclass(frozen=True)
@@ -77,8 +79,7 @@ def kind_of(column: "pd.Series[Any]", answers: Answers) -> Kind:
 
 
 def spells_number(level: Any) -> re.Match[str] | None:
-    text = str(level)
-    return _NUMBER.fullmatch(text) if any(sign.isdigit() for sign in text[:4]) else None
+    return _NUMBER.fullmatch(str(level))
 
 
 def _is_spoilt(answers: Answers) -> bool:

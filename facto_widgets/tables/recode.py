@@ -12,7 +12,7 @@ from facto_widgets.tables.calls import public
 from facto_widgets.tables.draws import draw_categories
 from facto_widgets.tables.kinds import spells_number
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.table import Data, Label, Labels, Table, as_list
+from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
 from facto_widgets.text import MISSING, DataError, nearest
 
 
@@ -25,7 +25,7 @@ def _with_column(table: Table, column: Label, values: Any) -> pd.DataFrame:
 def _with_categories(
     table: Table, column: Label, codes: Ints, levels: list[Label], ordered: bool
 ) -> pd.DataFrame:
-    categories = pd.Index(levels, tupleize_cols=False)
+    categories = flat_index(levels)
     values = pd.Categorical.from_codes(codes, categories, ordered).remove_unused_categories()
     return _with_column(table, column, values)
 
@@ -60,11 +60,15 @@ def cut(
     table = Table.of(data)
     values = table.numbers([column])[:, 0]
     present = values[~np.isnan(values)]
-    if not 2 <= classes <= MAX_CATEGORIES:
+    if not isinstance(classes, int | np.integer) or not 2 <= classes <= MAX_CATEGORIES:
         raise DataError("error.out_of_range", option="classes", low=2, high=MAX_CATEGORIES)
-    if thresholds is None and len(present):
-        thresholds = np.quantile(present, np.arange(1, classes) / classes, method="inverted_cdf")
-    bounds = np.unique(np.array(as_list(thresholds), dtype=float))
+    if thresholds is None and len(lower := present[present < present.max(initial=-np.inf)]):
+        quantiles = np.quantile(present, np.arange(1, classes) / classes, method="inverted_cdf")
+        thresholds = np.minimum(quantiles, lower.max())  # ties at the top make their own class
+    given = as_list(thresholds)
+    if not all(map(pd.api.types.is_number, given)):
+        raise DataError("error.nothing_to_cut", column=column)
+    bounds = np.unique(np.array(given, dtype=float))
     bounds = bounds[
         (bounds >= present.min(initial=np.inf)) & (bounds < present.max(initial=-np.inf))
     ]
@@ -162,10 +166,10 @@ def keep_rows(data: Data, rows: Labels) -> pd.DataFrame:
 
 
 def add_column(table: Table, name: Label, values: Any) -> pd.DataFrame:
-    if name in table:
+    if table.padded(name) in table:
         raise DataError("error.name_taken", name=name)
     frame = table.frame.copy(deep=False)
-    frame.insert(len(table.columns), name, values)
+    frame.insert(len(table.columns), table.padded(name), values)
     return frame
 
 
@@ -175,6 +179,8 @@ def mark_rows(
 ) -> pd.DataFrame:
     """Add a variable that tells these rows from the others."""
     table = Table.of(data)
+    if categories[0] == categories[1]:
+        raise DataError("error.name_taken", name=categories[1])
     codes = np.ones(len(table), np.intp)
     codes[table.find_rows(rows)] = 0
     return add_column(table, name, pd.Categorical.from_codes(codes, pd.Index(categories)))

@@ -50,7 +50,8 @@ def as_list(labels: Labels) -> list[Label]:
 
 def flat_index(labels: Iterable[Label], name: Label = None) -> "pd.Index[Any]":
     """An index that keeps tuples whole."""
-    return pd.Index(list(labels), name=name, tupleize_cols=False)
+    index: pd.Index[Any] = pd.Index(list(labels), name=name, tupleize_cols=False)
+    return index
 
 
 def _as_frame(data: Data) -> pd.DataFrame:
@@ -83,7 +84,8 @@ class Table:
     def of(cls, data: Data) -> "Table":
         if isinstance(data, Table):
             return data
-        rows, columns = shape if len(shape := getattr(data, "shape", ())) == 2 else (0, 0)
+        shape: tuple[int, ...] = getattr(data, "shape", ())
+        rows, columns = shape if len(shape) == 2 else (0, 0)
         if rows * columns > MAX_CELLS:
             raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
         frame = _as_frame(data)
@@ -104,10 +106,17 @@ class Table:
         return self.frame.iloc[:, self.position(column)]
 
     def position(self, column: Label) -> int:
-        if column not in self:
-            hint = nearest(column, self.columns[:SUGGESTION_POOL])
-            raise DataError("error.unknown_column", column=column, hint=hint)
-        return self._positions[column]
+        if column in self:
+            return self._positions[column]
+        if self.padded(column) in self:
+            return self._positions[self.padded(column)]
+        hint = nearest(column, self.columns[:SUGGESTION_POOL])
+        raise DataError("error.unknown_column", column=column, hint=hint)
+
+    def padded(self, name: Label) -> Label:
+        """Among labels with two levels, a plain name stands for (name, ""), as in pandas."""
+        blanks = ("",) * (self.frame.columns.nlevels - 1)
+        return (name, *blanks) if blanks and not isinstance(name, tuple) else name
 
     def find_columns(self, labels: Labels) -> list[Label]:
         wanted = [labels] if isinstance(labels, tuple) and labels in self else as_list(labels)
@@ -135,7 +144,13 @@ class Table:
 
     def _rows_labelled(self, labels: list[Label]) -> Ints:
         index = self.frame.index.to_flat_index()
-        found, absent = index.get_indexer_non_unique(flat_index(labels))
+        if all(map(pd.api.types.is_scalar, labels)):
+            found, absent = index.get_indexer_non_unique(flat_index(labels))
+        else:  # pandas cannot look for tuples that hold tuples
+            known, hashable = set(index), pd.api.types.is_hashable
+            wanted = set(filter(hashable, labels))
+            found = np.flatnonzero([label in wanted for label in index])
+            absent = np.flatnonzero([not (hashable(x) and x in known) for x in labels])
         if len(absent):
             label = labels[absent[0]]
             hint = nearest(label, index[:SUGGESTION_POOL].tolist())
