@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio
+from facto_widgets.engine.decomposition import NULL
 
 Space = Literal["plane", "circle", "square"]
 CLOUDS = ("rows", "columns", "variables", "categories", "links", "groups", "partial_axes")
 
 
 def by_axis(values: Floats, index: "pd.Index[Any]") -> pd.DataFrame:
-    """A new table with columns 1, 2, ... It takes `values` over, so pass a copy of a shared array."""
+    """A new table with columns 1, 2, ... It takes `values` over: copy a shared array first."""
     return pd.DataFrame(values, index.copy(), pd.RangeIndex(1, values.shape[1] + 1), copy=False)
 
 
@@ -61,7 +62,7 @@ class Cloud:
     def contributions_on(self, axes: list[int] | slice) -> Floats:
         """Percentages on axes counted from 0, with NaN for supplementary points."""
         if self.inertias is None:
-            shares = np.square(self.positions[:, axes])
+            shares: Floats = np.square(self.positions[:, axes])
             shares *= self.weights[:, None]
         else:
             shares = self.inertias[:, axes].copy()
@@ -70,12 +71,16 @@ class Cloud:
         return shares
 
     def cos2_on(self, axes: list[int] | slice) -> Floats:
-        squares = np.square(self.positions[:, axes])
-        squares *= ratio(1, self.squared_distances)[:, None]
-        return np.minimum(squares, 1, out=squares)
+        squares: Floats = np.square(self.positions[:, axes])
+        # A point at the centre, up to rounding, has no direction.
+        floor = NULL * self.eigenvalues[0] if self.space == "plane" else 0
+        squares *= ratio(self.squared_distances > floor, self.squared_distances)[:, None]
+        np.minimum(squares, 1, out=squares)
+        return squares
 
     def plane_contributions(self, axes: list[int]) -> Floats:
-        return self.contributions_on(axes) @ (self.eigenvalues[axes] / self.eigenvalues[axes].sum())
+        shares: Floats = self.eigenvalues[axes] / self.eigenvalues[axes].sum()
+        return self.contributions_on(axes) @ shares
 
     @property
     def coordinates(self) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from facto_widgets.analysis.codings import Categories, Counts
 from facto_widgets.analysis.fit import Fit
+from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.text import DataError
 
@@ -46,22 +47,22 @@ class Contingency:
     @property
     def row_profiles(self) -> pd.DataFrame:
         observed = self.observed
-        return observed / observed.to_numpy().sum(axis=1, keepdims=True)
+        return observed.div(observed.sum(axis=1).tolist(), axis=0)
 
     @property
     def column_profiles(self) -> pd.DataFrame:
         observed = self.observed
-        return observed / observed.to_numpy().sum(axis=0)
+        return observed / observed.sum()
 
     @property
-    def _independent(self) -> np.ndarray:
+    def _independent(self) -> Floats:
         counts = self.observed.to_numpy()
-        return np.outer(counts.sum(axis=1), counts.sum(axis=0)) / float(counts.sum())
+        return np.asarray(np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum())
 
     @property
     def departures(self) -> pd.DataFrame:
         """(observed − expected) over the count under independence: the table that CA decomposes."""
-        return (self.observed - self.expected.to_numpy()) / self._independent
+        return self.observed.sub(self.expected.to_numpy()).div(self._independent)
 
     @property
     def chi2(self) -> Chi2:
@@ -71,6 +72,27 @@ class Contingency:
         statistic = float(((counts - independent) ** 2 / independent).sum())
         degrees = (counts.shape[0] - 1) * (counts.shape[1] - 1)
         return Chi2(statistic, degrees, float(chdtrc(degrees, statistic)))
+
+    @property
+    def departure_chi2(self) -> Chi2 | None:
+        """The test of `expected`, where that is independence within sets of columns.
+
+        Such are MFA's tables and the within analysis. Other models have unknown degrees of freedom.
+        """
+        from scipy.special import chdtrc
+
+        counts, expected = self.observed.to_numpy(), self.expected.to_numpy()
+        if counts.max() <= 1:  # shares or presences, to which the test does not apply
+            return None
+        # The columns of a set share one expected profile, and so one mark.
+        marks = np.cos(np.arange(len(counts))) @ expected / expected.sum(axis=0)
+        order = np.argsort(marks)
+        sets = np.split(order, np.flatnonzero(np.diff(marks[order]) > 1e-12) + 1)
+        if not all(np.allclose(counts[:, x].sum(axis=1), expected[:, x].sum(axis=1)) for x in sets):
+            return None
+        degrees = sum(int(np.count_nonzero(expected[:, x[0]]) - 1) * (len(x) - 1) for x in sets)
+        statistic = float(ratio((counts - expected) ** 2, expected).sum())
+        return Chi2(statistic, degrees, float(chdtrc(degrees, statistic)) if degrees else 1.0)
 
 
 def burt_table(fit: Fit, index: "pd.Index") -> pd.DataFrame:

@@ -6,12 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
+from facto_widgets.analysis.codings import Numbers
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.tree import Block, Node, triplet_of
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.engine.decomposition import Decomposition, Triplet
 from facto_widgets.engine.matrix import Matrix, Rows
 from facto_widgets.tables.table import Label
+
+FAINT = 1e-12
+"""A column with less inertia than this share of the first axis's is lost in its eigenvectors."""
 
 
 @dataclass(frozen=True)
@@ -78,11 +82,11 @@ class Fit:
 
     @cached_property
     def _column_coordinates(self) -> dict[int, Floats]:
-        # G = V √λ / √m needs no pass over the rows, but says nothing of a column of weight 0.
+        # G = V √λ / √m needs no pass over the rows, but says nothing of a faint column.
         return {
             id(block.matrix): projector * np.sqrt(self.eigenvalues) / block.weights[:, None]
             for block, projector in self.block_projectors()
-            if block.weights.all()
+            if _inertias(block).min() > FAINT * self.eigenvalues[0]
         }
 
     def column_coordinates(self, block: Block) -> Floats:
@@ -109,3 +113,11 @@ class Fit:
     def __getstate__(self) -> dict[str, object]:
         """Leave the caches out of a pickle: one of them is keyed by address."""
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+
+def _inertias(block: Block) -> Floats:
+    """Their order of magnitude: only numbers have a unit."""
+    coding = block.coding
+    if isinstance(coding, Numbers):
+        return block.weights * (coding.deviations / coding.scales) ** 2
+    return block.weights

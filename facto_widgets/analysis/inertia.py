@@ -10,7 +10,7 @@ from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.engine.arrays import Floats, Ints, class_means, class_sums, ratio
-from facto_widgets.engine.matrix import Lookup, Matrix
+from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.table import Label, Table, flat_index
 from facto_widgets.text import DataError
@@ -43,6 +43,8 @@ class InertiaSplit:
 def read_classes(table: Table, by: Any) -> tuple[Ints, list[Label]]:
     """Each row's class, from a Series, a column or a level of the index. A gap is a class."""
     index = table.frame.index
+    if isinstance(by, list | np.ndarray | pd.Index | pd.Categorical | pd.DataFrame):
+        raise DataError("error.classes_need_labels")
     if isinstance(by, pd.Series):
         if not by.index.equals(index):
             by = _aligned(by, index)
@@ -64,9 +66,8 @@ def _aligned(classes: "pd.Series[Any]", index: "pd.Index[Any]") -> "pd.Series[An
 
 def split_rows(fit: Fit, cloud: Cloud, codes: Ints, levels: list[Label]) -> InertiaSplit:
     space, weights = fit.space, cloud.weights
-    members = Matrix((Lookup(np.eye(len(levels)), codes, len(levels)),))
     masses = np.bincount(codes, weights, len(levels))
-    centres = ratio(members.covariances(space.table, weights), masses[:, None])
+    centres = ratio(space.table.class_sums(codes, len(levels), weights), masses[:, None])
     return _split(cloud, codes, levels, centres**2 @ space.column_weights)
 
 

@@ -126,7 +126,8 @@ class Analysis:
         """Place other rows, with what the fit learnt. Columns are matched by name."""
         if isinstance(new_rows, dict):
             new_rows = pd.concat(new_rows, axis=1)
-        sample = self.fit.sample.for_new_rows(Table.of(new_rows))
+        needed = replace(self.fit.root.plan, active=True).active_columns()
+        sample = self.fit.sample.for_new_rows(Table.of(new_rows), needed)
         neutral = [MISSING] if sample.treatments["categorical"] == "passive" else []
         for coding in (block.coding for block in self.fit.root.blocks):
             unseen = coding.unseen(sample.table) if isinstance(coding, Categories) else []
@@ -184,3 +185,8 @@ class Analysis:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+
+def check_analysis(value: object) -> None:
+    if not isinstance(value, Analysis):
+        raise DataError("error.not_an_analysis", kind=type(value).__name__)

@@ -84,7 +84,8 @@ def _default_roles(
     reader: Reader, takes: Collection[str], projected: list[Label], reserved: Collection[Label]
 ) -> tuple[list[Label], list[Label]]:
     named = {*projected, *reserved}
-    chosen, others = [], []
+    chosen: list[Label] = []
+    others: list[Label] = []
     for column in reader.table.columns:
         if column in named:
             continue

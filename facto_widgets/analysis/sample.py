@@ -1,7 +1,7 @@
 """The rows of an analysis: which are kept, which are active, and what each weighs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -56,6 +56,8 @@ class Sample:
     active_columns: dict[str, list[Label]]
     counted: bool = False
     """Whether a row stands for several individuals."""
+    margin: list[Label] = field(default_factory=list)
+    """The columns of counts that make a row's mass: the active ones that are not empty."""
 
     @cached_property
     def active(self) -> Mask:
@@ -65,19 +67,28 @@ class Sample:
     def index(self) -> "pd.Index[Any]":
         return self.table.frame.index
 
-    def for_new_rows(self, table: Table) -> "Sample":
-        """Other rows, all supplementary, sifted as these were."""
-        absent = [c for columns in self.active_columns.values() for c in columns if c not in table]
-        if absent:
+    def for_new_rows(self, table: Table, needed: dict[str, list[Label]] | None = None) -> "Sample":
+        """Other rows, all supplementary, sifted as these were.
+
+        A group's separate analysis gives the columns that it has `needed`, by kind.
+        """
+        needed = dict(needed or self.active_columns)
+        if margin := self.margin if "counts" in needed else []:
+            needed["counts"] = list(dict.fromkeys([*needed["counts"], *margin]))
+        columns = [column for own in needed.values() for column in own]
+        if absent := [column for column in columns if column not in table]:
             raise DataError("error.absent_columns", columns=absent)
-        kept = np.flatnonzero(_complete_rows(table, self.active_columns, self.treatments, []))
+        kept = np.flatnonzero(_complete_rows(table, needed, self.treatments, []))
+        if not len(kept):
+            gaps = [column for column in columns if len(table.gaps(column))]
+            raise DataError("error.no_complete_row", columns=gaps)
         table, nothing = table.take(kept), np.zeros(len(kept))
         masses = nothing
-        if counted := self.active_columns.get("counts"):
-            masses = read_counts(table, counted).sum(axis=1) / self.size
+        if margin:
+            masses = read_counts(table, margin).sum(axis=1) / self.size
             if not masses.all():
                 raise DataError("error.empty_new_row", row=table.row_label(masses.argmin()))
-        return Sample(table, kept, nothing, masses, 0, self.treatments, self.active_columns)
+        return Sample(table, kept, nothing, masses, 0, self.treatments, needed)
 
 
 def read_counts(table: Table, columns: list[Label]) -> Floats:
@@ -94,11 +105,16 @@ def draw_sample(
     """`active_columns` lists the columns of each kind that build the axes."""
     treatments = read_missing(options.missing)
     kept = _complete_rows(table, active_columns, treatments, notes)
-    counted = active_columns.get("counts")
+    aside = table.find_rows(options.supplementary_rows)
+    counted, margin = active_columns.get("counts"), []
     if counted:
         if options.weights is not None or options.counts is not None:
             raise DataError("error.weights_with_frequencies")
-        amounts = read_counts(table, counted).sum(axis=1)
+        counts, building = read_counts(table, counted), kept.copy()
+        building[aside] = False
+        held = counts.any(axis=0, where=building[:, None])
+        margin = [counted[position] for position in np.flatnonzero(held)]
+        amounts = counts.sum(axis=1, where=held)
         if len(empty := np.flatnonzero(kept & (amounts == 0))):
             notes.append(Message("note.empty_rows", rows=table.name_rows(empty)))
             kept[empty] = False
@@ -109,7 +125,7 @@ def draw_sample(
         if len(weightless := np.flatnonzero(kept & (amounts == 0))):
             notes.append(Message("note.zero_weights", rows=table.name_rows(weightless)))
     weights = amounts.copy()
-    weights[table.find_rows(options.supplementary_rows)] = 0
+    weights[aside] = 0
     positions = np.flatnonzero(kept)
     weights = weights[positions]
     if (n_active := np.count_nonzero(weights)) < 2:
@@ -119,8 +135,9 @@ def draw_sample(
     size = total if grouped else float(n_active)
     weights /= total
     masses = amounts[positions] / total if counted else weights
+    rows = table.take(positions)
     return Sample(
-        table.take(positions), positions, weights, masses, size, treatments, active_columns, grouped
+        rows, positions, weights, masses, size, treatments, active_columns, grouped, margin
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.engine.hypergeometric import normal_p_values
 from facto_widgets.text import Message, Speaker
@@ -48,9 +48,11 @@ def describe_axis(analysis: Analysis, axis: int, *, threshold: float = 0.05) -> 
     """What is tied to an axis with a probability of at most `threshold`.
 
     >>> import facto_widgets as fw
-    >>> fw.describe_axis(fw.pca(fw.datasets.temperatures(), supplementary="mean"), 1).variables.index[0]
+    >>> pca = fw.pca(fw.datasets.temperatures(), supplementary="mean")
+    >>> fw.describe_axis(pca, 1).variables.index[0]
     'mean'
     """
+    check_analysis(analysis)
     s, size = analysis.check_axis(axis) - 1, analysis.fit.sample.size
     numeric, categories, links = analysis.variables, analysis.categories, analysis.links
     correlations, scores = numeric.cosines[:, s], categories.scores[:, s]

@@ -6,12 +6,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.codings import Categories, Counts
+from facto_widgets.analysis.codings import Categories, Counts, Numbers
 from facto_widgets.analysis.inertia import read_classes
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.roles import Reader, choose_roles, weight_columns
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample, read_counts
-from facto_widgets.engine.arrays import Floats, Ints, class_sums, ratio, slabs, v_tests
+from facto_widgets.engine.arrays import (
+    Floats,
+    Ints,
+    class_masses,
+    class_sums,
+    ratio,
+    slabs,
+    v_tests,
+)
 from facto_widgets.engine.hypergeometric import log_p_values, normal_p_values, normal_scores
 from facto_widgets.tables.crossing import Weights, codes_with_gaps
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
@@ -99,8 +107,8 @@ def describe_rows(
             c: None for c in block.coding.columns if c not in (without or [])
         }
     margin = analysis.fit.sample.active_columns.get("counts")
-    columns = (list(kinds[kind]) for kind in ("numeric", Categories.kind, Counts.kind))
-    return describe(analysis.fit.sample, codes, classes, *columns, margin=margin)
+    numeric, categorical, counted = (list(kinds[x.kind]) for x in (Numbers, Categories, Counts))
+    return describe(analysis.fit.sample, codes, classes, numeric, categorical, counted, margin)
 
 
 def describe(
@@ -125,10 +133,11 @@ def describe(
             {k: np.broadcast_to(v, shape)[lines, items] for k, v in figures.items()}, index
         )
 
-    crossed, variables, levels = [np.empty((count, 0))], [], []
+    crossed: list[Floats] = [np.empty((count, 0))]
+    variables, levels = [], []
     for column in categorical:
         answers, names = codes_with_gaps(table, column)
-        cells = np.bincount(codes * len(names) + answers, sample.weights, count * len(names))
+        cells = class_masses(codes * len(names) + answers, sample.weights, count * len(names))
         cells = cells.reshape(count, -1) * sample.size
         present = np.flatnonzero(cells.any(axis=0))
         crossed.append(cells[:, present])

@@ -12,9 +12,9 @@ from facto_widgets.analysis.clouds import Cloud, by_axis
 from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.inertia import InertiaSplit, split_columns, split_rows
 from facto_widgets.analysis.points import CodedColumns
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.engine import kmeans, ward
-from facto_widgets.engine.arrays import Floats, Ints, class_means
+from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_means
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.characterize import Description, characterize, describe_rows
 from facto_widgets.tables.calls import public
@@ -48,15 +48,19 @@ class Tree:
         n_axes: int | None = None,
         exact_limit: int = EXACT_LIMIT,
     ) -> "Tree":
+        check_analysis(analysis)
         check_choice("of", of, ("rows", "columns"))
         cloud, count = analysis.cloud(of), len(analysis.fit.all_eigenvalues)
         if np.count_nonzero(cloud.weights) < 2:
             raise DataError("error.needs_counts")
         if n_axes is not None and (not isinstance(n_axes, int | np.integer) or n_axes < 1):
             raise DataError("error.at_least", option="n_axes", low=1)
+        if exact_limit < 2:
+            raise DataError("error.at_least", option="exact_limit", low=2)
         points = _points(analysis, of, min(n_axes or count, count))
         active = points if cloud.is_active.all() else points[cloud.is_active]
-        weights, leaves = cloud.weights[cloud.is_active], np.arange(len(active))
+        weights = cloud.weights[cloud.is_active]
+        leaves: Ints = np.arange(len(active))
         notes: tuple[Message, ...] = ()
         if len(active) > exact_limit:
             leaves = _leaves(active, weights, exact_limit)
@@ -64,7 +68,7 @@ class Tree:
             notes = (Message("note.small_classes", rows=len(active), count=count),)
             active, weights = (
                 class_means(leaves, count, active, weights),
-                np.bincount(leaves, weights),
+                class_masses(leaves, weights),
             )
         return cls(analysis, of, points, leaves, ward.ward(active, weights), notes)
 
@@ -87,7 +91,7 @@ class Tree:
         count, most = self.suggestion if n_clusters is None else n_clusters, len(self.linkage) + 1
         if not isinstance(count, int | np.integer) or not 1 <= count <= most:
             raise DataError("error.out_of_range", option="n_clusters", low=1, high=most)
-        active = self.cloud.is_active
+        count, active = int(count), self.cloud.is_active
         points, weights = self.points[active], self.cloud.weights[active]
         by_tree = np.unique(ward.cut(self.linkage, count), return_inverse=True)[1][self.leaves]
         final = kmeans.kmeans(points, weights, by_tree, CONSOLIDATION_ROUNDS * consolidate)
@@ -118,7 +122,7 @@ def _leaves(points: Floats, weights: Floats, limit: int) -> Ints:
         firsts, twins = ward.distinct(points)
         if len(firsts) <= limit:
             return twins
-    return kmeans.small_classes(points, weights, min(SMALL_CLASSES, max(limit, 2)))
+    return kmeans.small_classes(points, weights, min(SMALL_CLASSES, limit))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,9 +8,9 @@ import pandas as pd
 
 from facto_widgets.analysis.codings import Categories, Counts, Numbers
 from facto_widgets.analysis.points import CodedColumns
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample
-from facto_widgets.analysis.tree import grow
+from facto_widgets.analysis.tree import Plan, grow
 from facto_widgets.engine.arrays import Floats, Ints, class_sums, ratio
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.crossing import codes_with_gaps
@@ -27,7 +27,7 @@ MOST_INDIVIDUALS = 1_000_000
 
 
 def _rounds(count: int, progress: Progress | None) -> Iterator[int]:
-    if count < 2:
+    if not isinstance(count, int | np.integer) or count < 2:
         raise DataError("error.at_least", option="replicates", low=2)
     for done in range(count):
         yield done
@@ -47,23 +47,31 @@ def permutation_reference(
     Counts are drawn under independence. It is a guide and not a rule: after a strong first axis,
     later ones can lie below it and still be worth reading.
     """
+    check_analysis(analysis)
     fit, random = analysis.fit, np.random.default_rng(seed)
     for coding in (block.coding for block in fit.root.blocks):
         if coding.kind == "distances" or (isinstance(coding, Counts) and coding.model):
             raise DataError("error.no_permutation")
-    plan, values = replace(fit.root.plan, active=True), np.zeros((replicates, fit.n_axes))
-    for draw in _rounds(replicates, progress):
+    plan, values = _active_part(fit.root.plan), []
+    for _ in _rounds(replicates, progress):
+        values.append(np.zeros(fit.n_axes))
         sample = _shuffled(fit.sample, plan.active_columns(), random)
-        if root := grow(plan, sample, []):
+        if sample and (root := grow(plan, sample, [])):
             found = root.decomposition.eigenvalues[: fit.n_axes]
-            values[draw, : len(found)] = found
+            values[-1][: len(found)] = found
     axes = pd.RangeIndex(1, fit.n_axes + 1, name="axis")
     return pd.Series(np.quantile(values, LEVEL, axis=0), axes, name="reference")
 
 
+def _active_part(plan: Plan) -> Plan:
+    children = tuple(_active_part(child) for child in plan.children if child.active)
+    return replace(plan, children=children, active=True)
+
+
 def _shuffled(
     sample: Sample, columns: dict[str, list[Label]], random: np.random.Generator
-) -> Sample:
+) -> Sample | None:
+    """None if the draw leaves fewer than two rows, as it may with a handful of counts."""
     rows, counted = np.flatnonzero(sample.active), columns.get("counts", [])
     weights = None if counted else pd.Series(sample.weights[rows])
     if sample.counted and not counted:
@@ -75,11 +83,15 @@ def _shuffled(
         for column in columns.get(kind, [])
     }
     if counted:
-        totals = sample.table.numbers(counted)[rows].sum(axis=0)
+        totals = np.nansum(sample.table.numbers(counted)[rows], axis=0)
         cells = random.multinomial(np.ceil(totals).astype(np.int64), sample.weights[rows])
+        if np.count_nonzero(cells.any(axis=0)) < 2:
+            return None
         drawn |= dict(zip(counted, cells, strict=True))
     table = Table(pd.DataFrame(dict(enumerate(drawn.values()))).set_axis(flat_index(drawn), axis=1))
-    return draw_sample(table, columns, RowOptions(weights=weights, missing=sample.treatments), [])
+    # Incomplete rows are gone already, except from a supplementary group, which keeps its gaps.
+    treatments = {"numeric": "mean"} | {k: v for k, v in sample.treatments.items() if v != "drop"}
+    return draw_sample(table, columns, RowOptions(weights=weights, missing=treatments), [])
 
 
 def _redraws(
@@ -128,13 +140,13 @@ def bootstrap(
     Rows are drawn with replacement, which gives the variables' correlations and the categories'
     coordinates. A table of counts is drawn cell by cell, which gives its rows and columns.
     """
+    check_analysis(analysis)
     fit = analysis.fit
     if analysis.columns.is_active.any():
         return _bootstrap_counts(analysis, replicates, seed, progress)
     numeric, categorical = CodedColumns.of(fit, Numbers), CodedColumns.of(fit, Categories)
-    shares, dilation = analysis.categories.shares[:, None], np.ones(fit.n_axes)
-    if analysis.method == "mca":
-        dilation = fit.eigenvalues**-0.5
+    shares = analysis.categories.shares[:, None]
+    dilation = fit.eigenvalues**-0.5 if analysis.method == "mca" else 1
     draws, shrink = _redraws(fit.sample, replicates, seed, progress)
     found: dict[str, list[Floats]] = {"variables": [], "categories": []}
     for rows, weights in draws:
@@ -175,7 +187,7 @@ def _moments(
 def _bootstrap_counts(
     analysis: Analysis, replicates: int, seed: int, progress: Progress | None
 ) -> dict[str, Floats]:
-    """Each profile is redrawn, and moves by its change times the other cloud's standard coordinates."""
+    """A redrawn profile moves by its change times the other cloud's standard coordinates."""
     fit, random = analysis.fit, np.random.default_rng(seed)
     rows, columns, roots = analysis.rows, analysis.columns, np.sqrt(fit.eigenvalues)
     counts = np.nan_to_num(fit.sample.table.numbers(columns.index.tolist()))
@@ -210,6 +222,7 @@ def hotelling(
     """Hotelling's T² test that two categories of a variable have the same mean on a plane."""
     from scipy.special import fdtrc
 
+    check_analysis(analysis)
     sample, dimensions = analysis.fit.sample, [analysis.check_axis(axis) - 1 for axis in axes]
     codes, levels = codes_with_gaps(sample.table, variable)
     means, sizes, scatter = [], [], np.zeros((len(axes), len(axes)))

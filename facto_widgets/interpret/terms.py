@@ -7,7 +7,7 @@ import pandas as pd
 
 from facto_widgets.analysis.codings import Categories
 from facto_widgets.analysis.fit import Fit
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.tree import Block
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.table import Label, Table, flat_index
@@ -29,6 +29,7 @@ def explain(
     >>> float(fw.explain(pca, "Nice").sum().round(3))
     6.007
     """
+    check_analysis(analysis)
     check_choice("of", of, EXPLAINED)
     position = Table(pd.DataFrame(index=analysis.cloud(of).index)).find_rows([point])[0]
     return terms(analysis, of, int(position), analysis.check_axis(axis) - 1)

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.arrays import Floats, Ints, class_masses
 from facto_widgets.engine.matrix import Lookup, Matrix, bundled
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.draws import draw_categories
@@ -38,18 +38,18 @@ class Variable:
                 "error.too_many_categories", column=name, count=count, limit=MAX_CATEGORIES
             )
         codes, levels = codes_with_gaps(table, name)
-        masses = np.bincount(codes, sample.weights, len(levels))
+        masses = class_masses(codes, sample.weights, len(levels))
         spread = spread and bool(masses[: len(answers.levels)].any())
         held = np.flatnonzero(masses[: len(answers.levels) if spread else None])
         kept, masses = [levels[code] for code in held], masses[held]
         variable = cls(name, kept, masses, answers.ordered, masses if spread else None)
         if spread:
-            shares = np.bincount(variable.codes(table), sample.weights, len(kept))[: len(kept)]
+            shares = class_masses(variable.codes(table), sample.weights, len(kept))[: len(kept)]
             return cls(name, kept, shares, answers.ordered, masses)
         return variable
 
     def codes(self, table: Table) -> Ints:
-        """Each row's category. One that the active rows do not hold gets the code after the last."""
+        """Each row's category. One that no active row holds gets the code after the last."""
         answers = table.answers(self.name)
         known = {level: code for code, level in enumerate(self.levels)}
         renumbered = [known.get(level, len(known)) for level in [*answers.levels, MISSING]]

@@ -42,6 +42,8 @@ class Counts:
         if not totals.all():
             empty = [columns[k] for k in np.flatnonzero(totals == 0)]
             notes.append(Message("note.zero_columns", columns=empty))
+        if active and (margins := _margins(sample, columns, counts, totals)):
+            notes.append(Message("note.margins", labels=margins))
         kept, totals = [columns[k] for k in np.flatnonzero(totals)], totals[totals > 0]
         whole = sample.size if sample.active_columns.get("counts") else totals.sum()
         coding = cls(kept, ratio(totals, whole), totals, own_margin)
@@ -70,7 +72,7 @@ class Counts:
             profiles = ratio(counts, counts.sum(axis=1, keepdims=True))
             return profiles * sample.masses[:, None] / self.weights
         if self.own_margin:
-            return _filled(sample, self.columns).sum(axis=1, keepdims=True) / self.totals.sum()
+            return ratio(_filled(sample, self.columns).sum(axis=1)[:, None], self.totals.sum())
         return sample.masses[:, None]
 
     def encode(self, sample: Sample) -> Matrix:
@@ -95,6 +97,16 @@ def _filled(sample: Sample, columns: list[Label]) -> Floats:
             rate = ratio(counts[present, position].sum(), sample.masses[present].sum())
             counts[gaps, position] = sample.masses[gaps] * rate
     return counts
+
+
+def _margins(sample: Sample, columns: list[Label], counts: Floats, totals: Floats) -> list[Label]:
+    """The active row and column that are the sum of the others, if the table kept its totals."""
+    found, heaviest, largest = [], sample.weights.argmax(), totals.argmax()
+    if sample.active.sum() > 2 and np.allclose(2 * counts[heaviest], totals, rtol=1e-9, atol=0):
+        found.append(sample.table.row_label(heaviest))
+    if len(columns) > 2 and np.allclose(2 * counts[:, largest], counts.sum(axis=1), 1e-9, 0):
+        found.append(columns[largest])
+    return found
 
 
 def _model_counts(model: Table, sample: Sample, columns: list[Label]) -> Floats:

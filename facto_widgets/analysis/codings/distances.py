@@ -58,7 +58,7 @@ class Distances:
         """The distances to the active rows."""
         norms, active = (coded**2).sum(axis=1), sample.active
         squared = norms[:, None] + norms[active] - 2 * coded @ coded[active].T
-        distances = np.sqrt(np.maximum(squared, 0))
+        distances: Floats = np.sqrt(np.maximum(squared, 0))
         return distances if self.largest_similarity is None else self.largest_similarity - distances
 
 

@@ -65,9 +65,9 @@ class ThreeWay:
         kept = ~self.cube.index(0).isin(self.supplementary_rows)
         below = [counts[:, :, t] for t in shown] + [counts[kept][:, :, shown].sum(axis=0).T]
         beside = [counts[:, :, t] for t in shown] + [counts[:, :, shown].sum(axis=1)]
-        names = [layers[t] for t in shown]
+        names, total = [layers[t] for t in shown], _unused(TOTAL, [*rows, *columns])
         extra_rows, extra_columns = (
-            [_at(x, t) for t in names for x in side] + [_at(TOTAL, t) for t in names]
+            [_at(x, t) for t in names for x in side] + [_at(total, t) for t in names]
             for side in (rows, columns)
         )
         crossing = np.full((len(extra_rows), len(extra_columns)), np.nan)
@@ -147,7 +147,7 @@ class ThreeWay:
         sample, counts, layers = juxtaposed.fit.sample, self.cube.counts, self.cube.levels[2]
         tables = {_unused(TOTAL, layers): counts[:, :, self.active_layers].sum(axis=2)}
         tables |= {layers[t]: counts[:, :, t] for t in self.active_layers}
-        found = {}
+        found: dict[Label, Floats] = {}
         for name, cells in tables.items():
             try:
                 fit = ca(cells[sample.positions] * sample.active[:, None], n_axes=self.n_axes).fit
@@ -196,7 +196,8 @@ def three_way(
     its tables' axes have names. With `active_layers`, the layers named nowhere are left out.
 
     >>> import facto_widgets as fw
-    >>> jobs = fw.three_way(fw.datasets.jobs(), rows="job", columns="diploma", layers="sex", counts="count")
+    >>> table = fw.datasets.jobs()
+    >>> jobs = fw.three_way(table, rows="job", columns="diploma", layers="sex", counts="count")
     >>> float(jobs.within().eigenvalues["eigenvalue"].sum().round(3))
     0.386
     """

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.interpret.reading import overview, poles, shapes, thresholds
 from facto_widgets.interpret.reading.finding import Finding
 from facto_widgets.text import Speaker
@@ -63,6 +63,7 @@ def interpret(analysis: Analysis, language: str = "en", *, axes: Iterable[int] =
     >>> [(f.axis, f.elements) for f in reading.findings if f.kind == "outlier"]
     [(2, ('Brest',))]
     """
+    check_analysis(analysis)
     say, asked = Speaker(language), {analysis.check_axis(axis) - 1 for axis in axes}
     nothing = overview.no_structure(analysis)
     raw = (
@@ -92,7 +93,7 @@ def _findings(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
         yield from poles.half(analysis, s)
         yield from shapes.outliers(analysis, s)
         yield from shapes.rare_categories(analysis, s)
-        yield from shapes.guttman(analysis, s)
+        yield from (curved := list(shapes.guttman(analysis, s)))
         yield from poles.active_variables(analysis, s)
         yield from poles.contributors(analysis, "categories", s)
         yield from poles.contributors(analysis, "columns", s)
@@ -101,6 +102,7 @@ def _findings(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
         yield from poles.supplementary(analysis, s)
         if np.count_nonzero(analysis.rows.weights) <= thresholds.NAMED_ROWS:
             yield from poles.contributors(analysis, "rows", s)
-        yield from shapes.gaps(analysis, s)
+        if not curved:  # a horseshoe's gaps are those of axis 1, seen again
+            yield from shapes.gaps(analysis, s)
         yield from overview.partial_views(analysis, s, s + 1 in common)
     yield from overview.planes(analysis, axes)

@@ -4,24 +4,32 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.codings import Categories, Counts
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.engine.arrays import Floats, largest
+from facto_widgets.engine.arrays import Floats, Ints, correlations, largest
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, Remedy, found, with_figures
 from facto_widgets.text import Message
 
 
 def _variable_norms(analysis: Analysis) -> tuple[Floats, Floats]:
-    """Each active variable's inertia, and the sum of its own squared eigenvalues."""
-    inertias, squares = [], []
+    """Each active variable's share of the inertia, and the sum of its own squared eigenvalues.
+
+    A table of counts stands as one variable.
+    """
+    inertias, squares, whole = [], [], analysis.fit.all_eigenvalues.sum()
     for block in analysis.fit.root.blocks:
-        coding, weights = block.coding, block.weights
+        coding, weights = block.coding, block.weights / whole
         if isinstance(coding, Categories):
             own = weights * (1 / coding.shares - 1)
             inertias.append(np.add.reduceat(own, coding.starts))
             crossed = np.add.reduceat(weights, coding.starts) ** 2
             squares.append(np.add.reduceat(own**2 - weights**2, coding.starts) + crossed)
+        elif isinstance(coding, Counts):
+            scaled = block.matrix.dense() * np.sqrt(np.outer(analysis.fit.sample.weights, weights))
+            own = np.linalg.svd(scaled, compute_uv=False) ** 2
+            inertias.append(own.sum(keepdims=True))
+            squares.append((own**2).sum(keepdims=True))
         else:
             inertias.append(weights * block.matrix.variances(analysis.fit.sample.weights))
             squares.append(inertias[-1] ** 2)
@@ -42,13 +50,10 @@ def independence_p_value(analysis: Analysis) -> float | None:
     inertias, squares = _variable_norms(analysis)
     if np.count_nonzero(inertias) < 2:
         return None
-    inertias, squares, whole = (
-        inertias / inertias.sum(),
-        squares / inertias.sum() ** 2,
-        inertias.sum(),
-    )
-    freedom = max((sample.size if sample.counted else 1 / (sample.weights**2).sum()) - 1, 1)
-    observed = ((analysis.fit.all_eigenvalues / whole) ** 2).sum() - squares.sum()
+    values = analysis.fit.all_eigenvalues
+    individuals = sample.counted and not sample.margin
+    freedom = max((sample.size if individuals else 1 / (sample.weights**2).sum()) - 1, 1)
+    observed = ((values / values.sum()) ** 2).sum() - squares.sum()
     mean = (1 - (inertias**2).sum()) / freedom
     variance = 4 * (squares.sum() ** 2 - (squares**2).sum()) / (freedom * (freedom + 1))
     if min(mean, variance) <= 0:
@@ -56,24 +61,45 @@ def independence_p_value(analysis: Analysis) -> float | None:
     return float(chdtrc(2 * mean**2 / variance, max(observed, 0) * 2 * mean / variance))
 
 
+def _evenness_p_value(analysis: Analysis) -> float | None:
+    """John's test that the eigenvalues are equal, for distances, which have no variables."""
+    from scipy.special import chdtrc
+
+    values, sample = analysis.fit.all_eigenvalues, analysis.fit.sample
+    if (count := len(values)) < rule.EVEN_AXES:
+        return None
+    size = sample.size if sample.counted else 1 / (sample.weights**2).sum()
+    statistic = max(size - 1, 1) * count / 2 * (values / values.mean()).var()
+    return float(chdtrc((count - 1) * (count + 2) / 2, statistic))
+
+
+def _is_plain_ca(analysis: Analysis) -> bool:
+    first, *others = (block.coding for block in analysis.fit.root.blocks)
+    return isinstance(first, Counts) and first.model is None and not others
+
+
 def no_structure(analysis: Analysis) -> Finding | None:
-    percent = float(analysis.eigenvalues["percent"].iloc[0])
     if analysis.columns.is_active.any():
-        test = analysis.contingency.chi2
-        alone = not analysis.links.is_active.any()
-        if alone and test.p_value > rule.SIGNIFICANCE:
-            return found("no_structure", None, Message("reading.no_link", **vars(test)))
-    elif (p_value := independence_p_value(analysis)) is not None and p_value > rule.SIGNIFICANCE:
-        return found(
-            "no_structure", None, Message("reading.no_structure", p_value=p_value, percent=percent)
-        )
-    return None
+        test = analysis.contingency.departure_chi2
+        if test is None or test.p_value <= rule.SIGNIFICANCE:
+            return None
+        if not analysis.links.is_active.any():
+            key = "reading.no_link" if _is_plain_ca(analysis) else "reading.no_departure"
+            return found("no_structure", None, Message(key, **vars(test)))
+    if analysis.fit.root.blocks[0].coding.kind == "distances":
+        key, p_value = "reading.even", _evenness_p_value(analysis)
+    else:
+        key, p_value = "reading.no_structure", independence_p_value(analysis)
+    if p_value is None or p_value <= rule.SIGNIFICANCE:
+        return None
+    percent = float(analysis.eigenvalues["percent"].iloc[0])
+    return found("no_structure", None, Message(key, p_value=p_value, percent=percent))
 
 
 def axes_to_read(analysis: Analysis) -> list[int]:
     """Those above the mean eigenvalue, counted from 0."""
     values = analysis.fit.all_eigenvalues
-    count = np.count_nonzero(analysis.fit.eigenvalues > values.mean())
+    count = int(np.count_nonzero(analysis.fit.eigenvalues > values.mean()))
     return list(range(min(max(count, 1), rule.MOST_AXES)))
 
 
@@ -95,8 +121,9 @@ def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     if "benzecri_percent" in table and len(values) > 2:
         corrected = float(table["benzecri_percent"].iloc[:2].sum())
         sentences.append(Message("reading.low_rates_are_normal", corrected=corrected))
-    if analysis.columns.is_active.any():
-        sentences.append(Message("reading.link", **vars(analysis.contingency.chi2)))
+    if analysis.columns.is_active.any() and (test := analysis.contingency.departure_chi2):
+        key = "reading.link" if _is_plain_ca(analysis) else "reading.departure"
+        sentences.append(Message(key, **vars(test)))
     yield found("inertia", None, *sentences)
     for s in axes:
         if s + 1 < analysis.n_axes and values[s + 1] >= rule.CLOSE_EIGENVALUES * values[s]:
@@ -104,6 +131,14 @@ def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
             look = Remedy("plane", (s + 1, s + 2), Message("reading.show_plane", **places))
             sentence = Message("reading.close", **places, a=percent[s], b=percent[s + 1])
             yield found("close_eigenvalues", s, sentence, remedies=(look,))
+
+
+def _agreement(analysis: Analysis, holders: Ints, s: int) -> float:
+    """The mean correlation between the partial factors of several groups."""
+    groups = analysis.groups
+    factors = groups.partial_factors()[:, np.cumsum(groups.is_active)[holders] - 1, s]
+    table = correlations(factors, factors, analysis.fit.sample.weights)
+    return float(table[np.triu_indices(len(holders), 1)].mean())
 
 
 def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
@@ -122,20 +157,24 @@ def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
             Message("reading.balance", value=analysis.fit.eigenvalues[0], count=len(top))
         )
     yield found("balance", None, *sentences, cloud="groups", positions=top)
-    correlations = np.zeros(groups.positions.shape)
-    correlations[groups.is_active] = groups.correlations.to_numpy()
+    cosines = np.zeros(groups.positions.shape)
+    cosines[groups.is_active] = groups.correlations.to_numpy()
     sharing = np.zeros(len(groups), bool)
     for s in axes:
-        sharing |= (strong := correlations[:, s] >= rule.COMMON_FACTOR) & (strong[top].sum() > 1)
+        sharing |= (strong := cosines[:, s] >= rule.COMMON_FACTOR) & (strong[top].sum() > 1)
     for s in axes:
-        holders = np.array([k for k in top if correlations[k, s] >= rule.COMMON_FACTOR], np.intp)
+        holders = np.array([k for k in top if cosines[k, s] >= rule.COMMON_FACTOR], np.intp)
         others = np.setdiff1d(top, holders)
         named = {
             "axis": s + 1,
-            "groups": with_figures(groups, holders, correlations[:, s], "number"),
+            "groups": with_figures(groups, holders, cosines[:, s], "number"),
         }
-        rest = with_figures(groups, others, correlations[:, s], "number")
-        if len(holders) > 1:
+        rest = with_figures(groups, others, cosines[:, s], "number")
+        # Balanced groups that share nothing still blend their first factors in equal parts.
+        if len(holders) > 1 and (value := _agreement(analysis, holders, s)) < rule.AGREEMENT:
+            sentence = Message("reading.blend", **named, value=value)
+            yield found("specific_factor", s, sentence, cloud="groups", positions=holders)
+        elif len(holders) > 1:
             sentence = Message(
                 "reading.common_to_some" if rest else "reading.common_to_all", **named, others=rest
             )

@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Mask, largest
 from facto_widgets.interpret.reading import thresholds as rule
@@ -45,7 +45,7 @@ def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
 def rare_categories(analysis: Analysis, s: int) -> Iterator[Finding]:
     cloud = analysis.categories
     shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
-    mean = 100 / max(np.count_nonzero(cloud.weights), 1)
+    mean = 100 / max(int(cloud.is_active.sum()), 1)
     rare = largest(shares * (cloud.shares < rule.RARE_SHARE), rule.RARE_CATEGORIES, at_least=mean)
     if shares[rare].sum() < rule.RARE_CONTRIBUTION:
         return
@@ -112,6 +112,22 @@ def _gap(values: Floats) -> tuple[float, float] | None:
     return float(ordered[best] + spans[best] / 2), float(spans[best])
 
 
+def _grain(analysis: Analysis, s: int) -> float:
+    """How far one answer can move a row along the axis. Gaps no wider come from the coding."""
+    table, steps = analysis.fit.sample.table, [0.0]
+    for block, projector in analysis.fit.block_projectors():
+        coding, pulls = block.coding, projector[:, s]
+        if isinstance(coding, Categories):
+            steps += [np.ptp(x) for x in np.split(pulls / coding.shares, coding.starts[1:])]
+        elif isinstance(coding, Numbers):
+            steps += [
+                abs(pull) * np.diff(table.answers(column).levels).min()
+                for column, pull in zip(coding.columns, pulls / coding.scales, strict=True)
+                if table.looks_like_codes(column)
+            ]
+    return float(max(steps) / np.sqrt(analysis.fit.eigenvalues[s]))
+
+
 def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
     rows, value = analysis.rows, analysis.fit.eigenvalues[s]
     standard = rows.positions[:, s] / np.sqrt(value)
@@ -119,7 +135,7 @@ def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
         side = _smaller_side(rows.is_active, standard > 0)
         sentence = Message("reading.blocks", value=value, names=rows.labels_at(side))
         yield found("partition", s, sentence, positions=side)
-    elif gap := _gap(standard[rows.is_active]):
+    elif (gap := _gap(standard[rows.is_active])) and gap[1] > rule.GAP_GRAIN * _grain(analysis, s):
         side, total = _smaller_side(rows.is_active, standard > gap[0]), int(rows.is_active.sum())
         kind = "group" if len(side) < rule.GROUP_SHARE * total else "partition"
         sentences = [

@@ -2,6 +2,8 @@
 
 SIGNIFICANCE = 0.025
 """The test for any structure at all. It is approximate, so it is set below the usual 5%."""
+EVEN_AXES = 5
+"""With fewer axes than this, even eigenvalues of distances are a map, and no sign of noise."""
 MOST_AXES = 4
 MOST_NAMED = 4
 NAMED_ROWS = 200
@@ -35,6 +37,8 @@ GAP_WIDTH = 0.25
 """In standard deviations."""
 GAP_VALLEY = 3.0
 """It is also this many times emptier than the densest stretch on either side."""
+GAP_GRAIN = 1.1
+"""And this many times the longest step that changing one answer makes along the axis."""
 GAP_SIDE = 0.05
 GROUP_SHARE = 0.25
 """A smaller side is a group; otherwise the gap is a partition."""
@@ -46,5 +50,7 @@ GUTTMAN_POINTS = 6
 
 COMMON_FACTOR = 0.75
 """The correlation of a group's partial factor with the global one."""
+AGREEMENT = 0.5
+"""The mean correlation between the partial factors of the groups that share an axis."""
 WELL_SHOWN = 0.5
 """cos² on the plane."""
