@@ -1,0 +1,95 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist
+
+import facto_widgets as fw
+from tests.analysis.cases import (
+    COUNTS,
+    METHODS,
+    NUMBERS,
+    TABULAR,
+    WORDS,
+    assert_close,
+    random_table,
+)
+
+DATA = random_table(size=40)
+
+
+def points(*values):
+    return fw.pca(np.array(values, float).reshape(len(values), -1), scale=False)
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_gains_sum_to_the_inertia_and_the_first_ones_lie_between_classes(name):
+    analysis = METHODS[name](DATA, n_axes=2, supplementary_rows="r0")
+    classes = fw.cluster(analysis, 4)
+    assert_close(classes.gains.sum(), analysis.eigenvalues["eigenvalue"].sum())
+    assert_close(classes.gains[:3].sum(), classes.inertia.between["total"].sum())
+    assert classes.centres[1].is_monotonic_increasing
+    assert "r0" not in classes.labels
+
+
+def test_all_axes_give_the_tree_of_the_data():
+    data = DATA[NUMBERS + COUNTS]
+    expected = hierarchy.linkage(stats.zscore(data), "ward")
+    expected[:, 2] = expected[:, 2] ** 2 / 80
+    assert_close(fw.cluster(fw.pca(data, n_axes=2)).linkage, expected)
+
+
+def test_columns_cluster_as_the_rows_of_the_transposed_table():
+    table = fw.datasets.mortality()
+    columns, rows = fw.cluster(fw.ca(table), 4, of="columns"), fw.cluster(fw.ca(table.T), 4)
+    assert_close(columns.gains, rows.gains)
+    assert len(set(zip(columns.labels, rows.labels, strict=True))) == 4
+    assert_close(*(np.sort(x.describe().frequencies["v_test"]) for x in (columns, rows)))
+
+
+@pytest.mark.parametrize("name", TABULAR)
+def test_after_consolidation_each_row_is_assigned_to_its_class(name):
+    analysis = METHODS[name](DATA, n_axes=2)
+    classes = fw.cluster(analysis, 3, consolidate=True)
+    assert classes.assign(DATA).equals(classes.labels)
+    assert fw.add_classes(DATA, "class", classes)["class"].tolist() == classes.labels.tolist()
+
+
+def test_consolidation_keeps_both_partitions_and_marks_who_moved():
+    pca = fw.pca(fw.datasets.decathlon().iloc[:, :10])
+    cut, moved = fw.cluster(pca, 4, n_axes=5), fw.cluster(pca, 4, n_axes=5, consolidate=True)
+    assert moved.tree_labels.equals(cut.labels)
+    assert moved.moved.equals(moved.labels != cut.labels)
+    assert moved.moved.any()
+    distances = pd.DataFrame(cdist(pca.rows.coordinates.loc[:, :5], moved.centres), pca.rows.index)
+    assert distances.idxmin().tolist() == moved.paragons.tolist()
+
+
+def test_small_trees():
+    assert fw.cluster(points(10, 11, 0, 1, 5), 3).labels.tolist() == [3, 3, 1, 1, 2]
+    assert_close(fw.cluster(points(0, 1, 5)).gains, [4.5, 1 / 6])
+    for values, labels in [((0, 1), [1, 2]), ((0, 1, 5), [1, 1, 2]), ((0, 1, 5, 6), [1, 1, 2, 2])]:
+        assert fw.cluster(points(*values)).labels.tolist() == labels
+    square = points((0, 0), (0, 1), (1, 0), (1, 1))
+    assert sorted(fw.cluster(square, 3).sizes) == [1, 1, 2]
+    with pytest.raises(fw.DataError, match="from 1 to 4"):
+        fw.cluster(square, 5)
+
+
+@pytest.mark.parametrize("count", [2, 3, 6])
+@pytest.mark.parametrize("exact_limit", [20_000, 50])
+def test_blobs_are_counted_and_found_with_or_without_kmeans_first(count, exact_limit):
+    blobs = np.arange(600) % count
+    data = np.random.default_rng(0).normal(size=(600, 6)) + 20 * np.eye(6)[blobs]
+    classes = fw.cluster(fw.pca(data, scale=False), exact_limit=exact_limit)
+    assert classes.n_clusters == len(set(zip(classes.labels, blobs, strict=True))) == count
+    assert bool(classes.notes) == (exact_limit < 600)
+    assert_close(classes.gains[: count - 1].sum(), classes.inertia.between["total"].sum())
+
+
+@pytest.mark.parametrize("size", [20_000, 25_000])
+def test_a_large_tree_of_repeated_rows_stays_exact(size):
+    data = pd.DataFrame(np.random.default_rng(0).integers(3, size=(size, 3)), columns=WORDS)
+    expected = fw.cluster(fw.mca(data.value_counts().reset_index(), counts="count")).gains
+    assert_close(fw.cluster(fw.mca(data)).gains[:26], expected)

@@ -1,0 +1,84 @@
+"""Planted structures are found, and noise raises few false alarms."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import facto_widgets as fw
+from tests.analysis.cases import METHODS, assert_close, random_table
+from tests.interpret.planted import NOISE, PLANTED, SMOOTH, kinds_found, unrelated_groups
+
+SHAPES = {"outlier", "rare_category", "group", "partition"}
+
+
+@pytest.mark.parametrize("name", PLANTED)
+def test_a_planted_structure_is_found(name):
+    kind, axis, build = PLANTED[name]
+    assert sum((kind, axis) in found for found in kinds_found(build, 10)) >= 9
+
+
+@pytest.mark.parametrize("name", NOISE)
+def test_noise_raises_at_most_one_alarm_in_ten(name):
+    assert sum(found != {("no_structure", None)} for found in kinds_found(NOISE[name], 40)) <= 4
+
+
+@pytest.mark.parametrize("name", SMOOTH)
+def test_a_smooth_factor_shows_no_outlier_and_no_gap(name):
+    readings = kinds_found(SMOOTH[name], 20)
+    assert sum(any(kind in SHAPES for kind, _ in found) for found in readings) <= 2
+
+
+def test_unrelated_groups_have_no_common_factor():
+    assert sum(("common_factor", 1) in found for found in kinds_found(unrelated_groups, 20)) <= 2
+
+
+@pytest.mark.parametrize(("name", "elements"), [("outlier", [0]), ("group", range(15))])
+def test_a_finding_names_the_planted_rows(name, elements):
+    kind, _, build = PLANTED[name]
+    findings = fw.interpret(build(np.random.default_rng(0))).findings
+    assert next(f.elements for f in findings if f.kind == kind) == tuple(elements)
+
+
+def test_the_remedy_for_rare_categories_removes_them():
+    analysis = PLANTED["rare_category"][2](np.random.default_rng(0))
+    finding = next(f for f in fw.interpret(analysis).findings if f.kind == "rare_category")
+    mended = fw.mca(analysis.source, passive=finding.remedies[0].arguments)
+    assert "rare_category" not in {f.kind for f in fw.interpret(mended).findings}
+
+
+def test_shares_and_presences_are_not_tested_as_counts():
+    hair, answers = fw.datasets.hair_eye(), fw.datasets.tea().iloc[:, :18]
+    for table in (hair / 313, pd.get_dummies(answers, dtype=int)):
+        assert "opposition" in {f.kind for f in fw.interpret(fw.ca(table)).findings}
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+def test_units_change_no_finding(unit):
+    months = fw.datasets.temperatures().iloc[:, :12]
+    found, expected = (fw.interpret(fw.pca(months * x, scale=False)).findings for x in (unit, 1))
+    assert [(f.kind, f.elements) for f in found] == [(f.kind, f.elements) for f in expected]
+
+
+def test_the_within_analysis_tests_conditional_independence():
+    cube = np.random.default_rng(0).integers(1, 50, (3, 6, 4))
+    test = fw.three_way(dict(enumerate(cube))).within().contingency.departure_chi2
+    parts = [stats.chi2_contingency(cube[:, :, j]) for j in range(4)]
+    assert_close(test.statistic, sum(part.statistic for part in parts))
+    assert test.degrees_of_freedom == sum(part.dof for part in parts)
+
+
+@pytest.mark.parametrize("name", [*PLANTED, *METHODS])
+def test_french_and_flips_change_no_finding(name):
+    random = np.random.default_rng(0)
+    analysis = PLANTED[name][2](random) if name in PLANTED else METHODS[name](random_table())
+    english, french = fw.interpret(analysis), fw.interpret(analysis.flip(1), "fr")
+    for first, second in zip(english.findings, french.findings, strict=True):
+        assert (first.kind, first.axis) == (second.kind, second.axis)
+        assert first.text != second.text
+        assert any(sign.isdigit() for sign in first.text)
+
+
+def test_labels_stay_text():
+    cities = fw.datasets.temperatures().iloc[:, :12].rename({"Brest": "<b>{0}</b>"})
+    assert "&lt;b&gt;{0}&lt;/b&gt;" in fw.interpret(fw.pca(cities))._repr_html_()
