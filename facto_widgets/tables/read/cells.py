@@ -2,9 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from facto_widgets.engine.arrays import Floats
 
 Cell: TypeAlias = str | float
 """Only workbooks hold floats, which no notation must touch."""
@@ -50,12 +55,17 @@ class Notation:
         digits = rf"(?:{whole}(?:[{self.decimal}]\d*)?|[{self.decimal}]\d+)"
         return re.compile(rf"[-+−]?(?:{digits}(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?)")
 
-    def read(self, texts: list[str]) -> list[float]:
-        """The values of texts that fit the pattern."""
+    def read(self, texts: list[str]) -> Floats:
+        """The value of each text, or NaN if it is not a number in this notation."""
         joined = "\n".join(texts)
-        for mark in self.marks:
-            joined = joined.replace(mark, "")
-        return list(map(float, joined.replace(self.decimal, ".").replace("−", "-").split()))
+        # With only these signs, `float` accepts just what the pattern does, and is far quicker.
+        if re.fullmatch(rf"[-+0-9eE{self.decimal}\n]*", joined):
+            plain = joined.replace(self.decimal, ".").split("\n")
+            with suppress(ValueError):  # such as "15-24", or a line break inside a cell
+                return np.array([float(text or "nan") for text in plain]).reshape(len(texts))
+        signs = str.maketrans(f"{self.decimal}−", ".-", self.marks)
+        fits = self.pattern.fullmatch
+        return np.array([float(text.translate(signs)) if fits(text) else np.nan for text in texts])
 
 
 LENIENT = {decimal: Notation(decimal, f"{other} '") for decimal, other in OTHER_MARK.items()}

@@ -1,8 +1,8 @@
 """A column of cells, and the numbers, dates or text that it becomes."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.tables.kinds import spells_number
 from facto_widgets.tables.read.cells import (
     ANY_GAP,
     GAPS_AMONG_NUMBERS,
@@ -39,8 +40,19 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: NDArray[np.object_]) -> "Column":
-        codes, levels = pd.factorize(cells)
+        codes, found = pd.factorize(cells)
+        levels = found.tolist()
+        with suppress(TypeError):  # a workbook's floats
+            # Fresh copies lie side by side in memory, which makes every later pass much quicker.
+            levels = "\0".join(levels).split("\0")
         return cls(name, codes, [cell.strip() if type(cell) is str else cell for cell in levels])
+
+    def without(self, gaps: list[str]) -> "Column":
+        """The same, with these spellings made empty."""
+        blank = dict.fromkeys(gaps, "")
+        if blank.keys().isdisjoint(self.levels):
+            return self
+        return replace(self, levels=["" if level in blank else level for level in self.levels])
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -67,9 +79,8 @@ class Column:
     def joined(self) -> str:
         return "\n".join(self.texts)
 
-    def as_text(self, gaps: Collection[str] = ("",)) -> Any:
-        texts = [None if str(level) in gaps else str(level) for level in self.levels]
-        return pd.array(texts, dtype="str")[self.codes]
+    def as_text(self) -> Any:
+        return pd.array([str(level) or None for level in self.levels], dtype="str")[self.codes]
 
     def as_labels(self) -> Any:
         """Labels keep their spelling: 2.1 and 2.10 are two stations, and NA is Namibia."""
@@ -79,66 +90,78 @@ class Column:
 
     def numbers(self, notation: Notation) -> Floats:
         """The value of each level, or NaN."""
-        values = np.array([np.nan if isinstance(cell, str) else cell for cell in self.levels])
-        fitting = list(filter(notation.pattern.fullmatch, self.texts))
-        known = set(fitting) if len(fitting) < len(values) else None
-        where = slice(None) if known is None else [text in known for text in self.texts]
-        values[where] = notation.read(fitting)
+        values = notation.read(self.texts)
+        for at in np.flatnonzero(np.isnan(values)):
+            if isinstance(level := self.levels[at], float):
+                values[at] = level
         return values
 
 
 def guess_gaps(columns: list[Column], options: Options) -> list[str]:
     """The spellings of a gap that the file uses. A doubtful one must occur only among numbers."""
-    found, answers = set[Cell](), set[Cell]()
+    found, answers = set[str](), set[str]()
     for column in columns:
-        spellings = set(column.levels).intersection(ANY_GAP)
+        spellings = ANY_GAP.intersection(column.levels)
         found |= spellings
         if not column.is_numeric:
             answers |= spellings & GAPS_AMONG_NUMBERS
-    gaps = sorted(map(str, found - answers - {""}))
+    gaps = sorted(found - answers - {""})
     if gaps:
         options.note("file.gaps", spellings=gaps)
     return gaps
 
 
 def convert(column: Column, notation: Notation, lines: list[int], options: Options) -> Any:
-    gaps = {"", *(options.missing or ())}
-    if all(str(level) in gaps for level in column.levels):
+    """The values of a column whose gaps are empty."""
+    if all(level == "" for level in column.levels):
         options.note("file.empty_column", column=column.name)
         return np.full(len(column.codes), np.nan)
     if not column.is_numeric:
-        return _dates_or_text(column, gaps)
-    if (code := _CODE.search(column.joined)) and not {".", ","} & set(column.joined):
+        return _dates_or_text(column, options)
+    if (
+        "." not in column.joined
+        and "," not in column.joined
+        and (code := _CODE.search(column.joined))
+    ):
         options.note("file.codes", column=column.name, example=code[0])
-        return column.as_text(gaps)
+        return column.as_text()
     values = column.numbers(notation)
-    strays = [at for at in np.flatnonzero(np.isnan(values)) if column.levels[at] not in gaps]
-    # With missing=-99, the cell -99.0 is a gap too.
-    values[np.isin(values, notation.read(list(filter(notation.pattern.fullmatch, gaps))))] = np.nan
+    strays = [at for at in np.flatnonzero(np.isnan(values)) if column.levels[at]]
     if column.unit:
         options.note("file.unit", column=column.name, unit=column.unit)
     if strays:
         line = lines[np.argmax(column.codes == strays[0])]
         options.note("file.stray", column=column.name, line=line, text=column.levels[strays[0]])
-        return _spoilt(column, values, strays, gaps)
+        # With two notations in one column, neither can be trusted.
+        mixed = any(is_number(column.levels[at]) for at in strays)
+        return (column if mixed else _respelt(column, values, notation)).as_text()
+    for each in {notation, Notation(".")}:  # with missing=-99, the cell -99.0 is a gap too
+        values[np.isin(values, each.read(options.missing or []))] = np.nan
     whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
     return (values.astype(np.int64) if whole else values)[column.codes]
 
 
-def _spoilt(column: Column, values: Floats, strays: list[Any], gaps: set[str]) -> Any:
-    """Text whose numbers are respelt plainly, since `as_numbers` takes 1,234 for a decimal."""
-    if any(is_number(column.levels[at]) for at in strays):
-        return column.as_text(gaps)  # two notations in one column: neither can be trusted
-    levels: list[Cell] = [str(x).removesuffix(".0") if x == x else "" for x in values.tolist()]
-    for at in strays:
-        levels[at] = column.levels[at]
-    return Column(column.name, column.codes, levels).as_text()
+def _respelt(column: Column, values: Floats, notation: Notation) -> Column:
+    """Numbers that `as_numbers` would miss or misread, such as 1,234 or 5%, written plainly."""
+
+    def respell(level: Cell, value: float) -> Cell:
+        plain = spells_number(level) and set(notation.marks).isdisjoint(str(level))
+        return level if plain or np.isnan(value) else str(value).removesuffix(".0")
+
+    return replace(column, levels=list(map(respell, column.levels, values.tolist())))
 
 
-def _dates_or_text(column: Column, gaps: set[str]) -> Any:
-    text = column.as_text(gaps)
-    if all(level in gaps or _ISO_DATE.fullmatch(str(level)) for level in column.levels):
+def _dates_or_text(column: Column, options: Options) -> Any:
+    text = column.as_text()
+    answers = list(dict.fromkeys(str(level) for level in column.levels if level != ""))
+    if all(map(_ISO_DATE.fullmatch, answers)):
         dates = pd.to_datetime(text, format="ISO8601", errors="coerce")
         if (dates.isna() == text.isna()).all():
             return dates.array
+    seen: dict[str, str] = {}
+    for answer in answers:
+        twin = seen.setdefault(answer.casefold().rstrip("."), answer)
+        if twin != answer:
+            options.note("file.twins", column=column.name, answers=[twin, answer])
+            break
     return text

@@ -82,9 +82,11 @@ def _without_footnotes(lines: list[Line], options: Options) -> list[Line]:
     if end < 2:
         return lines
     for position in range(end, len(lines)):
-        line = lines[position]
-        apart = line.number > lines[position - 1].number + 1 and not is_number(line.cells[0])
-        if apart or _FOOTNOTE.match(spelling(line.cells[0])):
+        line, text = lines[position], spelling(lines[position].cells[0])
+        apart = line.number > lines[position - 1].number + 1
+        # A label followed by empty cells is a row of gaps, unless it is a whole phrase.
+        prose = len(text.split()) > 3 or (len(line.cells) == 1 and not is_number(text))
+        if (apart and prose) or _FOOTNOTE.match(text):
             options.note("file.skipped_below", lines=[each.number for each in lines[position:]])
             return lines[:position]
     return lines
@@ -102,13 +104,14 @@ def _table_start(lines: list[Line], options: Options) -> int:
 
     def is_title(line: Line) -> bool:
         texts = _texts(line)
-        if texts[0].startswith(("#", "```")) and len(texts) != width:
+        if texts[0].startswith(("#", "```")) and (len(texts) != width or options.separator == " "):
             return True
         # An empty corner counts as a name, and so does the one that a short header lacks.
         corner = not any(texts[: min(used) + 1]) or 1 < len(texts) == width - 1
         return 2 * (sum(map(bool, texts)) + corner) <= min(len(used), width)
 
     def fullness(line: Line) -> int:
+        """How many different names it gives, besides that of the labels."""
         return len(set(_texts(line)[1:]) - {""}) if _reach(line) <= width else 0
 
     start = next((position for position, line in enumerate(sample) if not is_title(line)), 0)
@@ -116,11 +119,14 @@ def _table_start(lines: list[Line], options: Options) -> int:
     for position in range(start + 1, min(start + 10, len(sample))):
         line, best = sample[position], sample[start]
         texts = _above_numbers(line, sample[position + 1 :])
-        if not set(texts) - ANY_GAP or any(map(is_number, texts)):
-            if not is_title(line):
-                break
-        elif fullness(line) + (line.number > sample[position - 1].number + 1) > fullness(best):
-            start = position
+        apart = line.number > sample[position - 1].number + 1
+        if any(map(is_number, texts)):
+            break
+        if set(texts) - ANY_GAP or (apart and not fullness(best)):
+            if fullness(line) + apart > fullness(best):
+                start = position
+        elif not is_title(line):
+            break
     return start
 
 
@@ -163,12 +169,9 @@ def _is_units(line: Line, below: list[Line]) -> bool:
     texts = _above_numbers(line, below)
     words = [text for text in texts if text not in GAPS]
     others = [text for text in _texts(line) if text not in ANY_GAP and text not in words]
-    return (
-        2 * len(words) > len(texts)
-        and not others
-        and not any(map(is_number, words))
-        and (not spelling(line.cells[0]) or (len(words) > 1 and not ANY_GAP.issuperset(words)))
-    )
+    if others or any(map(is_number, words)) or 2 * len(words) <= len(texts):
+        return False
+    return not spelling(line.cells[0]) or all(word[0] in "([" for word in words)
 
 
 def _rectangle(names: list[str], needed: int, first: Line, body: list[Line]) -> Layout:

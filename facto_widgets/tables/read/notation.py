@@ -32,7 +32,10 @@ def _written_with(marks: str, column: Column, notation: Notation) -> Iterator[st
 
 def _proves(decimal: str, column: Column) -> bool:
     """Whether a column holds a number that only this decimal mark explains."""
-    rival = LENIENT[OTHER_MARK[decimal]].pattern
+    other = OTHER_MARK[decimal]
+    if decimal not in column.joined and not re.search(rf"[{other}]\d{{3}}[{other}]", column.joined):
+        return False
+    rival = LENIENT[other].pattern
     return not all(map(rival.fullmatch, _written_with(".,", column, LENIENT[decimal])))
 
 

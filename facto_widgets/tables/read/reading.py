@@ -112,6 +112,7 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     labels, columns = named_columns(layout, options)
     if options.missing is None:
         options.missing = guess_gaps(columns, options)
+    columns = [column.without(options.missing) for column in columns]
     lines = layout.line_numbers
     notation = settle_notation(columns, lines, options)
     if columns and says_total(columns[-1].name):

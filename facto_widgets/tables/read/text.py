@@ -91,10 +91,11 @@ class _Trial:
     numbers: int
 
     def beats(self, other: "_Trial") -> bool:
+        # Spaces split titles and names so readily that they must also bring out more numbers.
         return (
             self.split >= other.split
             and self.regular > other.regular
-            and self.numbers >= other.numbers
+            and self.numbers >= other.numbers + (self.separator == " ")
         )
 
 
@@ -112,8 +113,9 @@ def _trials(lines: list[str]) -> Iterator[_Trial]:
         lone_name = widths[0] == 1 and width == 2
         if lone_name and (separator == " " or all(map(is_number, lines[1:]))):
             continue
-        short_header = widths[min(split)] == width - 1
-        numbers = sum(is_number(cell) for row in rows for cell in row[:SAMPLE])
+        above = widths.index(width) - 1
+        short_header = above in split and widths[above] == width - 1
+        numbers = sum(is_number(cell) for row in rows[len(rows) // 2 :] for cell in row[:SAMPLE])
         yield _Trial(separator, split, regular + short_header, numbers)
 
 
