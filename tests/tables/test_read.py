@@ -135,6 +135,7 @@ def test_every_kind_of_source(tmp_path):
         (["None", "1", "2"], {}, ["None", "1", "2"]),
         (["EU", "NA", ""], {"missing": []}, ["EU", "NA", None]),
         (["Oui ", " Oui", "Non"], {}, ["Oui", "Oui", "Non"]),
+        (["Pas\u00a0du tout", "Pas du tout"], {}, ["Pas du tout", "Pas du tout"]),
         (["01", "35", "75"], {}, ["01", "35", "75"]),
         (["1,5", "2,5", "1.250", "0.5"], {}, ["1,5", "2,5", "1.250", "0.5"]),
         (["2024-02-01", ""], {}, [pd.Timestamp(2024, 2, 1), None]),

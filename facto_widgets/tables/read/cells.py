@@ -1,6 +1,7 @@
 """What a single cell may spell: a number in some notation, or a gap."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -87,6 +88,11 @@ def is_number(cell: Cell) -> bool:
 def mostly_numbers(cells: Iterable[Cell]) -> bool:
     found = [is_number(cell) for cell in cells if spelling(cell) not in ANY_GAP]
     return 2 * sum(found) > len(found)
+
+
+def tidy(text: str, space: str = " ") -> str:
+    """One spelling for answers that look the same, whatever their accents and spaces."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", space)
 
 
 def spelling(cell: Cell) -> str:

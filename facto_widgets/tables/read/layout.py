@@ -165,13 +165,13 @@ def _is_one_short(header: Line, body: list[Line]) -> bool:
 
 
 def _is_units(line: Line, below: list[Line]) -> bool:
-    """Whether a line has no label, and words over every column of numbers."""
+    """Whether a line has no label, and only units or dashes over the columns of numbers."""
     texts = _above_numbers(line, below)
     words = [text for text in texts if text not in GAPS]
     others = [text for text in _texts(line) if text not in ANY_GAP and text not in words]
     if others or any(map(is_number, words)) or 2 * len(words) <= len(texts):
         return False
-    return not spelling(line.cells[0]) or all(word[0] in "([" for word in words)
+    return not spelling(line.cells[0]) or all(word[0] in "([-" for word in words)
 
 
 def _rectangle(names: list[str], needed: int, first: Line, body: list[Line]) -> Layout:

@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from facto_widgets.tables.read.cells import SAMPLE, Line, is_number
+from facto_widgets.tables.read.cells import SAMPLE, Line, is_number, tidy
 from facto_widgets.tables.read.options import Options
 from facto_widgets.text import DataError, Message
 
@@ -36,6 +35,7 @@ def read_text(raw: bytes, options: Options) -> list[Line]:
         text = text[hint.end() :]
     if options.separator is None:
         options.separator = _guess_separator(text, options)
+    text = tidy(text, "\u00a0" if options.separator == " " else " ")
     if options.separator != " ":
         text = re.sub(f'" +(?={re.escape(options.separator)})', '"', text)
     # Without strict, a quotation mark left open would swallow the lines after it.
@@ -70,8 +70,7 @@ def _decode(raw: bytes, options: Options) -> str:
     start = text[:4096]
     if len(_CONTROL.findall(start)) > len(start) / 25 or _OTHER_FORMAT.match(start):
         raise DataError("file.not_text")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
-    return unicodedata.normalize("NFC", text)
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
 
 
 def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
@@ -91,17 +90,22 @@ class _Trial:
     numbers: int
 
     def beats(self, other: "_Trial") -> bool:
-        # Spaces split titles and names so readily that they must also bring out more numbers.
+        # Spaces split titles and names so readily that they must also bring out more numbers,
+        # or as many as commas do by cutting decimals off.
+        margin = self.separator == " " and not (other.separator == "," and other.numbers)
         return (
             self.split >= other.split
             and self.regular > other.regular
-            and self.numbers >= other.numbers + (self.separator == " ")
+            and self.numbers >= other.numbers + margin
         )
 
 
 def _trials(lines: list[str]) -> Iterator[_Trial]:
     for separator in SEPARATORS:
-        rows = [line.split(None if separator == " " else separator) for line in lines]
+        rows = [
+            re.findall(r"[^ \t]+", line) if separator == " " else line.split(separator)
+            for line in lines
+        ]
         widths = [len(row) for row in rows]
         split = {position for position, width in enumerate(widths) if width > 1}
         # Titles may outnumber the rows of a small table, but they do not end the file.

@@ -2,13 +2,12 @@
 
 import datetime
 import io
-import unicodedata
 import warnings
 import zipfile
 from contextlib import closing
 from typing import Any
 
-from facto_widgets.tables.read.cells import Cell, Line, spelling
+from facto_widgets.tables.read.cells import Cell, Line, spelling, tidy
 from facto_widgets.tables.read.options import Options
 from facto_widgets.tables.read.source import MEGABYTE
 from facto_widgets.text import DataError, nearest
@@ -96,4 +95,4 @@ def _cell(value: Any) -> Cell:
             return str(int(value)) if value.is_integer() else value
         case datetime.datetime():
             return str(value).removesuffix(" 00:00:00")
-    return unicodedata.normalize("NFC", str(value))
+    return tidy(str(value))
