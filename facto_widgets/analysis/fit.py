@@ -34,6 +34,8 @@ class Fit:
     """Columns that are projected and belong to no group."""
     max_axes: int
     trails: tuple[Trail, ...] = ()
+    layers: Mapping[str, Mapping[Label, Label]] = field(default_factory=dict)
+    """For a cloud, the layer that each of its points comes from."""
     other_factors: Mapping[Label, Floats] = field(default_factory=dict)
     """Row factors of other analyses, to be shown as supplementary partial axes."""
 

@@ -57,7 +57,8 @@ class Speaker(string.Formatter):
     def number(self, value: float, spec: str = ".2f") -> str:
         if value != value:
             return ""
-        text = f"{value:z{spec[:-1]}f}%" if spec.endswith("%") else format(float(value), f"z{spec}")
+        sign, digits = "+" * spec.startswith("+"), spec.lstrip("+").replace("%", "f")
+        text = format(float(value), f"{sign}z{digits}") + "%" * spec.endswith("%")
         return text.translate(_NUMBER_SIGNS[self.language])
 
     def label(self, value: Any) -> str:

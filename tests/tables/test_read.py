@@ -254,3 +254,8 @@ def test_the_decoder_and_openpyxl_are_imported_only_when_needed():
 def test_rows_of_data_are_not_taken_for_units_or_footnotes():
     assert len(read("a,b\nabs,abs\n1,2\n3,4\n5,6\n")) == 4
     assert len(read("q1;q2\nOui;Non\nNon;Non\n\nOui;\n")) == 3
+
+
+def test_a_tiny_utf8_file_is_not_taken_for_windows_text():
+    table = read_table("nom;prix\na;1 €\nb;2 €\n".encode())
+    assert table["prix"].tolist() == [1, 2]

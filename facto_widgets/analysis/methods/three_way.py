@@ -88,7 +88,14 @@ class ThreeWay:
             for x in side
             for trail in self._join(cloud, x, [_at(x, t) for t in names])
         ]
-        analysis = replace(analysis, fit=replace(analysis.fit, trails=tuple(trails)))
+        homes = {
+            cloud: dict(zip(extras, [*np.repeat(shown, len(side)), *shown], strict=True))
+            for cloud, side, extras in (
+                ("rows", rows, extra_rows),
+                ("columns", columns, extra_columns),
+            )
+        }
+        analysis = self._annotated(analysis, trails, homes)
         return self._own(analysis, "summed", *([] if base is None else [base]))
 
     def juxtaposed(self) -> Analysis:
@@ -132,7 +139,17 @@ class ThreeWay:
                 "columns", None if model else (x, total), [(x, layers[t]) for t in shown]
             )
         ]
-        return replace(analysis, fit=replace(analysis.fit, trails=tuple(trails)))
+        homes = {label: layers.index(label[1]) for label in cells if label[1] in layers}
+        return self._annotated(analysis, trails, {"columns": homes})
+
+    def _annotated(
+        self, analysis: Analysis, trails: list[Trail], homes: dict[str, dict[Label, int]]
+    ) -> Analysis:
+        names = self.cube.levels[2]
+        layers = {
+            cloud: {x: names[t] for x, t in points.items()} for cloud, points in homes.items()
+        }
+        return replace(analysis, fit=replace(analysis.fit, trails=tuple(trails), layers=layers))
 
     def _model(self, table: pd.DataFrame) -> pd.DataFrame:
         """f_ij· f_·jt / f_·j·, which makes rows and layers independent within each column."""

@@ -55,7 +55,9 @@ def _decode(raw: bytes, options: Options) -> str:
     if options.encoding is None:
         from charset_normalizer import from_bytes
 
-        best = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+        matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+        # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
+        best = max(matches, key=lambda match: match.multi_byte_usage, default=None)
         if best is None:
             raise DataError("file.not_text")
         options.encoding = best.encoding

@@ -1,0 +1,1 @@
+"""Taking results away: code, workbooks and reports."""

@@ -1,0 +1,173 @@
+"""One self-contained HTML file that prints well."""
+
+from base64 import b64encode
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from facto_widgets.analysis.clouds import CLOUDS
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.summary import dimensions
+from facto_widgets.engine.arrays import Ints, largest
+from facto_widgets.export.code import script
+from facto_widgets.figures import cards, sheets
+from facto_widgets.figures.look import Look, first_axes
+from facto_widgets.figures.other_sheets import group_sheets
+from facto_widgets.figures.plot import picture
+from facto_widgets.figures.views import default_views, draw, view_title
+from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.reading import interpret
+from facto_widgets.text import DataError
+from facto_widgets.text.markup import Content, Element, tag
+
+MOST_LINES = 60
+MOST_NAMES = 100
+MOST_CARDS = 20
+
+
+@dataclass(frozen=True)
+class Document:
+    """What a report is about."""
+
+    analysis: Analysis
+    look: Look
+    views: tuple[str, ...]
+    code: str
+    with_reading: bool = True
+
+    def html(self) -> str:
+        say = self.look.say
+        title = say(f"method.{self.analysis.method}")
+        body = tag(
+            "body",
+            tag("h1", title),
+            tag("p.fw-quiet", dimensions(self.analysis, say)),
+            (
+                tag("section", tag("h2", say(f"export.{name}")), content)
+                for name, content in self._sections().items()
+                if content
+            ),
+        )
+        style = (files(__package__) / "report.css").read_text("utf-8")
+        head = f'<meta charset="utf-8">{tag("title", title).html()}<style>{style}</style>'
+        return f'<!doctype html><html lang="{say.language}"><head>{head}</head>{body.html()}</html>'
+
+    def _sections(self) -> dict[str, Content]:
+        analysis, look = self.analysis, self.look
+        extra = ["groups"] * bool(len(analysis.groups)) + ["tree"] * bool(look.clustering)
+        views = dict.fromkeys([*self.views, *default_views(analysis), *extra, "eigenvalues"])
+        reading = interpret(analysis, look.language, axes=look.axes) if self.with_reading else None
+        return {
+            "choices": self._choices(),
+            "figures": tag("div.fw-figures", map(self._figure, views)),
+            "reading": reading.markup() if reading else None,
+            "classes": self._classes(look.clustering) if look.clustering else None,
+            "tables": self._tables(),
+            "code": tag("pre", self.code),
+        }
+
+    def _choices(self) -> Element:
+        analysis, say = self.analysis, self.look.say
+        roles = analysis.roles
+        groups = analysis.groups
+        named = {
+            "active_columns": [c for c, role in roles.items() if role == "active"],
+            "supplementary_columns": [c for c, role in roles.items() if role != "active"],
+            "left_out": [c for c in analysis.table.columns if c not in roles],
+            "supplementary_rows": analysis.rows.labels_at(np.flatnonzero(~analysis.rows.is_active)),
+            "active_groups": groups.index[groups.is_active].tolist(),
+            "supplementary_groups": groups.index[~groups.is_active].tolist(),
+            "axis_names": [
+                self.look.axis_title(analysis, axis) for axis in sorted(self.look.axis_names)
+            ],
+        }
+        lines = (
+            [
+                tag("dt", say(f"export.{name}", count=len(labels))),
+                tag(
+                    "dd",
+                    ", ".join(map(say.label, labels[:MOST_NAMES])),
+                    "…" * (len(labels) > MOST_NAMES),
+                ),
+            ]
+            for name, labels in named.items()
+            if labels
+        )
+        return tag("div", tag("dl", lines), (tag("p", say.label(note)) for note in analysis.notes))
+
+    def _figure(self, view: str) -> Element:
+        say = self.look.say
+        drawn = b64encode(picture([draw(view, self.analysis, self.look)], say, "svg")).decode()
+        name = say(view_title(view, self.analysis))
+        image = tag("img", src=f"data:image/svg+xml;base64,{drawn}", alt=name)
+        return tag("figure", tag("figcaption", name), image)
+
+    def _classes(self, clustering: Clustering) -> Element:
+        count = min(clustering.n_clusters, MOST_CARDS)
+        titles: list[Content] = [tag("strong", self.look.class_name(code)) for code in range(count)]
+        notes = (tag("p", self.look.say.label(note)) for note in clustering.notes)
+        return tag(
+            "div", notes, cards.class_cards(clustering, clustering.describe(), self.look, titles)
+        )
+
+    def _tables(self) -> list[Element]:
+        analysis, look, say = self.analysis, self.look, self.look.say
+        shown = {"eigenvalue": sheets.eigenvalue_sheet(analysis, say)}
+        for name in CLOUDS[:-1]:
+            if len(analysis.cloud(name)) and (name != "links" or len(analysis.categories)):
+                shown[name] = sheets.cloud_sheet(analysis, name, look)
+        shown |= {
+            n: s()
+            for n, s in group_sheets(analysis, look).items()
+            if n in ("group_correlations", "rv")
+        }
+        parts = []
+        for name, sheet in shown.items():
+            lines: Ints = np.arange(
+                min(len(sheet.index), 10 if name == "eigenvalue" else MOST_LINES)
+            )
+            caption = sheet.caption
+            if sheet.cloud and len(sheet.index) > MOST_LINES:
+                cloud = analysis.cloud(sheet.cloud)
+                lines = largest(
+                    np.nan_to_num(cloud.plane_contributions(look.dimensions)), MOST_LINES
+                )
+                caption = say("export.some_lines", shown=MOST_LINES, total=len(cloud))
+            parts.append(
+                tag(
+                    "div.fw-sheet",
+                    tag("h3", say(f"term.{name}")),
+                    sheets.printed(sheet, lines, say),
+                    tag("p.fw-quiet", caption),
+                )
+            )
+        return parts
+
+
+def report(
+    subject: Any,
+    path: "str | PathLike[str]",
+    *,
+    language: str | None = None,
+    clustering: Clustering | None = None,
+) -> Path:
+    """Write the choices made, figures, reading, classes, tables and code as one HTML file.
+
+    `subject` is an analysis, or an explorer, which brings its plane, names, classes and language.
+    """
+    if isinstance(subject, Analysis):
+        document = Document(subject, Look(first_axes(subject)), (), script((), subject))
+    elif hasattr(subject, "document"):
+        document = subject.document()
+    else:
+        raise DataError("export.needs_analysis", kind=type(subject).__name__)
+    look = replace(document.look, language=language or document.look.language)
+    if clustering:
+        look = look.with_classes(clustering, document.analysis)
+    target = Path(path)
+    target.write_text(replace(document, look=look).html(), "utf-8")
+    return target

@@ -1,0 +1,1 @@
+"""Scenes, which say what to draw as data, and their Matplotlib drawing."""

@@ -1,0 +1,165 @@
+"""Small charts made of markup, for the explorer's tabs and for reports."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.engine.arrays import Floats, largest, ratio
+from facto_widgets.figures.look import Look
+from facto_widgets.interpret.characterize import Description
+from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.text import Speaker
+from facto_widgets.text.markup import Content, Element, tag
+
+TELLING = 1.96
+TERMS_SHOWN = 12
+PROFILE_SHOWN = 18
+
+
+def bar(start: float, end: float, span: tuple[float, float], kind: str) -> Element:
+    """A bar between two values, on a track that covers `span`."""
+    low, high = np.sort(np.clip(ratio([start - span[0], end - span[0]], span[1] - span[0]), 0, 1))
+    return tag(f"span.fw-bar.fw-{kind}", style=f"left:{low:.1%};width:{high - low:.1%}")
+
+
+def traits(description: Description, of: Any, say: Speaker, count: int) -> Element:
+    """What most sets a class apart: its mean or share, as a bar above the overall one."""
+    found: list[tuple[float, str, list[Element]]] = []
+    for table in (description.numeric, description.categories, description.frequencies):
+        own = table[table.index.get_level_values(0) == of]
+        best = own.iloc[largest(own["v_test"].abs().to_numpy(), count, TELLING)]
+        for label, line in zip(best.index, best.to_dict("records"), strict=True):
+            if table is description.numeric:
+                mean, overall = line["class_mean"], line["overall_mean"]
+                reach = max(2 * line["overall_deviation"], abs(mean - overall))
+                # Bars start at 0 unless that would hide the difference.
+                from_zero = min(mean, overall) >= 0 and overall < 4 * reach
+                span = 0 if from_zero else overall - 1.2 * reach, overall + reach
+                cells = _compared(mean, overall, span, ".4g", say)
+            else:
+                shares = best[["share_in_class", "overall_share"]].to_numpy()
+                top = 100 if table is description.categories else shares.max()
+                cells = _compared(
+                    line["share_in_class"], line["overall_share"], (0, top), ".1%", say
+                )
+            found.append((line["v_test"], say.label(label[1:]), cells))
+    if not found:
+        return tag("p.fw-quiet", say("card.nothing_telling"))
+    strongest = sorted(found, key=lambda line: (-round(abs(line[0]), 6), -line[0]))[:count]
+    body = (
+        tag("tr", tag("th", name, title=name), tag("td", say.number(score, "+.1f")), cells)
+        for score, name, cells in sorted(strongest, key=lambda line: -line[0])
+    )
+    titles = (
+        tag("span", say(f"term.{name}"), title=say(f"term.{name}_tip"))
+        for name in ("v_test", "here", "overall")
+    )
+    return _table(["", *titles, ""], body)
+
+
+def signed_bars(
+    values: "pd.Series[float]",
+    say: Speaker,
+    spec: str,
+    count: int = TERMS_SHOWN,
+    total: str | None = None,
+    extra: tuple[list[str], Callable[[Any], list[str]]] | None = None,
+) -> Element:
+    """The largest values. With `total`, the others and the sum follow.
+
+    `extra` adds columns of text: their titles, and what gives them for a label.
+    """
+    numbers, (titles, texts_of) = values.to_numpy(), extra or ([], lambda _: [])
+    best = largest(np.abs(numbers), count)
+    best, blank = best[np.argsort(-numbers[best], kind="stable")], [""] * len(titles)
+    lines = [(say.label(values.index[k]), numbers[k], texts_of(values.index[k])) for k in best]
+    if total and len(best) < len(numbers):
+        lines.append(
+            (
+                say("word.others", count=len(numbers) - len(best)),
+                numbers.sum() - numbers[best].sum(),
+                blank,
+            )
+        )
+    lines += [(total, numbers.sum(), blank)] if total else []
+    low, high = min(0, *(line[1] for line in lines)), max(0, *(line[1] for line in lines))
+    body = (
+        tag(
+            "tr.fw-sum" if total and k == len(lines) - 1 else "tr",
+            tag("th", name, title=name),
+            (tag("td.fw-quiet", text) for text in texts),
+            tag("td", say.number(value, spec)),
+            tag(
+                "td.fw-track",
+                bar(0, value, (low, high), "high" if value > 0 else "low"),
+            ),
+        )
+        for k, (name, value, texts) in enumerate(lines)
+    )
+    return _table(["", *titles, "", ""] if titles else [], body)
+
+
+def profile(columns: "pd.Index[Any]", own: Floats, mean: Floats, say: Speaker) -> Element:
+    """Shares beside the mean ones, for the columns where they differ most."""
+    top = max(own.max(), mean.max())
+    body = (
+        tag(
+            "tr",
+            tag("th", say.label(columns[k])),
+            _compared(100 * own[k], 100 * mean[k], (0, 100 * top), ".1%", say),
+        )
+        for k in np.sort(largest(np.abs(own - mean), PROFILE_SHOWN))
+    )
+    return _table(["", say("term.here"), say("term.overall"), ""], body)
+
+
+def _compared(
+    own: float, overall: float, span: tuple[float, float], spec: str, say: Speaker
+) -> list[Element]:
+    bars = (
+        bar(span[0], own, span, "high" if own > overall else "low"),
+        bar(span[0], overall, span, "overall"),
+    )
+    return [
+        tag("td", say.number(own, spec)),
+        tag("td.fw-quiet", say.number(overall, spec)),
+        tag("td.fw-track.fw-paired", bars),
+    ]
+
+
+def _table(titles: list[Content], body: Content) -> Element:
+    heading = tag("thead", tag("tr", (tag("th", title) for title in titles))) if titles else None
+    return tag("table.fw-table.fw-traits", heading, tag("tbody", body))
+
+
+def class_cards(
+    clustering: Clustering, description: Description, look: Look, titles: list[Content]
+) -> Element:
+    """One card for each title."""
+    say, cloud = look.say, clustering.tree.cloud
+    shares = np.bincount(clustering.codes, cloud.weights) / cloud.weights.sum()
+    members = zip(titles, clustering.sizes, clustering.paragons, clustering.extremes, strict=False)
+    return tag(
+        "div.fw-cards",
+        (
+            tag(
+                "section.fw-card",
+                tag(
+                    "header",
+                    title,
+                    tag("span.fw-quiet", say("card.size", count=size, share=100 * shares[code])),
+                ),
+                tag(
+                    "p",
+                    tag("span", say("card.paragon", name=paragon), title=say("term.paragon_tip")),
+                    " ",
+                    tag("span", say("card.extreme", name=extreme), title=say("term.extreme_tip")),
+                ),
+                traits(description, code + 1, say, count=6),
+                style=f"border-top-color:{look.class_color(code)}",
+            )
+            for code, (title, size, paragon, extreme) in enumerate(members)
+        ),
+    )

@@ -1,0 +1,169 @@
+"""The colour of each point, and the legend that says what it means."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.tree import Path
+from facto_widgets.engine.arrays import Floats, Ints, ratio
+from facto_widgets.figures import palette
+from facto_widgets.figures.look import CLUSTER, MEASURES, Look
+from facto_widgets.figures.scene import Paint, Ramp
+from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.table import Label
+from facto_widgets.text import MISSING
+
+# For active points, then supplementary ones.
+ROLE_COLORS = {
+    "rows": (palette.BLUE, palette.PINK),
+    "columns": (palette.RED, palette.GREEN),
+}
+
+
+@dataclass(frozen=True)
+class Classes:
+    """A partition of a cloud, as it is shown."""
+
+    codes: Ints
+    levels: list[Label]
+    names: list[str]
+    colors: list[str]
+
+
+@dataclass(frozen=True)
+class Colours:
+    paint: Paint
+    legend: dict[str, str] = field(default_factory=dict)
+    """The colour of each name."""
+    ramp: Ramp | None = None
+    roles: tuple[str, str] = (palette.MUTED, palette.MUTED)
+    """What the legend shows for active and for supplementary points."""
+
+
+@dataclass(frozen=True)
+class Colouring:
+    analysis: Analysis
+    look: Look
+
+    @cached_property
+    def _column_kind(self) -> str | None:
+        """How the column that gives the colours is read, if a column does."""
+        analysis, column = self.analysis, self.look.color_by
+        if column is None or column not in analysis.table:
+            return None
+        coded = any(variable == column for variable, _ in analysis.categories.labels)
+        return "numeric" if analysis.table.kind(column) == "numeric" and not coded else "classes"
+
+    def classes(self, cloud: str) -> Classes | None:
+        look, clustering = self.look, self.look.clustering
+        if cloud == "rows" and self._column_kind == "classes":
+            codes, levels = codes_with_gaps(self.analysis.table, look.color_by)
+            colors = [
+                palette.GAP if x == MISSING else palette.class_color(k)
+                for k, x in enumerate(levels)
+            ]
+            kept = codes[self.analysis.fit.sample.positions]
+            return Classes(kept, levels, [look.say.label(level) for level in levels], colors)
+        if (
+            clustering
+            and not self._column_kind
+            and look.color_by == CLUSTER
+            and clustering.tree.of == cloud
+        ):
+            numbers = list(range(clustering.n_clusters))
+            names, colors = ([*map(f, numbers)] for f in (look.class_name, look.class_color))
+            return Classes(clustering.codes, numbers, names, colors)
+        return None
+
+    def of(self, name: str) -> Colours:
+        analysis, look = self.analysis, self.look
+        cloud, say = analysis.cloud(name), look.say
+        if classes := self.classes(name):
+            held = np.flatnonzero(np.bincount(classes.codes))
+            legend = {classes.names[code]: classes.colors[code] for code in held}
+            return Colours(Paint(classes.codes, tuple(classes.colors)), legend)
+        if name == "rows" and self._column_kind == "numeric":
+            values = analysis.fit.sample.table.numbers([look.color_by])[:, 0]
+            return self._graded(values, say.label(look.color_by), ".4g", say("word.missing"))
+        if not self._column_kind and look.color_by in MEASURES:
+            return self._by_measure(name)
+        if any(paths := self._groups(name)):
+            by_path = look.group_colors(analysis)
+            legend = {say.label(path[-1]): by_path[path] for path in dict.fromkeys(paths) if path}
+            plain = palette.INK if name == "rows" else palette.MUTED
+            colors = self._with_levels(name, [by_path.get(path, plain) for path in paths])
+            return Colours(Paint.of(colors), {} if name == "groups" else legend)
+        # Where colours stand for classes or groups, other points keep out of the palette.
+        grouped = len(analysis.groups) or analysis.fit.layers
+        neutral = grouped or (name != "rows" and look.color_by is not None)
+        pair = (
+            (palette.INK, palette.MUTED)
+            if neutral
+            else ROLE_COLORS.get(name, ROLE_COLORS["columns"])
+        )
+        paint = Paint((~cloud.is_active).astype(np.uint8), pair)
+        if name == "categories" and self._column_kind == "classes":
+            paint = Paint.of(self._with_levels(name, paint.colors))
+        return Colours(paint, roles=pair)
+
+    def _groups(self, name: str) -> tuple[Path, ...]:
+        """The group or the layer that each point belongs to, if any does."""
+        cloud, layers = self.analysis.cloud(name), self.analysis.fit.layers.get(name)
+        return (
+            tuple((layers[x],) if x in layers else () for x in cloud.index)
+            if layers
+            else cloud.groups
+        )
+
+    def _with_levels(self, cloud: str, colors: list[str]) -> list[str]:
+        """The categories that colour the rows bear those same colours."""
+        if (
+            cloud != "categories"
+            or self._column_kind != "classes"
+            or not (classes := self.classes("rows"))
+        ):
+            return colors
+        own = {
+            (self.look.color_by, x): c for x, c in zip(classes.levels, classes.colors, strict=True)
+        }
+        return [
+            own.get(*pair) for pair in zip(self.analysis.categories.labels, colors, strict=True)
+        ]
+
+    def _by_measure(self, name: str) -> Colours:
+        cloud, say, axes = self.analysis.cloud(name), self.look.say, self.look.dimensions
+        if self.look.color_by == "cos2":
+            return self._graded(
+                cloud.cos2_on(axes).sum(axis=1), say("term.cos2"), ".0f", "", (0, 1)
+            )
+        # One scale for all the clouds of a space, which may share a map.
+        clouds = [self.analysis.cloud(other) for other in ("rows", "columns", "categories")]
+        peers = [
+            each for each in [cloud, *clouds] if each.space == cloud.space and each.is_active.any()
+        ]
+        top = max((np.nanmax(each.plane_contributions(axes)) for each in peers), default=1.0)
+        title, absent = say("term.contribution"), say("term.supplementary")
+        return self._graded(cloud.plane_contributions(axes), title, ".1%", absent, (0, float(top)))
+
+    def _graded(
+        self,
+        values: Floats,
+        title: str,
+        spec: str,
+        absent: str,
+        span: tuple[float, float] | None = None,
+    ) -> Colours:
+        gaps, steps = np.isnan(values), len(palette.RAMP)
+        present = values[~gaps] if not gaps.all() else np.zeros(1)
+        low, high = span or (present.min(), present.max())
+        codes = np.where(
+            gaps, steps, np.minimum(ratio(values - low, high - low) * steps, steps - 1)
+        )
+        say = self.look.say
+        return Colours(
+            Paint(codes.astype(np.uint8), (*palette.RAMP, palette.GAP)),
+            {absent: palette.GAP} if gaps.any() else {},
+            Ramp(title, say.number(low, spec), say.number(high, spec), palette.RAMP),
+        )

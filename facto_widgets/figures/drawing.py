@@ -1,0 +1,263 @@
+"""A map in the making: clouds are added to it, and it gives a scene."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.figures import naming, palette
+from facto_widgets.figures.colouring import Colouring, Colours
+from facto_widgets.figures.look import Look
+from facto_widgets.figures.scene import (
+    FADED,
+    Axis,
+    Key,
+    Label,
+    Layer,
+    Markers,
+    Paths,
+    Ramp,
+    Scene,
+    Shape,
+    Stroke,
+    dots,
+    paths,
+)
+
+MOST_POINTS = 100_000
+MOST_GLIDING = 2_000
+MOST_ARROWS = 150
+MOST_RINGS = 8
+MOST_KEYS = 14
+LARGEST_STACK = 16
+SHAPES: dict[str, tuple[Shape, Shape]] = {
+    "rows": ("circle", "diamond"),
+    "columns": ("triangle-up", "triangle-down"),
+    "categories": ("triangle-up", "square"),
+    "links": ("triangle-up", "diamond"),
+    "groups": ("triangle-up", "diamond"),
+    "variables": ("circle", "diamond"),
+    "partial_axes": ("circle", "diamond"),
+}
+
+
+@dataclass
+class Drawing:
+    analysis: Analysis
+    look: Look
+    under: list[Layer] = field(default_factory=list)
+    over: list[Layer] = field(default_factory=list)
+    labels: list[tuple[float, Label]] = field(default_factory=list)
+    keys: list[Key] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    ramp: Ramp | None = None
+    clouds: dict[str, Floats] = field(default_factory=dict)
+    bounds: list[Floats] = field(default_factory=lambda: [np.zeros((1, 2))])
+
+    @cached_property
+    def colouring(self) -> Colouring:
+        return Colouring(self.analysis, self.look)
+
+    @property
+    def flat(self) -> bool:
+        return len(self.look.axes) == 1
+
+    def place(self, coordinates: Floats) -> Floats:
+        """Points on the plane. With one axis, they are spread upwards in their order along it."""
+        points = coordinates[:, self.look.dimensions]
+        if not self.flat:
+            return points
+        ranks = np.argsort(np.argsort(points[:, 0], kind="stable"))
+        return np.column_stack([points, (2 * ranks + 1) / max(len(points), 1) - 1])
+
+    def include(self, points: Floats) -> None:
+        """Keep these points in sight."""
+        if len(points):
+            sides = points.reshape(-1, 2).T
+            self.bounds.append(
+                np.array([[side.min() for side in sides], [side.max() for side in sides]])
+            )
+
+    def add_points(self, name: str, points: Floats, only: Ints | None = None) -> None:
+        cloud, colours = self.analysis.cloud(name), self.colouring.of(name)
+        chosen = self.look.chosen(self.analysis, name)
+        faded = self._faded(len(cloud), chosen)
+        drawn = self._sample(len(cloud)) if only is None else only
+        base = np.clip(1500 / max(len(drawn), 1) ** 0.5, 8, 60) * (1 if name == "rows" else 1.15)
+        piles: Floats = np.ones(len(drawn))
+        if name == "rows":
+            kinds = (
+                4 * colours.paint.codes[drawn].astype(np.intp)
+                + 2 * cloud.is_active[drawn]
+                + faded[drawn]
+            )
+            kept, piles = _stacks(points[drawn], kinds)
+            drawn = drawn[kept]
+            if (piles > 1).any():
+                self.notes.append(self.look.say("view.stacks"))
+        areas = base * np.minimum(piles**0.6, LARGEST_STACK)
+        for shape, active in zip(SHAPES[name], (True, False), strict=True):
+            if (part := cloud.is_active[drawn] == active).any():
+                some = drawn[part]
+                paint = colours.paint.take(some)
+                self.over.append(
+                    Markers(
+                        points[some],
+                        shape,
+                        paint,
+                        areas[part],
+                        faded[some],
+                        name,
+                        some,
+                        self._keys(name, some),
+                    )
+                )
+                self._key(name, shape, active, colours)
+        self._finish(name, points, drawn, chosen, colours)
+
+    def add_arrows(self, name: str, tips: Floats, only: Ints | None = None) -> None:
+        cloud, colours = self.analysis.cloud(name), self.colouring.of(name)
+        drawn = np.arange(len(cloud)) if only is None else only
+        if len(drawn) > MOST_ARROWS or self.flat:
+            return self.add_points(name, tips, only)
+        chosen = self.look.chosen(self.analysis, name)
+        faded = self._faded(len(cloud), chosen)
+        for active in (True, False):
+            if len(some := drawn[cloud.is_active[drawn] == active]):
+                shafts = list(np.stack([np.zeros((len(some), 2)), tips[some]], axis=1))
+                opacities = np.where(faded[some], FADED, 0.85).tolist()
+                colors = colours.paint.take(some).colors
+                self.under.append(Paths(shafts, "thin" if active else "dashed", colors, opacities))
+                self._key(name, "thin" if active else "dashed", active, colours)
+        heads = np.full(len(drawn), 30.0)
+        self.over.append(
+            Markers(
+                tips[drawn],
+                "arrow",
+                colours.paint.take(drawn),
+                heads,
+                faded[drawn],
+                name,
+                drawn,
+                self._keys(name, drawn),
+            )
+        )
+        return self._finish(name, tips, drawn, chosen, colours)
+
+    def _keys(self, name: str, positions: Ints) -> list[str]:
+        if len(positions) > MOST_GLIDING:
+            return []
+        if name == "rows":
+            return [f"rows/{row}" for row in self.analysis.fit.sample.positions[positions].tolist()]
+        return [f"{name}/{label!r}" for label in self.analysis.cloud(name).labels_at(positions)]
+
+    def _sample(self, count: int) -> Ints:
+        if count <= MOST_POINTS:
+            return np.arange(count)
+        self.notes.append(self.look.say("view.sample", shown=MOST_POINTS, total=count))
+        # One row from each of equal stretches: a seeded sample that needs no sorting.
+        starts = np.linspace(0, count, MOST_POINTS + 1).astype(np.intp)
+        return np.asarray(np.random.default_rng(0).integers(starts[:-1], starts[1:]))
+
+    @staticmethod
+    def _faded(count: int, chosen: Ints) -> np.ndarray:
+        faded = np.full(count, bool(len(chosen)))
+        faded[chosen] = False
+        return faded
+
+    def _key(self, name: str, shape: Shape | Stroke, active: bool, colours: Colours) -> None:
+        color = colours.roles[not active]
+        self.keys.append(
+            Key(
+                shape,
+                color,
+                self.look.say(f"view.{'active' if active else 'supplementary'}_{name}"),
+            )
+        )
+
+    def _finish(
+        self, name: str, points: Floats, drawn: Ints, chosen: Ints, colours: Colours
+    ) -> None:
+        """Add a cloud's labels, rings and colour legend."""
+        cloud, say = self.analysis.cloud(name), self.look.say
+        self.clouds[name] = points if name == "rows" else _only(points, drawn)
+        self.include(points if name == "rows" else points[drawn])
+        if len(chosen) <= MOST_RINGS and len(ringed := np.intersect1d(chosen, drawn)):
+            self.over.append(dots(points[ringed], "ring", [palette.INK] * len(ringed), 190))
+        named, scores = naming.labelled(name, cloud, drawn, chosen, self.look)
+        colors, selected = colours.paint.take(named).colors, np.isin(named, chosen)
+        keys = self._keys(name, named)
+        for k, text in enumerate(naming.point_names(cloud, named, say)):
+            x, y = points[named[k]].tolist()
+            label = Label(
+                x,
+                y,
+                text,
+                colors[k],
+                key=keys[k],
+                bold=bool(selected[k]),
+                italic=not cloud.is_active[named[k]],
+                faded=bool(len(chosen)) and not selected[k],
+            )
+            self.labels.append((scores[k] + 0.5 * (name != "rows"), label))
+        entries = list(colours.legend.items())
+        self.keys += [
+            Key("solid", color, naming.shortened(text, 22)) for text, color in entries[:MOST_KEYS]
+        ]
+        if len(entries) > len(palette.CLASSES):
+            self.notes.append(say("view.colours_repeat", count=len(entries)))
+        self.ramp = self.ramp or colours.ramp
+
+    def scene(self, margin: float = 0.09) -> Scene:
+        corners = np.vstack(self.bounds)
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        spans = high - low
+        pad = margin * np.where(spans > 0, spans, 1) if self.flat else margin * (spans.max() or 1)
+        (left, bottom), (right, top) = (low - pad).tolist(), (high + pad).tolist()
+        far = 50 * max(right - left, top - bottom)
+        cross = [np.array([[0, -far], [0, far]]), np.array([[-far, 0], [far, 0]])]
+        if self.flat:
+            cross = [np.array([[0, -2.0], [0, 2.0]])]
+        titles = [Axis(self.look.axis_title(self.analysis, axis)) for axis in self.look.axes]
+        return Scene(
+            [paths(cross, "thin", palette.FAINT), *self.under, *self.over],
+            [label for _, label in sorted(self.labels, key=lambda pair: -pair[0])],
+            titles[0],
+            Axis(ticks=()) if self.flat else titles[1],
+            (left, right, bottom, top),
+            equal_units=not self.flat,
+            keys=list(dict.fromkeys(self.keys)),
+            ramp=self.ramp,
+            notes=list(dict.fromkeys(self.notes)),
+            clouds=self.clouds,
+        )
+
+
+def _only(points: Floats, drawn: Ints) -> Floats:
+    kept = np.full(points.shape, np.nan)
+    kept[drawn] = points[drawn]
+    return kept
+
+
+def spots(points: Floats) -> Ints:
+    """A number for each point, shared by those that coincide."""
+    grid = np.round(points * (2**27 / (np.abs(points).max() or 1))).astype(np.int64)
+    return np.asarray(grid[:, 0] * 2**30 + grid[:, 1])
+
+
+def _stacks(points: Floats, kinds: Ints) -> tuple[Ints, Floats]:
+    """Keep one marker for each spot and kind; give it the rows that lie in or above it there.
+
+    Drawn in that order, the kinds at one spot show as rings round each other.
+    """
+    places = spots(points)
+    if np.diff(np.sort(places)).all():
+        return np.arange(len(points)), np.ones(len(points))
+    order = np.lexsort((kinds, places))
+    places, kinds = places[order], kinds[order]
+    firsts = np.flatnonzero(np.r_[True, (np.diff(places) != 0) | (np.diff(kinds) != 0)])
+    piles = np.searchsorted(places, places[firsts], side="right") - firsts
+    largest_first = np.lexsort((order[firsts], -piles))
+    return order[firsts][largest_first], piles[largest_first].astype(float)

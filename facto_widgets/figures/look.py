@@ -1,0 +1,125 @@
+"""How an analysis is shown: everything about a picture that is not the analysis itself."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.tree import Path
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.figures.palette import class_color
+from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.tables.table import Label
+from facto_widgets.text import DataError, Speaker, check_choice
+
+LABEL_RULES = ("auto", "all", "contribution", "cos2", "none")
+CHOICES: dict[str, tuple[Any, ...]] = {
+    "row_labels": LABEL_RULES,
+    "labels": LABEL_RULES,
+    "ellipses": (None, "confidence", "concentration", "hulls"),
+    "scaling": ("symmetric", "rows", "columns"),
+    "stars": ("selected", "all", "paths"),
+    "of": (None, "rows", "columns", "links", "categories", "groups"),
+    "on": ("plane", "x", "y"),
+    "show": ("all", "active", "supplementary"),
+}
+MEASURES = ("cos2", "contribution")
+CLUSTER = "cluster"
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    axes: tuple[int, ...] = (1, 2)
+    """One axis alone gives one-axis views."""
+    language: str = "en"
+    axis_names: Mapping[int, str] = field(default_factory=dict)
+    color_by: Label = None
+    """A column, "cos2", "contribution" or "cluster"."""
+    selection: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+    """Positions in the cloud of rows."""
+    focus: tuple[tuple[str, Label], ...] = ()
+    """Selected points of the other clouds, as (cloud, label)."""
+    row_labels: str = "auto"
+    labels: str = "auto"
+    min_cos2: float = 0.5
+    barycentres: bool = True
+    ellipses: str | None = None
+    scaling: str = "symmetric"
+    """Or which cloud lies at the barycentres of the other."""
+    stars: str = "selected"
+    regions: bool = False
+    reference: bool = False
+    of: str | None = None
+    on: str = "plane"
+    show: str = "all"
+    """Which categories are drawn."""
+    tree_top: bool = False
+    clustering: Clustering | None = None
+    class_names: Mapping[int, str] = field(default_factory=dict)
+    class_slots: tuple[int, ...] = ()
+    group_slots: Mapping[Path, int] = field(default_factory=dict)
+
+    @property
+    def say(self) -> Speaker:
+        return Speaker(self.language)
+
+    @property
+    def dimensions(self) -> list[int]:
+        """The axes, counted from 0."""
+        return [axis - 1 for axis in self.axes]
+
+    def check(self, analysis: Analysis) -> None:
+        say = self.say
+        if not 1 <= len(self.axes) <= 2 or len(set(self.axes)) < len(self.axes):
+            raise DataError("view.two_axes")
+        for axis in (*self.axes, *self.axis_names):
+            analysis.check_axis(axis)
+        for option, choices in CHOICES.items():
+            check_choice(option, getattr(self, option), choices)
+        special = (None, *MEASURES, *([CLUSTER] if self.clustering else []))
+        if self.color_by not in special:
+            analysis.table.position(self.color_by)
+        if not 0 <= self.min_cos2 <= 1:
+            raise DataError("view.cos2_range", value=say.number(self.min_cos2))
+
+    def with_classes(self, clustering: Clustering, analysis: Analysis) -> "Look":
+        if not clustering.tree.cloud.index.equals(analysis.cloud(clustering.tree.of).index):
+            raise DataError("error.classes_do_not_match")
+        return replace(self, clustering=clustering, color_by=CLUSTER, class_slots=())
+
+    def axis_title(self, analysis: Analysis, axis: int) -> str:
+        values = analysis.fit.all_eigenvalues
+        name, percent = self.axis_names.get(axis), 100 * values[axis - 1] / values.sum()
+        return self.say(
+            "view.named_axis" if name else "view.axis", axis=axis, name=name, percent=percent
+        )
+
+    def class_name(self, code: int) -> str:
+        return self.class_names.get(code + 1) or self.say("view.class", number=code + 1)
+
+    def class_color(self, code: int) -> str:
+        return class_color(self.class_slots[code] if self.class_slots else code)
+
+    def group_colors(self, analysis: Analysis) -> dict[Path, str]:
+        fit = analysis.fit
+        layers = [layer for points in fit.layers.values() for layer in points.values()]
+        paths = dict.fromkeys([*analysis.groups.groups, *zip([*layers, *fit.other_factors])])
+        slots = {path: slot for slot, path in enumerate(paths)} | dict(self.group_slots)
+        return {path: class_color(slot) for path, slot in slots.items()}
+
+    def chosen(self, analysis: Analysis, cloud: str) -> Ints:
+        """The selected positions in a cloud."""
+        if cloud == "rows":
+            return self.selection
+        twins = ("links", "variables") if cloud in ("links", "variables") else (cloud,)
+        wanted = {label for name, label in self.focus if name in twins}
+        if not wanted:
+            return np.empty(0, np.intp)
+        points = analysis.cloud(cloud)
+        return np.flatnonzero([x in wanted for x in points.labels_at(np.arange(len(points)))])
+
+
+def first_axes(analysis: Analysis) -> tuple[int, ...]:
+    return (1, 2)[: analysis.n_axes]

@@ -1,0 +1,57 @@
+"""Which points get a label, and what it says."""
+
+import numpy as np
+
+from facto_widgets.analysis.clouds import Barycentres, Cloud
+from facto_widgets.engine.arrays import Floats, Ints, largest
+from facto_widgets.figures.look import Look
+from facto_widgets.text import Speaker
+
+LONGEST = 24
+MOST_LABELS = 400
+ALL_ROWS_UP_TO = 70
+FEW_ROWS = 10
+AUTO_LABELS = 80
+
+
+def shortened(text: str, length: int = LONGEST) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+
+
+def point_names(cloud: Cloud, positions: Ints, say: Speaker) -> list[str]:
+    """Categories go by their own name if that is enough for all, and else with their variable."""
+    labels = cloud.labels_at(positions)
+    if isinstance(cloud, Barycentres):
+        levels = [level for _, level in cloud.labels]
+        if all(isinstance(level, str) for level in levels) and len(set(levels)) == len(levels):
+            labels = [level for _, level in labels]
+    return [shortened(say.label(label)) for label in labels]
+
+
+def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> tuple[Ints, Floats]:
+    """The points of `drawn` to label, and how telling each is, from 0 to 1 (2 if selected)."""
+    rule, axes = look.row_labels if name == "rows" else look.labels, look.dimensions
+    active, weights = cloud.is_active[drawn], cloud.weights[drawn]
+    squares = (cloud.positions[drawn][:, axes] ** 2).sum(axis=1)
+    inertias = (
+        weights * squares if cloud.inertias is None else cloud.inertias[drawn][:, axes].sum(axis=1)
+    )
+    scores = np.where(
+        active,
+        inertias / (inertias.max(initial=0) or 1),
+        squares / (squares.max(initial=0) or 1) / 2,
+    )
+    if rule == "contribution":
+        mean = cloud.eigenvalues[axes].sum() / max(np.count_nonzero(cloud.weights), 1)
+        scores[inertias < mean * (1 - 1e-9)] = -1
+    elif rule == "cos2":
+        scores[cloud.cos2_on(axes).sum(axis=1)[drawn] < look.min_cos2] = -1
+    count = {"none": 0, "auto": AUTO_LABELS}.get(rule, MOST_LABELS)
+    if rule == "auto" and name == "rows" and len(cloud) > ALL_ROWS_UP_TO:
+        count = FEW_ROWS
+    if 0 < len(chosen) <= FEW_ROWS + 5:
+        scores[np.isin(drawn, chosen)] = 2
+        count += int((scores == 2).sum())
+    best = largest(scores, count, at_least=0)
+    return drawn[best], scores[best]

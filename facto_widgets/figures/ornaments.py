@@ -1,0 +1,220 @@
+"""What is drawn round and between points: ellipses, hulls, stars and paths."""
+
+from functools import cache
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.fit import Trail
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats, Ints, class_means
+from facto_widgets.figures import palette
+from facto_widgets.figures.colouring import Classes
+from facto_widgets.figures.drawing import Drawing
+from facto_widgets.figures.look import Look
+from facto_widgets.figures.scene import Key, Label, Paths, dots, paths
+from facto_widgets.interpret import resampling
+from facto_widgets.text import MISSING
+
+MOST_CLASSES = 40
+MOST_STARS = 100
+MOST_REGIONS = 200
+CONCENTRATION_RADIUS = 2
+SMALLEST_CLASS = 3
+
+_REPLICATES: WeakKeyDictionary[Analysis, dict[str, Floats]] = WeakKeyDictionary()
+
+
+@cache
+def unit_circle(steps: int = 48) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, steps + 1)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _ellipse(centre: Floats, offsets: Floats, weights: Floats | None = None) -> Floats | None:
+    """With weights, the concentration ellipse; without, the one that holds 95% of the offsets."""
+    offsets = offsets[~np.isnan(offsets).any(axis=1)]
+    if len(offsets) < SMALLEST_CLASS:
+        return None
+    shares = np.full(len(offsets), 1 / len(offsets)) if weights is None else weights / weights.sum()
+    variances, directions = np.linalg.eigh((offsets.T * shares) @ offsets)
+    if variances[1] <= 1e-20 * (centre @ centre):
+        return None
+    variances = np.maximum(variances, 1e-9 * variances[1])
+    radius = float(CONCENTRATION_RADIUS)
+    if weights is None:
+        radius = (
+            np.quantile(((offsets @ directions) ** 2 / variances).sum(axis=1), resampling.LEVEL)
+            ** 0.5
+        )
+    return np.asarray(centre + (unit_circle() * radius * np.sqrt(variances)) @ directions.T)
+
+
+def _hull(points: Floats) -> Floats | None:
+    from scipy.spatial import ConvexHull, QhullError
+
+    try:
+        corners = ConvexHull(points).vertices
+    except QhullError:  # too few points, or all on a line
+        return None
+    return points[[*corners, corners[0]]]
+
+
+def add_outlines(drawing: Drawing, name: str, points: Floats, classes: Classes) -> None:
+    """An ellipse or a hull for each class."""
+    cloud, look, count = drawing.analysis.cloud(name), drawing.look, len(classes.names)
+    kind = look.ellipses
+    if kind is None or drawing.flat or count > MOST_CLASSES:
+        return
+    if kind == "confidence" and name != "rows":  # only rows are resampled
+        kind = "concentration"
+    centres = class_means(classes.codes, count, points, cloud.weights)
+    if kind == "confidence":
+        shifts = resampling.class_replicates(
+            drawing.analysis.fit.sample, points, classes.codes, count
+        )
+    outlines, skipped = {}, []
+    for code in range(count):
+        members = np.flatnonzero((classes.codes == code) & cloud.is_active)
+        if len(members) < SMALLEST_CLASS:
+            outline = None
+        elif kind == "hulls":
+            outline = _hull(points[members])
+        elif kind == "confidence":
+            outline = _ellipse(centres[code], shifts[:, code])
+        else:
+            outline = _ellipse(
+                centres[code], points[members] - centres[code], cloud.weights[members]
+            )
+        if outline is not None:
+            outlines[code] = outline
+            drawing.include(outline)
+        elif len(members):
+            skipped.append(classes.names[code])
+    colors = [classes.colors[code] for code in outlines]
+    drawing.under.append(Paths(list(outlines.values()), "area", colors, [0.9] * len(colors)))
+    drawing.keys.append(Key("area", palette.MUTED, look.say(f"view.key_{kind}")))
+    if skipped:
+        drawing.notes.append(look.say("view.no_outline", names=skipped))
+
+
+def add_centres(drawing: Drawing, name: str, points: Floats, classes: Classes) -> None:
+    weights, count = drawing.analysis.cloud(name).weights, len(classes.names)
+    if count > MOST_CLASSES:
+        return
+    held = np.flatnonzero(np.bincount(classes.codes, weights, count))
+    centres = class_means(classes.codes, count, points, weights)[held]
+    drawing.over.append(dots(centres, "square", [classes.colors[code] for code in held], 120))
+    drawing.keys.append(Key("square", palette.MUTED, drawing.look.say("view.key_centres")))
+    for code, (x, y) in zip(held, centres.tolist(), strict=True):
+        label = Label(x, y, classes.names[code], classes.colors[code], f"centre/{code}", bold=True)
+        drawing.labels.append((3, label))
+
+
+def replicates(
+    analysis: Analysis, progress: resampling.Progress | None = None
+) -> dict[str, Floats]:
+    if analysis not in _REPLICATES:
+        _REPLICATES[analysis] = resampling.bootstrap(analysis, progress=progress)
+    return _REPLICATES[analysis]
+
+
+def add_regions(drawing: Drawing, name: str, scale: Floats | float = 1.0) -> None:
+    """Bootstrap ellipses for the points of a cloud that are drawn."""
+    look, analysis = drawing.look, drawing.analysis
+    if not look.regions or drawing.flat or name not in drawing.clouds:
+        return
+    if (drawn := replicates(analysis).get(name)) is None:
+        return
+    points, colors = drawing.clouds[name], drawing.colouring.of(name).paint.colors
+    shown = look.chosen(analysis, name)
+    shown = shown if len(shown) else np.arange(len(points))
+    offsets = (drawn[:, shown[:MOST_REGIONS]] * scale)[..., look.dimensions] - points[
+        shown[:MOST_REGIONS]
+    ]
+    outlines = {k: _ellipse(points[k], offsets[:, j]) for j, k in enumerate(shown[:MOST_REGIONS])}
+    kept = {k: outline for k, outline in outlines.items() if outline is not None}
+    drawing.under.append(
+        Paths(list(kept.values()), "area", [colors[k] for k in kept], [0.6] * len(kept))
+    )
+    drawing.keys.append(Key("area", palette.MUTED, look.say("view.key_regions")))
+    if len(shown) > MOST_REGIONS:
+        drawing.notes.append(look.say("view.some_regions", count=MOST_REGIONS))
+
+
+def add_trails(drawing: Drawing, name: str) -> None:
+    """Join ordered categories in their order, and an element's points in different layers."""
+    analysis = drawing.analysis
+    trails = [*analysis.fit.trails]
+    for coding in (block.coding for block, _ in analysis.fit.blocks()):
+        for variable in coding.variables if isinstance(coding, Categories) else []:
+            labels = tuple((variable.name, x) for x in variable.levels if x != MISSING)
+            trails += [Trail("categories", labels)] * variable.ordered
+    if (
+        not (trails := [trail for trail in trails if trail.cloud == name])
+        or name not in drawing.clouds
+    ):
+        return
+    cloud, points = analysis.cloud(name), drawing.clouds[name]
+    at = {label: k for k, label in enumerate(cloud.labels_at(np.arange(len(cloud))))}
+    steps = [pair for t in trails for pair in pairwise(at[x] for x in t.labels if x in at)]
+    if steps := [pair for pair in steps if not np.isnan(points[list(pair)]).any()]:
+        colors = drawing.colouring.of(name).paint.take(np.array([end for _, end in steps])).colors
+        drawing.under.append(
+            Paths(list(points[np.array(steps)]), "thin", colors, [0.55] * len(steps))
+        )
+
+
+def stars(analysis: Analysis, look: Look, name: str, positions: Ints) -> Paths:
+    """Segments from each point to its partial points, nested as the groups are, or through them."""
+    groups = analysis.groups
+    members = groups.active_members
+    if len(members) < 2 or len(look.axes) < 2 or name not in ("rows", "categories"):
+        return paths([], "thin", palette.MUTED)
+    partial = (
+        groups.partial_factors(positions)
+        if name == "rows"
+        else groups.partial_barycentres[positions]
+    )
+    whole = analysis.cloud(name).positions[positions]
+    points = np.concatenate([partial, whole[:, None]], axis=1)[..., look.dimensions]
+    at = {member.node.path: k for k, member in enumerate(members)} | {(): len(members)}
+    pairs = [(at[path[:-1]], k) for path, k in at.items() if path]
+    if look.stars == "paths":
+        leaves = [k for k, member in enumerate(members) if not member.node.children]
+        pairs = list(pairwise([leaves[0], *leaves]))
+    colors = look.group_colors(analysis)
+    lines = list(points[:, np.array(pairs)].reshape(-1, 2, 2))
+    return Paths(
+        lines,
+        "thin",
+        [colors[members[end].node.path] for _, end in pairs] * len(points),
+        [0.9] * len(lines),
+    )
+
+
+def add_stars(drawing: Drawing, name: str) -> None:
+    analysis, look = drawing.analysis, drawing.look
+    count = len(analysis.cloud(name))
+    everyone = np.arange(count if count <= MOST_STARS else 0)
+    if len(analysis.groups.active_members) < 2 or drawing.flat or name not in drawing.clouds:
+        return
+    # Room for most stars, so that opening one seldom moves the map.
+    drawing.include(np.array(stars(analysis, look, name, everyone).lines) * 0.7)
+    shown = (
+        everyone
+        if look.stars == "all" and len(everyone)
+        else look.chosen(analysis, name)[:MOST_STARS]
+    )
+    shown = shown[~np.isnan(drawing.clouds[name][shown, 0])]
+    if (layer := stars(analysis, look, name, shown)).lines:
+        ends = np.array(layer.lines)[:, 1]
+        drawing.include(ends)
+        drawing.under += [layer, dots(ends, "square", layer.colors, 26)]
+    colors = look.group_colors(analysis)
+    drawing.keys += [
+        Key("solid", colors[m.node.path], look.say.label(m.node.path[-1]))
+        for m in analysis.groups.active_members
+    ]

@@ -1,0 +1,187 @@
+"""Tables as data: what the explorer pages through, and what a report prints."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_scalar
+
+from facto_widgets.analysis.clouds import Barycentres, Directions
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats, Ints, Mask
+from facto_widgets.figures.look import Look
+from facto_widgets.text import Speaker
+from facto_widgets.text.markup import Element, tag
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    values: Any
+    """An array or a Series."""
+    spec: str | None = ".2f"
+    """The format of its numbers, or None for text."""
+    tip: str | None = None
+    family: str = ""
+    """A heading that it shares with its neighbours."""
+    mark_above: float | None = None
+    shades: Floats | None = None
+    """From −1 to 1."""
+
+    def cell(self, line: int, say: Speaker) -> Element:
+        value: Any = (
+            self.values.iloc[line] if isinstance(self.values, pd.Series) else self.values[line]
+        )
+        if self.spec is None:
+            return tag(
+                "td.fw-text", "" if is_scalar(value) and pd.isna(value) else say.label(value)
+            )
+        if pd.isna(value):
+            return tag("td")
+        marked = self.mark_above is not None and value > self.mark_above
+        shade = 0 if self.shades is None else float(np.nan_to_num(self.shades[line]))
+        tint = (
+            f"background:rgb({'213 94 0' if shade > 0 else '43 127 196'}/{abs(shade) * 0.55:.2f})"
+        )
+        return tag(
+            "td.fw-marked" if marked else "td",
+            say.number(value, self.spec),
+            style=tint if shade else None,
+        )
+
+
+@dataclass(frozen=True)
+class Sheet:
+    index: "pd.Index[Any]"
+    width: int
+    column: Callable[[int], Column]
+    """Columns are made when they are shown, since there may be thousands."""
+    cloud: str | None = None
+    positions: Ints | None = None
+    """Where the lines lie in `cloud`, unless they are that cloud in its own order."""
+    active: Mask | None = None
+    caption: str = ""
+
+    @classmethod
+    def of(cls, index: "pd.Index[Any]", columns: list[Column], **details: Any) -> "Sheet":
+        return cls(index, len(columns), columns.__getitem__, **details)
+
+
+def term(say: Speaker, name: str, values: Any, spec: str | None = ".2f", **details: Any) -> Column:
+    return Column(say(f"term.{name}"), values, spec, say(f"term.{name}_tip"), **details)
+
+
+def number_spec(values: Floats) -> str:
+    """Two or three decimals, unless the unit makes that unreadable."""
+    size = np.abs(np.nan_to_num(values[:1000])).max(initial=0)
+    return ".2f" if 1 <= size < 1e6 else ".3f" if 0.02 <= size < 1 or not size else ".3g"
+
+
+def cloud_sheet(analysis: Analysis, name: str, look: Look) -> Sheet:
+    """The aids to interpretation on the current plane."""
+    cloud, say, axes = analysis.cloud(name), look.say, look.dimensions
+    contributions, cos2 = cloud.contributions_on(axes), cloud.cos2_on(axes)
+    mean, spec = 100 / max(int(cloud.is_active.sum()), 1), number_spec(cloud.positions)
+    columns = []
+    for k, s in enumerate(axes):
+        own = [term(say, "link" if name == "links" else "coordinate", cloud.positions[:, s], spec)]
+        if isinstance(cloud, Directions):
+            same = np.allclose(cloud.cosines, cloud.positions)
+            own = [*([] if same else own), term(say, "correlation", cloud.cosines[:, s])]
+        own.append(term(say, "contribution", contributions[:, k], ".1%", mark_above=mean))
+        own.append(term(say, "cos2", cos2[:, k]))
+        if isinstance(cloud, Barycentres):
+            own.append(term(say, "v_test", cloud.scores[:, s], ".1f"))
+        columns += [replace(column, family=look.axis_title(analysis, s + 1)) for column in own]
+    if len(axes) > 1:
+        plane, family = cloud.plane_contributions(axes), say("term.plane")
+        columns.append(term(say, "contribution", plane, ".1%", mark_above=mean, family=family))
+        columns.append(term(say, "cos2", cos2.sum(axis=1), family=family))
+    if isinstance(cloud, Barycentres):
+        columns.append(term(say, "share", 100 * cloud.shares, ".1%"))
+    elif cloud.space == "plane":
+        columns.append(
+            term(
+                say,
+                "weight",
+                np.where(cloud.is_active, 100 * cloud.weights / (cloud.weights.sum() or 1), np.nan),
+                ".2%",
+            )
+        )
+    if cloud.space == "plane":
+        columns.append(term(say, "distance", np.sqrt(cloud.squared_distances), spec))
+    if (clustering := look.clustering) and clustering.tree.of == name:
+        names = [look.class_name(code) for code in range(clustering.n_clusters)]
+        moved = np.zeros(len(cloud), np.intp)
+        moved[cloud.is_active] = clustering.moved
+        shown = np.array(
+            [*names, *(say("view.moved_to", name=each) for each in names)], dtype=object
+        )
+        columns.append(term(say, "class", shown[clustering.codes + len(names) * moved], None))
+    caption = say("view.marked_contributions", mean=mean) if cloud.is_active.any() else ""
+    return Sheet.of(cloud.index, columns, cloud=name, active=cloud.is_active, caption=caption)
+
+
+def eigenvalue_sheet(analysis: Analysis, say: Speaker) -> Sheet:
+    table = analysis.eigenvalues
+    specs = {"eigenvalue": number_spec(table["eigenvalue"].to_numpy())}
+    columns = [term(say, str(name), table[name], specs.get(name, ".1%")) for name in table.columns]
+    return Sheet.of(pd.Index([say("word.dimension", axis=axis) for axis in table.index]), columns)
+
+
+def frame_sheet(
+    frame: pd.DataFrame, say: Speaker, spec: str, shades: Floats | None = None, **details: Any
+) -> Sheet:
+    def column(position: int) -> Column:
+        label, values = frame.columns[position], frame.iloc[:, position]
+        numeric = pd.api.types.is_any_real_numeric_dtype(values)
+        tint = None if shades is None else shades[:, position]
+        return Column(say.label(label), values, spec if numeric else None, shades=tint)
+
+    return Sheet(frame.index, frame.shape[1], column, **details)
+
+
+def by_axis_sheet(
+    frame: pd.DataFrame, say: Speaker, spec: str, top: float, **details: Any
+) -> Sheet:
+    """A table with columns 1, 2, ..., shaded from 0 to `top`."""
+    titles = [
+        say("term.total") if axis == "total" else say("word.dimension", axis=axis)
+        for axis in frame.columns
+    ]
+    shades = np.clip(frame.to_numpy(float) / top, -1, 1)
+    return frame_sheet(frame.set_axis(titles, axis=1), say, spec, shades, **details)
+
+
+def header(
+    columns: list[Column], cell: Callable[[int, Column], Element], corner: list[Element]
+) -> Element:
+    """The heading of a table, on two lines if columns come in families."""
+    families = [(name, len(list(run))) for name, run in groupby(columns, lambda c: c.family)]
+    above = tag(
+        "tr.fw-families",
+        tag("th", colspan=len(corner)),
+        (tag("th", tag("span", name) if name else None, colspan=count) for name, count in families),
+    )
+    below = tag("tr", corner, (cell(k, column) for k, column in enumerate(columns)))
+    return tag("thead", above if any(name for name, _ in families) else None, below)
+
+
+def printed(sheet: Sheet, lines: Ints, say: Speaker, most_columns: int = 14) -> Element:
+    """A still table of these lines."""
+    columns = [sheet.column(k) for k in range(min(sheet.width, most_columns))]
+    body = (
+        tag(
+            "tr" if sheet.active is None or sheet.active[line] else "tr.fw-supplementary",
+            tag("th", say.label(sheet.index[line])),
+            (column.cell(line, say) for column in columns),
+        )
+        for line in lines
+    )
+    heading = header(
+        columns, lambda _, column: tag("th", column.title, title=column.tip), [tag("th")]
+    )
+    return tag("table.fw-table", heading, tag("tbody", body))

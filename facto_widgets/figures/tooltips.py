@@ -1,0 +1,60 @@
+"""What hovering over a point says."""
+
+import numpy as np
+
+from facto_widgets.analysis.clouds import Barycentres, Directions
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.figures.colouring import Colouring
+from facto_widgets.figures.look import Look
+from facto_widgets.figures.sheets import number_spec
+from facto_widgets.figures.views.tree import members
+from facto_widgets.interpret.clustering import Tree
+from facto_widgets.text.markup import Element, plain_table, tag
+
+
+def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int = 0) -> Element:
+    """`twins` counts the other points at the same spot."""
+    say = look.say
+    if name == "axes":
+        value = analysis.fit.eigenvalues[position]
+        lines = [f"{say('term.eigenvalue')} {say.number(value, '.4g')}", say("view.pick_axis")]
+        return _box(look.axis_title(analysis, position + 1), lines)
+    if name == "nodes":
+        tree = look.clustering.tree if look.clustering else Tree.grow(analysis)
+        under = members(tree, position)
+        return _box(
+            say("view.branch", count=len(under)),
+            [say("view.some", names=tree.cloud.labels_at(under[:200]))] * (len(under) <= 200),
+        )
+    cloud, axes, at = analysis.cloud(name), look.dimensions, np.array([position])
+    figures = {
+        "link" if name == "links" else "coordinate": (
+            cloud.positions[position, axes],
+            number_spec(cloud.positions),
+        )
+    }
+    if isinstance(cloud, Directions):
+        figures = {"correlation": (cloud.cosines[position, axes], ".2f")}
+    if cloud.is_active[position]:
+        figures["contribution"] = cloud.contributions_on(axes)[position], ".1%"
+    figures["cos2"] = cloud.cos2_on(axes)[position], ".2f"
+    if isinstance(cloud, Barycentres):
+        figures["v_test"] = cloud.scores[position, axes], ".1f"
+    lines = [say("term.supplementary")] * (not cloud.is_active[position])
+    if isinstance(cloud, Barycentres):
+        lines.append(say("view.held_by", share=100 * cloud.shares[position]))
+    if classes := Colouring(analysis, look).classes(name):
+        lines.append(classes.names[classes.codes[position]])
+    lines += [say("view.twins", count=twins)] * bool(twins)
+    table = plain_table(
+        ["", *(say("word.dimension", axis=axis) for axis in look.axes)],
+        (
+            [say(f"term.{term}"), *(say.number(x, spec) for x in values)]
+            for term, (values, spec) in figures.items()
+        ),
+    )
+    return _box(say.label(cloud.labels_at(at)[0]), lines, table)
+
+
+def _box(title: str, lines: list[str], table: Element | None = None) -> Element:
+    return tag("div", tag("strong", title), (tag("div.fw-quiet", line) for line in lines), table)

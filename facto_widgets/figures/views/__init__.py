@@ -1,0 +1,80 @@
+"""The catalogue of views: what each needs of an analysis, and which options it has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.figures.look import Look
+from facto_widgets.figures.scene import Scene
+from facto_widgets.figures.views import bars, maps, tree
+from facto_widgets.text import check_choice
+
+_PLANE = ("axes", "axis_names", "color_by", "min_cos2")
+_CLASSES = ("ellipses", "barycentres", "clustering", "class_names", "tree_top")
+_ROWS = (*_PLANE, "selection", "row_labels", *_CLASSES)
+_NAMED = (*_PLANE, "labels")
+
+
+@dataclass(frozen=True)
+class View:
+    draw: Callable[[Analysis, Look], Scene]
+    options: tuple[str, ...]
+    applies: Callable[[Analysis], object] = lambda analysis: True
+
+
+def _unscaled(analysis: Analysis) -> bool:
+    return not np.allclose(analysis.variables.squared_distances, 1)
+
+
+VIEWS = {
+    "rows": View(maps.rows, (*_ROWS, "labels", "stars", "regions")),
+    "both": View(
+        maps.both,
+        (*_ROWS, "labels", "scaling", "show", "regions"),
+        lambda analysis: len(analysis.columns) or len(analysis.categories),
+    ),
+    "columns": View(maps.columns, (*_NAMED, *_CLASSES, "regions"), lambda a: len(a.columns)),
+    "categories": View(
+        maps.categories, (*_NAMED, "show", "stars", "regions"), lambda a: len(a.categories)
+    ),
+    "circle": View(maps.circle, (*_NAMED, "regions"), lambda a: len(a.variables)),
+    "covariances": View(maps.covariances, _NAMED, _unscaled),
+    "biplot": View(maps.biplot, (*_ROWS, "labels"), lambda a: len(a.variables)),
+    "links": View(maps.links, _NAMED, lambda a: len(a.links)),
+    "groups": View(maps.groups, _NAMED, lambda a: len(a.groups)),
+    "partial_axes": View(maps.partial_axes, _NAMED, lambda a: len(a.groups) or a.fit.other_factors),
+    "separate_eigenvalues": View(bars.separate_eigenvalues, (), lambda a: len(a.groups)),
+    "eigenvalues": View(bars.eigenvalues, ("axes", "reference")),
+    "contributions": View(
+        bars.contributions, ("axes", "color_by", "selection", "of", "on", "clustering")
+    ),
+    "tree": View(tree.dendrogram, ("selection", "clustering", "class_names")),
+}
+
+
+def available_views(analysis: Analysis) -> list[str]:
+    return [name for name, view in VIEWS.items() if view.applies(analysis)]
+
+
+def default_views(analysis: Analysis) -> tuple[str, str]:
+    """The rows, beside whatever built the axes."""
+    if analysis.columns.is_active.any():
+        return "both", "groups" if len(analysis.groups) else "contributions"
+    if analysis.variables.is_active.any():
+        return "rows", "circle"
+    if analysis.categories.is_active.any():
+        return "rows", "categories"
+    return "rows", "groups" if len(analysis.groups) else "eigenvalues"
+
+
+def view_title(name: str, analysis: Analysis) -> str:
+    """The catalogue key of a view's name. Rows of counts are not individuals."""
+    counted = name in ("rows", "both") and analysis.columns.is_active.any()
+    return f"view.{name}_of_counts" if counted else f"view.{name}"
+
+
+def draw(name: str, analysis: Analysis, look: Look) -> Scene:
+    check_choice("view", name, available_views(analysis))
+    return VIEWS[name].draw(analysis, look)

@@ -1,0 +1,172 @@
+"""Bar charts: eigenvalues, contributions, and the separate analyses' eigenvalues."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats, largest
+from facto_widgets.figures import naming, palette
+from facto_widgets.figures.colouring import Colouring
+from facto_widgets.figures.look import CHOICES, Look
+from facto_widgets.figures.scene import (
+    FADED,
+    Axis,
+    Boxes,
+    Key,
+    Label,
+    Layer,
+    Paths,
+    Scene,
+    dots,
+    paths,
+    rectangles,
+    round_ticks,
+)
+from facto_widgets.interpret.resampling import Progress, permutation_reference
+from facto_widgets.text import DataError
+
+MOST_EIGENVALUES = 20
+MOST_BARS = 16
+SEPARATE_AXES = 5
+
+_REFERENCES: WeakKeyDictionary[Analysis, Floats] = WeakKeyDictionary()
+
+
+def reference(analysis: Analysis, progress: Progress | None = None) -> Floats:
+    if analysis not in _REFERENCES:
+        _REFERENCES[analysis] = permutation_reference(analysis, progress=progress).to_numpy()
+    return _REFERENCES[analysis]
+
+
+def _upright(centres: Floats, heights: Floats, width: float) -> Floats:
+    return np.column_stack([centres - width / 2, 0 * heights, centres + width / 2, heights])
+
+
+def eigenvalues(analysis: Analysis, look: Look) -> Scene:
+    say, everything = look.say, analysis.fit.all_eigenvalues
+    values = everything[:MOST_EIGENVALUES]
+    axes = np.arange(1.0, len(values) + 1)
+    corners, right = _upright(axes, values, 0.76), len(values) + 0.7
+    colors = [palette.BLUE if axis in look.axes else palette.MUTED for axis in axes]
+    layers: list[Layer] = [
+        Paths(rectangles(corners), "solid", colors, [1 if a in look.axes else 0.55 for a in axes]),
+        paths([np.array([[0.3, right], [everything.mean()] * 2]).T], "dashed", palette.MUTED),
+    ]
+    keys = [
+        Key("solid", palette.BLUE, say("view.key_shown_axes")),
+        Key("dashed", palette.MUTED, say("view.key_mean_eigenvalue")),
+    ]
+    top = values[0]
+    if look.reference:
+        line = np.array(list(zip(axes, reference(analysis), strict=False)))
+        layers += [
+            paths([line], "bold", palette.RED),
+            dots(line, "circle", [palette.RED] * len(line), 24),
+        ]
+        keys.append(Key("bold", palette.RED, say("view.key_reference")))
+        top = max(top, line[:, 1].max())
+    held = corners[: analysis.n_axes].copy()
+    held[:, 3] = top
+    layers.append(Boxes(held, "axes", np.arange(len(held))))
+    labels = [
+        Label(
+            axis,
+            value,
+            say.number(100 * value / everything.sum(), ".1%" if len(values) < 11 else ".0%"),
+            palette.INK,
+            anchor="above",
+        )
+        for axis, value in zip(axes.tolist(), values.tolist(), strict=True)
+    ]
+    notes = [say("view.first_axes", shown=len(values), total=len(everything))] * (
+        len(everything) > len(values)
+    )
+    x, y = Axis(say("term.axis"), tuple(axes.tolist())), Axis(say("term.eigenvalue"))
+    return Scene(layers, labels, x, y, (0.3, right, 0, 1.1 * top), keys=keys, notes=notes)
+
+
+def contributing_clouds(analysis: Analysis) -> list[str]:
+    return [name for name in CHOICES["of"] if name and analysis.cloud(name).is_active.any()]
+
+
+def contributions(analysis: Analysis, look: Look) -> Scene:
+    offered = contributing_clouds(analysis)
+    if look.of and look.of not in offered:
+        raise DataError("view.no_contributions", cloud=look.of, clouds=offered)
+    name, say = look.of or offered[0], look.say
+    cloud = analysis.cloud(name)
+    axes = {"plane": look.dimensions, "x": look.dimensions[:1], "y": look.dimensions[-1:]}[look.on]
+    shares = cloud.plane_contributions(axes)
+    best, count = (
+        largest(np.nan_to_num(shares, nan=-1), MOST_BARS, at_least=0),
+        cloud.is_active.sum(),
+    )
+    values, ys, mean = shares[best], -np.arange(len(best), dtype=float), np.nansum(shares) / count
+    corners = np.column_stack([0 * ys, ys - 0.38, values, ys + 0.38])
+    chosen = look.chosen(analysis, name)
+    opacities = np.where(np.isin(best, chosen) | (not len(chosen)), 0.9, FADED).tolist()
+    colors = Colouring(analysis, look).of(name).paint.take(best).colors
+    top, bottom = max(values[0], mean), -max(len(best), 5) + 0.3
+    labels = [
+        label
+        for text, value, y in zip(
+            naming.point_names(cloud, best, say), values.tolist(), ys.tolist(), strict=True
+        )
+        for label in (
+            Label(0, y, naming.shortened(text, 20), palette.INK, anchor="left"),
+            Label(value, y, say.number(value, ".1f"), palette.MUTED, anchor="right"),
+        )
+    ]
+    room = min(max(len(label.text) for label in labels), 20) / 34 + 0.06
+    title = say("view.contribution_to", cloud=say(f"term.{name}"), axes=[axis + 1 for axis in axes])
+    return Scene(
+        [
+            Paths(rectangles(corners), "solid", colors, opacities),
+            paths([np.array([[mean, 0.7], [mean, bottom]])], "dashed", palette.INK, 0.7),
+            Boxes(corners, name, best),
+        ],
+        labels,
+        Axis(title, round_ticks(top)),
+        Axis(ticks=()),
+        (-room * top, 1.14 * top, bottom, 0.7),
+        keys=[Key("dashed", palette.INK, say("view.key_mean_contribution", mean=mean))],
+        notes=[say("view.largest_bars", shown=len(best), total=count)] if len(best) < count else [],
+    )
+
+
+def separate_eigenvalues(analysis: Analysis, look: Look) -> Scene:
+    say, members, colors = look.say, analysis.groups.members, look.group_colors(analysis)
+    layers: list[Layer] = []
+    labels, top = [], max(member.separate.eigenvalues[0] for member in members)
+    for position, member in enumerate(members):
+        values, color = member.separate.all_eigenvalues[:SEPARATE_AXES], colors[member.node.path]
+        centres = position * (SEPARATE_AXES + 1.0) + np.arange(len(values))
+        layers.append(
+            paths(
+                rectangles(_upright(centres, values, 0.86)),
+                "solid",
+                color,
+                0.95 if member.active else 0.4,
+            )
+        )
+        layers.append(
+            Boxes(
+                np.array([[centres[0] - 0.5, 0, centres[-1] + 0.5, values[0]]]),
+                "groups",
+                np.array([position]),
+            )
+        )
+        name = naming.shortened(say.label(member.node.path[-1]), 12)
+        text = f"{name} {say.number(values[0], '.3g')}"
+        labels.append(
+            Label(
+                centres[0] + 1.5, values[0], text, color, anchor="above", italic=not member.active
+            )
+        )
+    keys = [Key("solid", colors[m.node.path], say.label(m.label)) for m in members]
+    extent = (-1.5, len(members) * (SEPARATE_AXES + 1.0) - 1, 0, 1.12 * top)
+    notes = [say("view.separate_note", count=SEPARATE_AXES)]
+    return Scene(
+        layers, labels, Axis(ticks=()), Axis(say("term.eigenvalue")), extent, keys=keys, notes=notes
+    )

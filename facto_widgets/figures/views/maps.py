@@ -1,0 +1,157 @@
+"""Maps: each draws the clouds of one space, whatever method made them."""
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats
+from facto_widgets.figures import ornaments, palette
+from facto_widgets.figures.drawing import Drawing
+from facto_widgets.figures.look import Look
+from facto_widgets.figures.scene import Scene, paths, rectangles
+from facto_widgets.figures.views.tree import add_tree_top
+
+FEW_CATEGORIES = 12
+PARTIAL_AXES = 2
+
+
+def _add_cloud(
+    drawing: Drawing, name: str, scale: Floats | float = 1.0, only: np.ndarray | None = None
+) -> None:
+    """A cloud of the factor plane, with all that goes round it."""
+    positions = drawing.analysis.cloud(name).positions
+    if not len(positions) or (only is not None and not len(only)):
+        return
+    points = drawing.place(positions if isinstance(scale, float) else positions * scale)
+    drawing.add_points(name, points, only)
+    ornaments.add_trails(drawing, name)
+    ornaments.add_regions(drawing, name, scale)
+    if classes := drawing.colouring.classes(name):
+        ornaments.add_outlines(drawing, name, points, classes)
+        if drawing.look.barycentres:
+            ornaments.add_centres(drawing, name, points, classes)
+    add_tree_top(drawing, name, points)
+
+
+def _add_barycentres(drawing: Drawing) -> None:
+    """A few supplementary categories among the rows, unless the rows' colours show classes."""
+    cloud = drawing.analysis.categories
+    few = 0 < len(cloud) <= FEW_CATEGORIES and not cloud.is_active.any()
+    if (
+        few
+        and drawing.look.barycentres
+        and not drawing.colouring.classes("rows")
+        and not is_dilated(drawing.analysis)
+    ):
+        _add_cloud(drawing, "categories")
+
+
+def is_dilated(analysis: Analysis) -> bool:
+    """Whether categories lie beyond the barycentres of their rows, as columns of counts do."""
+    return analysis.categories.positions is not analysis.categories.means
+
+
+def rows(analysis: Analysis, look: Look) -> Scene:
+    drawing = Drawing(analysis, look)
+    _add_cloud(drawing, "rows")
+    _add_barycentres(drawing)
+    ornaments.add_stars(drawing, "rows")
+    if len(look.chosen(analysis, "categories")):
+        ornaments.add_stars(drawing, "categories")
+    return drawing.scene()
+
+
+def categories(analysis: Analysis, look: Look) -> Scene:
+    drawing = Drawing(analysis, look)
+    _add_cloud(drawing, "categories", only=_shown_categories(analysis, look))
+    ornaments.add_stars(drawing, "categories")
+    return drawing.scene()
+
+
+def _shown_categories(analysis: Analysis, look: Look) -> np.ndarray:
+    active = analysis.categories.is_active
+    return np.flatnonzero(
+        {"all": active | ~active, "active": active, "supplementary": ~active}[look.show]
+    )
+
+
+def columns(analysis: Analysis, look: Look) -> Scene:
+    drawing = Drawing(analysis, look)
+    _add_cloud(drawing, "columns")
+    return drawing.scene()
+
+
+def both(analysis: Analysis, look: Look) -> Scene:
+    """Rows with columns and categories: symmetric, or one cloud at the other's barycentres."""
+    drawing, standard = Drawing(analysis, look), analysis.fit.eigenvalues**-0.5
+    dual = analysis.columns.is_active.any() or is_dilated(analysis)
+    scaling = look.scaling if dual else "symmetric"
+    for_rows = standard if scaling == "columns" else 1.0
+    for_columns = standard if scaling == "rows" else 1.0
+    _add_cloud(drawing, "rows", for_rows)
+    _add_cloud(drawing, "columns", for_columns)
+    for_categories = for_columns if is_dilated(analysis) else for_rows
+    _add_cloud(drawing, "categories", for_categories, _shown_categories(analysis, look))
+    if scaling != "symmetric":
+        drawing.notes.append(look.say(f"view.{scaling}_at_barycentres"))
+    return drawing.scene()
+
+
+def _on_circle(
+    analysis: Analysis, look: Look, name: str, cosines: Floats, only: np.ndarray | None = None
+) -> Scene:
+    drawing = Drawing(analysis, look)
+    if not drawing.flat:
+        drawing.under.append(paths([ornaments.unit_circle(120)], "thin", palette.MUTED, 0.8))
+    drawing.include(np.array([[-1.0, -1.0], [1.0, 1.0]]))
+    drawing.add_arrows(name, drawing.place(cosines), only)
+    ornaments.add_regions(drawing, name)
+    return drawing.scene(margin=0.045)
+
+
+def circle(analysis: Analysis, look: Look) -> Scene:
+    return _on_circle(analysis, look, "variables", analysis.variables.cosines)
+
+
+def partial_axes(analysis: Analysis, look: Look) -> Scene:
+    cloud = analysis.partial_axes
+    first = np.flatnonzero(cloud.index.get_level_values("axis") <= max(PARTIAL_AXES, *look.axes))
+    return _on_circle(analysis, look, "partial_axes", cloud.cosines, first)
+
+
+def covariances(analysis: Analysis, look: Look) -> Scene:
+    """The variables' own coordinates, which differ from their correlations when unscaled."""
+    drawing = Drawing(analysis, look)
+    drawing.add_arrows("variables", drawing.place(analysis.variables.positions))
+    return drawing.scene()
+
+
+def biplot(analysis: Analysis, look: Look) -> Scene:
+    drawing, axes = Drawing(analysis, look), look.dimensions
+    _add_cloud(drawing, "rows")
+    variables = analysis.variables
+    gauge = variables.is_active if variables.is_active.any() else ~variables.is_active
+    longest = np.linalg.norm(variables.positions[gauge][:, axes], axis=1).max()
+    reach = np.abs(np.vstack(drawing.bounds)[:, : len(axes)]).max()
+    factor = float(f"{0.8 * reach / longest:.2g}") if longest > 0 else 1.0
+    drawing.add_arrows("variables", drawing.place(variables.positions * factor))
+    drawing.notes.append(look.say("view.biplot_factor", factor=factor))
+    return drawing.scene()
+
+
+def _on_square(analysis: Analysis, look: Look, name: str) -> Scene:
+    drawing = Drawing(analysis, look)
+    if not drawing.flat:
+        drawing.under.append(
+            paths(rectangles(np.array([[0.0, 0, 1, 1]])), "thin", palette.MUTED, 0.8)
+        )
+    drawing.include(np.ones((1, 2)))
+    drawing.add_points(name, drawing.place(analysis.cloud(name).positions))
+    return drawing.scene(margin=0.05)
+
+
+def links(analysis: Analysis, look: Look) -> Scene:
+    return _on_square(analysis, look, "links")
+
+
+def groups(analysis: Analysis, look: Look) -> Scene:
+    return _on_square(analysis, look, "groups")
