@@ -38,3 +38,79 @@ from facto_widgets.tables.recode import (
 )
 from facto_widgets.tables.table import Row
 from facto_widgets.text import MISSING, DataError
+
+if TYPE_CHECKING:
+    from facto_widgets.export.report import report
+    from facto_widgets.export.workbook import export_tables
+    from facto_widgets.figures.plot import plot
+    from facto_widgets.tables.read import inspect_file, read_table
+    from facto_widgets.widgets.explorer import Explorer
+    from facto_widgets.widgets.opening import explore
+
+# Loaded on first use, so that importing the package loads no widget or plotting library.
+_LAZY = {
+    "Explorer": "widgets.explorer",
+    "explore": "widgets.opening",
+    "export_tables": "export.workbook",
+    "inspect_file": "tables.read",
+    "plot": "figures.plot",
+    "read_table": "tables.read",
+    "report": "export.report",
+}
+
+__all__ = [
+    "MISSING",
+    "Analysis",
+    "DataError",
+    "Explorer",
+    "Group",
+    "Row",
+    "ThreeWay",
+    "add_classes",
+    "as_categories",
+    "as_numbers",
+    "bootstrap",
+    "ca",
+    "characterize",
+    "cluster",
+    "cross",
+    "cut",
+    "datasets",
+    "describe_axis",
+    "explain",
+    "explore",
+    "export_tables",
+    "famd",
+    "hmfa",
+    "hotelling",
+    "inspect_file",
+    "interpret",
+    "keep_rows",
+    "label_rows",
+    "mark_rows",
+    "mca",
+    "merge_categories",
+    "merge_columns",
+    "merge_rows",
+    "mfa",
+    "mfa_of_distances",
+    "order_categories",
+    "pca",
+    "pcoa",
+    "permutation_reference",
+    "plot",
+    "read_table",
+    "report",
+    "spread_categories",
+    "three_way",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

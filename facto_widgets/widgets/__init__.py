@@ -1,0 +1,1 @@
+"""The explorer: one state, and the views and controls that observe it."""

@@ -1,0 +1,251 @@
+"""One linked view: a bqplot figure, and the overlay that labels it and takes the pointer."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import ipywidgets
+import numpy as np
+import traitlets
+
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.engine.geometry import inside
+from facto_widgets.figures import ornaments
+from facto_widgets.figures.drawing import spots
+from facto_widgets.figures.scene import Boxes, Markers, Scene
+from facto_widgets.figures.tooltips import tooltip
+from facto_widgets.figures.views import available_views, default_views, draw, view_title
+from facto_widgets.figures.views.tree import classes_at, members
+from facto_widgets.interpret.clustering import Tree
+from facto_widgets.text.markup import Element, tag
+from facto_widgets.widgets import assets
+from facto_widgets.widgets.marks import Marks, css_color, on_canvas
+from facto_widgets.widgets.panel import Panel, serialised
+from facto_widgets.widgets.parts.controls import icon, select
+from facto_widgets.widgets.parts.legend import legend
+from facto_widgets.widgets.state import showing
+from facto_widgets.widgets.state.snapshot import Settings, State
+from facto_widgets.widgets.state.store import Store
+
+OnPicture = Callable[[bytes], object] | None
+KEPT_SCENES = 3
+TOOLS = ("pan", "zoom_in", "zoom_out", "reset")
+
+
+class Overlay(Panel):
+    """Its markup is the view's heading and legend."""
+
+    _esm = assets.module("map.js")
+    scene = traitlets.Dict().tag(sync=True)
+    figure = traitlets.Instance(ipywidgets.Widget, allow_none=True).tag(
+        sync=True, **ipywidgets.widget_serialization
+    )
+
+    def __init__(self, store: Store, place: int | str, on_picture: OnPicture) -> None:
+        """`place` is a slot among the explorer's views, or the name of one fixed view.
+
+        The browser hands `on_picture` a PNG of the maps whenever they come to rest.
+        """
+        self.store, self.place, self.marks = store, place, Marks()
+        self.on_picture = on_picture
+        self._state: State | None = None
+        self._number = 0
+        self._targets: dict[int, list[Markers | Boxes]] = {}
+        """What can be picked in this analysis's last scenes, for clicks that were on their way."""
+        self._redraw()
+        super().__init__(
+            store, self._frame, "overlay", figure=self.marks.figure, scene=self._payload()
+        )
+        self.marks.draw(self.drawn)
+
+    @property
+    def view(self) -> str:
+        state = self.store.state
+        if isinstance(self.place, int):
+            return state.settings.views[self.place]
+        return (
+            self.place
+            if self.place in available_views(state.analysis)
+            else default_views(state.analysis)[1]
+        )
+
+    def _redraw(self) -> bool:
+        """Make the scene again if anything that it depends on has changed."""
+        old, new = self._state, self.store.state
+        if (
+            old
+            and (old.analysis, old.clustering, old.settings.views)
+            == (new.analysis, new.clustering, new.settings.views)
+            and _same_look(old, new)
+        ):
+            return False
+        self.drawn: Scene = draw(self.view, new.analysis, new.look)
+        if not old or old.analysis is not new.analysis or old.settings.views != new.settings.views:
+            self._targets.clear()
+        self._state, self._number = new, self._number + 1
+        self._targets[self._number] = [
+            x for x in self.drawn.layers if isinstance(x, Markers | Boxes) and x.cloud
+        ]
+        self._targets.pop(self._number - KEPT_SCENES, None)
+        return True
+
+    def refresh(self) -> None:
+        changed = self._redraw()
+        with self.hold_sync():
+            if changed:
+                self.scene = self._payload()
+            super().refresh()
+        if changed:
+            self.marks.draw(self.drawn)
+
+    def _payload(self) -> dict[str, Any]:
+        scene, look = self.drawn, self.store.state.look
+        return {
+            "number": self._number,
+            "frame": f"{self.view} {look.axes}",
+            "view": self.view,
+            "language": look.language,
+            "extent": [float(side) for side in scene.extent],
+            "equal": scene.equal_units,
+            "ticks": [scene.x.ticks, scene.y.ticks],
+            "cut": scene.cut,
+            "labels": [vars(label) | {"color": css_color(label.color)} for label in scene.labels],
+            "targets": [_target(layer) for layer in self._targets[self._number]],
+            "picture": self.on_picture is not None,
+        }
+
+    def _frame(self) -> Element:
+        state, slot = self.store.state, self.place
+        say = state.look.say
+        names = {
+            view: say(view_title(view, state.analysis)) for view in available_views(state.analysis)
+        }
+        title, tip = tag("strong", names[self.view]), say(f"view.{self.view}_tip")
+        if isinstance(slot, int):
+            title = select(
+                names,
+                self.view,
+                lambda view: self.store.change(lambda s: showing.set_view(s, slot, view)),
+                say("ui.view_tip"),
+            )
+        tools = [icon(name, say(f"ui.{name}_tip"), data_tool=name) for name in TOOLS]
+        heading = tag(
+            "div.fw-heading",
+            title,
+            tag("span.fw-help", "?", title=f"{tip}\n\n{say('ui.map_tip')}", tabindex=0),
+            tag("span.fw-tools", tools),
+        )
+        return tag("div", heading, legend(self.drawn))
+
+    def receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
+        if "picture" in content and self.on_picture:
+            self.on_picture(bytes(buffers[0]))
+        elif "hover" in content and content["scene"] == self._number:
+            self._hover(content["hover"])
+        else:
+            super().receive(content, buffers)
+
+    def _hit(self, targets: list[Markers | Boxes], target: list[int]) -> tuple[str, Ints]:
+        """The cloud and the points under the pointer: several, if rows are stacked there."""
+        layer = targets[target[0]]
+        name, position = str(layer.cloud), layer.positions[target[1]]
+        if name == "rows" and name in self.drawn.clouds:
+            places = spots(self.drawn.clouds[name])
+            twins = np.flatnonzero(places == places[position])
+            return name, np.append(position, twins[twins != position])
+        return name, np.array([position])
+
+    def _hover(self, target: list[int]) -> None:
+        state, (name, at) = self.store.state, self._hit(self._targets[self._number], target)
+        tip = tooltip(state.analysis, state.look, name, int(at[0]), len(at) - 1)
+        star = ornaments.stars(
+            state.analysis, state.look, name if self.view in ("rows", "categories") else "", at[:1]
+        )
+        rays = [
+            [*line.ravel().tolist(), color]
+            for line, color in zip(star.lines, star.colors, strict=True)
+        ]
+        self.send({"hover": target, "tooltip": serialised(tip, []), "rays": rays})
+
+    def handle(self, event: dict[str, Any]) -> None:
+        add = event.get("add", False)
+        if "lasso" in event:
+            polygon = np.array(event["lasso"], float)
+            caught = {
+                name: np.flatnonzero(inside(points, polygon))
+                for name, points in self.drawn.clouds.items()
+            }
+            points = {name: at for name, at in caught.items() if len(at)}
+            self.store.change(lambda s: _describing(showing.select(s, points, add), always=True))
+        elif "cut" in event:
+            self.store.change(
+                lambda s: showing.set_cut(s, n_clusters=classes_at(_tree(s), event["cut"]))
+            )
+        elif "pick" not in event:
+            super().handle(event)
+        elif event["pick"] is None:
+            if len(self.store.state.look.selection) or self.store.state.look.focus:
+                self.store.change(lambda s: showing.select(s, {}))
+        elif targets := self._targets.get(event["scene"]):
+            self._pick(*self._hit(targets, event["pick"]), add)
+
+    def _pick(self, name: str, at: Ints, add: bool) -> None:
+        if name == "axes":
+            self.store.change(lambda s: showing.set_axis(s, 0 if add else 1, int(at[0]) + 1))
+            return
+        if name == "nodes":
+            tree = _tree(self.store.state)
+            name, at = tree.of, members(tree, int(at[0]))
+        self.store.change(lambda s: _describing(showing.select(s, {name: at}, add), always=False))
+
+    def close(self) -> None:
+        self.marks.close()
+        super().close()
+
+
+def _same_look(old: State, new: State) -> bool:
+    before, after = vars(old.settings.look), vars(new.settings.look)
+    return all(
+        x is after[name] or (name != "selection" and x == after[name]) for name, x in before.items()
+    )
+
+
+def _tree(state: State) -> Tree:
+    return state.clustering.tree if state.clustering else Tree.grow(state.analysis)
+
+
+def _describing(settings: Settings, always: bool) -> Settings:
+    """Turn to the Selection tab, unless a click would take the user away from a tab they chose."""
+    selected = len(settings.look.selection) or settings.look.focus
+    return (
+        replace(settings, tab="selection")
+        if selected and (always or settings.tab == "axes")
+        else settings
+    )
+
+
+def _target(layer: Markers | Boxes) -> dict[str, Any]:
+    if isinstance(layer, Boxes):
+        return {"boxes": layer.corners.tolist()}
+    target: dict[str, Any] = {"points": layer.points.astype("<f4").tobytes()}
+    if on_canvas(layer):
+        target |= {
+            "codes": layer.paint.codes.astype("<u2").tobytes(),
+            "palette": [css_color(color) for color in layer.paint.palette],
+            "sizes": np.minimum(layer.areas, 255).astype("u1").tobytes(),
+            "faded": layer.faded.tobytes(),
+            "round": layer.shape == "circle",
+        }
+    return target
+
+
+class MapView(ipywidgets.Box):
+    def __init__(self, store: Store, place: int | str, on_picture: OnPicture = None) -> None:
+        self.overlay = Overlay(store, place, on_picture)
+        super().__init__([self.overlay, self.overlay.marks.figure], _dom_classes=["fw-map"])
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self.overlay.close()
+            self.layout.close()
+        super().close()

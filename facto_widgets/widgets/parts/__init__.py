@@ -1,0 +1,1 @@
+"""The explorer's controls, written as markup with handlers."""

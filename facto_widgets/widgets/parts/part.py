@@ -1,0 +1,71 @@
+"""What every control and tab starts from."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.figures.look import Look
+from facto_widgets.text import Speaker
+from facto_widgets.widgets.panel import Handler
+from facto_widgets.widgets.state import showing
+from facto_widgets.widgets.state.snapshot import Settings, State
+from facto_widgets.widgets.state.store import Store
+
+Result = TypeVar("Result")
+
+
+class Part:
+    """It reads the store's state. Its own attributes hold only what undo should not touch."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._remembered: dict[str, tuple[tuple[object, ...], Any]] = {}
+
+    @property
+    def state(self) -> State:
+        return self.store.state
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.state.analysis
+
+    @property
+    def look(self) -> Look:
+        return self.state.look
+
+    @property
+    def say(self) -> Speaker:
+        return self.look.say
+
+    def do(self, edit: Callable[..., Settings], *arguments: Any, **keywords: Any) -> Handler:
+        """A handler that applies an edit to the state as it is when the event arrives."""
+        return lambda _: self.store.change(lambda state: edit(state, *arguments, **keywords))
+
+    def do_with(self, edit: Callable[..., Settings], *arguments: Any) -> Handler:
+        """The same, with the event's value as the last argument."""
+        return lambda value: self.do(edit, *arguments, value)(None)
+
+    def showing(self, option: str) -> Handler:
+        return lambda value: self.do(showing.show, **{option: value})(None)
+
+    def option(self, name: str) -> Handler:
+        """A handler that sets one of the method's keywords."""
+        return lambda value: self.store.change(
+            lambda state: state.settings.with_options(**{name: value})
+        )
+
+    def setting(self, name: str) -> Handler:
+        """A handler that sets one of this part's own attributes."""
+        return lambda value: setattr(self, name, value)
+
+    def remember(self, name: str, compute: Callable[[], Result], *inputs: object) -> Result:
+        """The last result of `compute`, if its inputs are still the same objects or values."""
+        last = self._remembered.get(name)
+        plain = str, int, tuple
+        if last is None or not all(
+            a is b or (isinstance(a, plain) and isinstance(b, plain) and a == b)
+            for a, b in zip(last[0], inputs, strict=True)
+        ):
+            last = self._remembered[name] = inputs, compute()
+        result: Result = last[1]
+        return result

@@ -1,0 +1,55 @@
+"""The line under the maps: what changed or was refused, and what can be done next."""
+
+from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.parts.controls import button, menu
+from facto_widgets.widgets.parts.part import Part
+from facto_widgets.widgets.state import choosing, roles
+
+
+def row_role_buttons(part: Part) -> list[Content]:
+    """Make the selected rows supplementary, or bring them back."""
+    say, selection = part.say, part.look.selection
+    active = part.analysis.fit.sample.active[selection]
+
+    def move(back: bool) -> Content:
+        key, count = "ui.bring_back" if back else "ui.set_aside", int((active != back).sum())
+        handler = part.do(lambda state: roles.set_rows(state, state.look.selection, back))
+        return button(say(key, count=count), handler, say(f"{key}_tip")) if count else None
+
+    return [move(back=False), move(back=True)]
+
+
+class Status(Part):
+    def render(self) -> Element:
+        say, store, notes = self.say, self.store, (*self.analysis.notes, *self.state.source.notes)
+        if store.refusal:
+            line = tag("span.fw-line.fw-refusal", say.label(store.refusal), role="alert")
+        else:
+            line = tag("span.fw-line", " ".join(map(say.label, self.state.news)), role="status")
+        return tag(
+            "div",
+            line,
+            None if store.progress is None else tag("progress", value=f"{store.progress:.2f}"),
+            self._offer_ca(),
+            row_role_buttons(self),
+            menu(
+                say("ui.notes", count=len(notes)),
+                say("ui.notes_tip"),
+                (tag("p", say.label(n)) for n in notes),
+                kind="right.fw-notes",
+            )
+            if notes
+            else None,
+        )
+
+    def _offer_ca(self) -> Content:
+        """Counts can pass for measurements, so CA is offered and never chosen."""
+        analysis, say = self.analysis, self.say
+        if self.state.specification.method != "pca":
+            return None
+        columns = analysis.fit.sample.active_columns["numeric"]
+        if not self.remember(
+            "counts", lambda: choosing.could_be_counts(analysis.table, columns), analysis
+        ):
+            return None
+        return button(say("ui.offer_ca"), self.do(choosing.switch, "ca"), say("ui.offer_ca_tip"))

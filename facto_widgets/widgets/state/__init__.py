@@ -1,0 +1,1 @@
+"""What the explorer holds, and how it changes. Nothing here knows of a widget."""

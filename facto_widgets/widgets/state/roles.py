@@ -1,0 +1,129 @@
+"""Edits that make columns and rows active, supplementary or left out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from facto_widgets.analysis.methods.mca import coded_columns
+from facto_widgets.analysis.roles import Reader, weight_columns
+from facto_widgets.analysis.specification import Specification
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.tables.table import Label, Table, as_list
+from facto_widgets.text import DataError, Message
+from facto_widgets.widgets.state import grouping
+from facto_widgets.widgets.state.snapshot import Settings, State
+
+ROLES = ("active", "supplementary", "out")
+TAKES = {"pca": ["numeric"], "ca": ["numeric"], "mca": ["categorical"]}
+EITHER = ["numeric", "categorical"]
+
+
+def reader_of(specification: Specification, table: Table) -> Reader:
+    given = specification.get("categorical")
+    guessed = given is None and specification.method == "mca"
+    return Reader.of(table, coded_columns(table) if guessed else given)
+
+
+def can_be_active(specification: Specification, reader: Reader, column: Label) -> bool:
+    kind = reader.kind(column)
+    return ("categorical" if kind == "identifier" else kind) in TAKES.get(
+        specification.method, EITHER
+    )
+
+
+def require(specification: Specification, option: str) -> None:
+    if not specification.accepts(option):
+        raise DataError(
+            "ui.not_for_method",
+            option=option,
+            method=Message(f"method.{specification.method}_short"),
+        )
+
+
+def written(
+    specification: Specification, table: Table, roles: Mapping[Label, str]
+) -> Specification:
+    """The shortest keywords that give the columns these roles."""
+    reader = reader_of(specification, table)
+    takes = TAKES.get(specification.method, EITHER)
+    measured = [c for c in as_list(specification.get("measurements")) if c in table]
+    reserved = {
+        *weight_columns(table, specification.get("weights"), specification.get("counts")),
+        *measured,
+    }
+    active, projected, usual, by_default = [], [], [], True
+    for column in table.columns:
+        kind, role = reader.kind(column), roles.get(column, "out")
+        default = "active" if kind in takes else "supplementary" if kind in EITHER else "out"
+        if column in reserved:
+            default = "supplementary" if column in measured else "out"
+        by_default &= role == "supplementary" or (role == default and kind != "spoilt")
+        active += [column] * (role == "active")
+        projected += [column] * (role == "supplementary")
+        usual += [column] * (role == "supplementary" != default)
+    if by_default and active:
+        return specification.with_options(active=None, supplementary=usual)
+    return specification.with_options(active=active, supplementary=projected)
+
+
+def assign(
+    specification: Specification, state: State, changes: Mapping[Label, str]
+) -> Specification:
+    if specification.accepts("groups"):
+        return grouping.assign_columns(specification, state.analysis, changes)
+    require(specification, "active")
+    return written(specification, state.analysis.table, state.analysis.roles | dict(changes))
+
+
+def set_columns(state: State, changes: Mapping[Label, str]) -> Settings:
+    known = {column: role for column, role in changes.items() if column in state.analysis.table}
+    return replace(state.settings, specification=assign(state.specification, state, known))
+
+
+def listed_columns(state: State, role: str) -> list[Label]:
+    roles = state.analysis.roles
+    return [column for column in state.analysis.table.columns if roles.get(column) == role]
+
+
+def changes_for_lists(state: State, lists: Mapping[str, object]) -> dict[Label, str]:
+    """From new lists of active and supplementary columns to the roles that change.
+
+    A column that leaves the active list is left out; one that leaves the other goes back to work.
+    """
+    table, old = state.analysis.table, state.analysis.roles
+    wanted = {role: table.find_columns(labels) for role, labels in lists.items()}
+    if both := set(wanted.get("active", [])) & set(wanted.get("supplementary", [])):
+        raise DataError("error.two_roles", columns=sorted(both, key=table.position))
+    reader, roles = reader_of(state.specification, table), {}
+    for column, role in old.items():
+        if role in wanted:
+            returns = "active" not in wanted and can_be_active(state.specification, reader, column)
+            roles[column] = "active" if returns else "out"
+    roles |= {column: role for role, columns in wanted.items() for column in columns}
+    return {column: role for column, role in roles.items() if old.get(column, "out") != role}
+
+
+def set_rows(state: State, rows: Ints, active: bool) -> Settings:
+    """`rows` are positions in the cloud of rows."""
+    table, listed = state.analysis.table, state.specification.get("supplementary_rows")
+    aside, moved = table.find_rows(listed), state.analysis.fit.sample.positions[rows]
+    aside = np.setdiff1d(aside, moved) if active else np.union1d(aside, moved)
+    return state.settings.with_options(supplementary_rows=table.name_rows(aside))
+
+
+def set_passive(state: State, categories: list[tuple[Label, Label]], passive: bool) -> Settings:
+    require(state.specification, "passive")
+    others = [
+        tuple(p) for p in as_list(state.specification.get("passive")) if tuple(p) not in categories
+    ]
+    return state.settings.with_options(passive=others + categories * passive)
+
+
+def set_weights(state: State, option: str, column: Label) -> Settings:
+    """Weigh the rows by a column, as "weights" or "counts". That column is then left out."""
+    specification = state.specification.with_options(
+        **{"weights": None, "counts": None, option: column}
+    )
+    changes = {} if column is None else {column: "out"}
+    return replace(state.settings, specification=assign(specification, state, changes))

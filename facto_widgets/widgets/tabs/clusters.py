@@ -1,0 +1,135 @@
+"""The Clusters tab: the cut, a card for each class, and the split of inertia."""
+
+from functools import partial
+
+import numpy as np
+
+from facto_widgets.figures.cards import class_cards
+from facto_widgets.figures.other_sheets import split_sheet
+from facto_widgets.figures.views.tree import MOST_TIPS
+from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.parts.controls import button, checkbox, icon, row, select, text_field
+from facto_widgets.widgets.state import recoding, showing
+from facto_widgets.widgets.tabs.tab import Tab
+
+
+class ClustersTab(Tab):
+    name = ""
+
+    def render(self) -> Element:
+        say, clustering, look = self.say, self.state.clustering, self.look
+        if clustering is None:
+            return row(
+                button(say("ui.cluster"), self.do(showing.set_cut), say("ui.cluster_tip")),
+                tag("span.fw-quiet", say("ui.cluster_hint")),
+            )
+        description = self.remember("description", clustering.describe, clustering)
+        titles = [
+            self._title(clustering, code) for code in range(min(clustering.n_clusters, MOST_TIPS))
+        ]
+        split = self.remember("split", lambda: clustering.inertia, clustering)
+        names = {code + 1: look.class_name(code) for code in range(clustering.n_clusters)}
+        between = 100 * split.between["total"].sum() / (split.between + split.within)["total"].sum()
+        lines = [
+            say("ui.between", percent=between, suggested=clustering.tree.suggestion),
+            *map(say.label, clustering.notes),
+        ]
+        if self.state.settings.cut and self.state.settings.cut.consolidate:
+            moved = clustering.moved
+            lines.append(
+                say("ui.moved", names=moved.index[moved].tolist())
+                if moved.any()
+                else say("ui.none_moved")
+            )
+        sheets = {
+            "split_contributions": partial(split_sheet, split, say, False, names),
+            "split_qualities": partial(split_sheet, split, say, True, names),
+        }
+        drawn = self.remember(
+            "cards",
+            lambda: class_cards(clustering, description, look, titles),
+            clustering,
+            look.language,
+            look.class_names,
+        )
+        return tag(
+            "div",
+            self._controls(clustering),
+            tag("p", " ".join(lines)),
+            drawn,
+            self.sheets(sheets, searchable=False),
+        )
+
+    def _cut(self, option: str, value: object) -> None:
+        # Another cloud has another tree, and so its own suggested cut.
+        fresh = {"n_clusters": None} if option == "of" else {}
+        self.do(showing.set_cut, **{option: value}, **fresh)(None)
+
+    def _controls(self, clustering: Clustering) -> Element:
+        say, cut, analysis = self.say, self.state.settings.cut, self.analysis
+        assert cut is not None
+        most = min(len(clustering.tree.linkage) + 1, MOST_TIPS)
+        counts = {k: str(k) for k in sorted({*range(2, most + 1), clustering.n_clusters})}
+        axes = {None: say("ui.all_axes")} | {k: str(k) for k in range(1, analysis.n_axes + 1)}
+        clouds = {name: say(f"term.{name}") for name in ("rows", "columns")}
+        keep: Content = [
+            text_field(self.name, self.setting("name"), say("ui.name_tip"), say("ui.name")),
+            button(say("ui.keep_variable"), self._keep, say("ui.keep_classes_tip")),
+        ]
+        return row(
+            select(
+                counts,
+                clustering.n_clusters,
+                partial(self._cut, "n_clusters"),
+                say("ui.classes_tip"),
+                say("ui.classes"),
+            ),
+            select(
+                axes,
+                cut.n_axes,
+                partial(self._cut, "n_axes"),
+                say("ui.cluster_axes_tip"),
+                say("tab.axes"),
+            ),
+            select(clouds, cut.of, partial(self._cut, "of"), say("ui.cluster_of_tip"))
+            if analysis.columns.is_active.sum() > 1
+            else None,
+            checkbox(
+                say("ui.consolidate"),
+                cut.consolidate,
+                partial(self._cut, "consolidate"),
+                say("ui.consolidate_tip"),
+            ),
+            keep if cut.of == "rows" and recoding.can_recode(self.state) else None,
+            button(say("ui.no_classes"), self.do(showing.drop_cut), say("ui.no_classes_tip")),
+        )
+
+    def _keep(self, _: object) -> None:
+        self.do(recoding.keep_classes, self.name.strip() or self.say("ui.default_classes_name"))(
+            None
+        )
+        self.name = ""
+
+    def _title(self, clustering: Clustering, code: int) -> Content:
+        say, rename = self.say, self.do_with(showing.rename, "class_names", code + 1)
+
+        def pick(_: object) -> None:
+            inside = np.flatnonzero((clustering.codes == code) & clustering.tree.cloud.is_active)
+            if self.state.clustering is clustering:
+                self.do(showing.select, {clustering.tree.of: inside})(None)
+
+        return [
+            icon(
+                "active",
+                say("ui.select_class_tip"),
+                pick,
+                style=f"color:{self.look.class_color(code)}",
+            ),
+            text_field(
+                self.look.class_names.get(code + 1, ""),
+                rename,
+                say("ui.name_class_tip"),
+                say("view.class", number=code + 1),
+            ),
+        ]

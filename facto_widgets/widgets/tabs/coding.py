@@ -1,0 +1,190 @@
+"""The Coding tab: recode one variable, and choose how the whole table is read."""
+
+from functools import partial
+from typing import Any
+
+from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.sample import TREATMENTS, read_missing
+from facto_widgets.figures.naming import shortened
+from facto_widgets.tables.table import Label
+from facto_widgets.text import Message
+from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.parts.controls import button, checkbox, row, search_field, select
+from facto_widgets.widgets.state import choosing, recoding, roles
+from facto_widgets.widgets.state.store import Store
+from facto_widgets.widgets.tabs.tab import Tab
+from facto_widgets.widgets.tabs.variable import VariableEditor
+
+MOST_LISTED = 200
+
+
+class CodingTab(Tab):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.editor = VariableEditor(store, None)
+        self.search = ""
+        self.sides: tuple[list[Label], list[Label]] = [], []
+        self.counts: Label = None
+
+    def applies(self) -> bool:
+        return recoding.can_recode(self.state)
+
+    def render(self) -> Element:
+        say, analysis, table = self.say, self.analysis, self.analysis.table
+        if self.editor.column not in table:
+            self._edit(table.columns[0])
+        rare = {
+            label[0]
+            for block, _ in analysis.fit.blocks()
+            if isinstance(block.coding, Categories)
+            for label in block.coding.rare()
+        }
+        found = [
+            c for c in table.columns if self.search.strip().casefold() in say.label(c).casefold()
+        ]
+        names = {
+            c: say("ui.has_rare" if c in rare else "ui.plain_name", name=shortened(say.label(c)))
+            for c in dict.fromkeys([*found[:MOST_LISTED], self.editor.column])
+        }
+        heading = row(
+            select(
+                names, self.editor.column, self._edit, say("ui.variable_tip"), say("ui.variable")
+            ),
+            search_field(self.search, self.setting("search"), say("ui.search"))
+            if len(table.columns) > MOST_LISTED
+            else None,
+        )
+        return tag(
+            "div.fw-cards",
+            tag("section.fw-card", heading, self.editor.render()),
+            tag(
+                "section.fw-card.fw-form",
+                tag("header", tag("strong", say("ui.whole_table"))),
+                self._options(),
+                self._gaps(),
+            ),
+            self._crossing(),
+        )
+
+    def _edit(self, column: Label) -> None:
+        self.editor = VariableEditor(self.store, column)
+
+    def _options(self) -> list[Content]:
+        say, specification, table = self.say, self.state.specification, self.analysis.table
+        controls: list[Content] = []
+        if specification.accepts("scale"):
+            controls.append(
+                checkbox(
+                    say("ui.scale"),
+                    specification.get("scale"),
+                    self.option("scale"),
+                    say("ui.scale_tip"),
+                )
+            )
+        numeric = choosing.columns_of(table, "numeric")
+        columns = {None: say("ui.equal_weights")} | {
+            c: say.label(c) for c in [*numeric[:MOST_LISTED], *numeric[-20:]]
+        }
+        for option in ("weights", "counts") if specification.accepts("weights") else ():
+            given = specification.get(option)
+            shown = (
+                columns
+                if given is None or given in table
+                else columns | {Ellipsis: say("ui.given_weights")}
+            )
+            current = given if given is None or given in table else Ellipsis
+            controls.append(
+                select(
+                    shown,
+                    current,
+                    partial(self._weigh, option),
+                    say(f"ui.{option}_tip"),
+                    say(f"ui.{option}"),
+                )
+            )
+        kept = specification.get("n_axes")
+        counts = {count: str(count) for count in sorted({5, 10, 20, 50, kept})}
+        return [
+            *controls,
+            select(counts, kept, self.option("n_axes"), say("ui.n_axes_tip"), say("ui.n_axes")),
+        ]
+
+    def _weigh(self, option: str, column: Label) -> None:
+        if column is not Ellipsis:
+            self.do(roles.set_weights, option, column)(None)
+
+    def _gaps(self) -> list[Content]:
+        say, analysis = self.say, self.analysis
+        chosen, table = read_missing(self.state.specification.get("missing")), analysis.table
+        controls: list[Content] = [tag("h5", say("ui.gaps_title"))]
+        for kind, columns in analysis.fit.sample.active_columns.items():
+            if gaps := [
+                Message("word.count_of", name=c, count=n)
+                for c in columns
+                if (n := len(table.gaps(c)))
+            ]:
+                family = "categorical" if kind == "categorical" else "numeric"
+                offered = ("drop",) if kind == "counts" else TREATMENTS[family]
+                texts = {name: say(f"ui.missing_{name}") for name in offered}
+                handler = partial(
+                    lambda family, name: self.option("missing")(chosen | {family: name}), family
+                )
+                controls.append(
+                    select(
+                        texts,
+                        chosen.get(family),
+                        handler,
+                        say("ui.missing_tip"),
+                        say(f"ui.missing_in_{family}"),
+                    )
+                )
+                controls.append(tag("p.fw-quiet", say("view.some", names=gaps)))
+        return controls if len(controls) > 1 else [*controls, tag("p.fw-quiet", say("ui.no_gaps"))]
+
+    def _crossing(self) -> Content:
+        say, table = self.say, self.state.source.table(choosing.uncrossed(self.state))
+        categorical = choosing.columns_of(table, "categorical")[:MOST_LISTED]
+        if len(categorical) < 2:
+            return None
+
+        def side(chosen: list[Label], title: str) -> Element:
+            def add(column: Any) -> None:
+                chosen.extend([column] if column is not None and column not in chosen else [])
+
+            def remove(column: Label, _: object) -> None:
+                chosen[:] = [other for other in chosen if other != column]
+
+            options = {None: say("ui.add_variable")} | {
+                c: shortened(say.label(c)) for c in categorical
+            }
+            chips = (
+                button(
+                    f"{say.label(c)} ×",
+                    partial(remove, c),
+                    say("ui.remove_tip"),
+                )
+                for c in chosen
+            )
+            return row(select(options, None, add, say("ui.cross_side_tip"), say(title)), chips)
+
+        numeric = {None: say("ui.one_each")} | {
+            c: say.label(c) for c in choosing.columns_of(table, "numeric")[:MOST_LISTED]
+        }
+        rows, columns = map(list, self.sides)
+        return tag(
+            "section.fw-card.fw-form",
+            tag("header", tag("strong", say("ui.cross_title"))),
+            side(self.sides[0], "ui.side_rows"),
+            side(self.sides[1], "ui.side_columns"),
+            select(
+                numeric, self.counts, self.setting("counts"), say("ui.counts_tip"), say("ui.counts")
+            ),
+            row(
+                button(
+                    say("ui.cross"),
+                    self.do(choosing.cross, rows, columns, self.counts),
+                    say("ui.cross_tip"),
+                    bool(rows and columns),
+                )
+            ),
+        )

@@ -1,0 +1,187 @@
+"""The Groups tab: their tables, their separate analyses, and an editor that needs no dragging."""
+
+from functools import partial
+
+from facto_widgets.analysis.tree import Path, group_label
+from facto_widgets.figures.other_sheets import group_sheets
+from facto_widgets.figures.palette import class_color
+from facto_widgets.figures.sheets import cloud_sheet
+from facto_widgets.tables.calls import Call
+from facto_widgets.tables.table import Label
+from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.parts.controls import (
+    button,
+    checkbox,
+    icon,
+    row,
+    search_field,
+    select,
+    swatch,
+    text_field,
+)
+from facto_widgets.widgets.state import choosing, grouping
+from facto_widgets.widgets.state.store import Store
+from facto_widgets.widgets.tabs.tab import Tab
+
+STYLES = {"scaled": (True, False), "unscaled": (False, False), "frequencies": (True, True)}
+MOST_TICKS = 120
+
+
+class GroupsTab(Tab):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.editing: bool | None = None
+        self.ticked: list[Label] = []
+        self.search = ""
+
+    def applies(self) -> bool:
+        return self.state.specification.accepts("balance")
+
+    def render(self) -> Element:
+        analysis, say, specification = self.analysis, self.say, self.state.specification
+        leaves = grouping.Leaves.of(specification, analysis)
+        if self.editing is None:
+            self.editing = len(leaves.groups) < 2
+        labels = [group_label(path) for path in leaves.paths if leaves.role(path) != "out"]
+        parts = {None: say("ui.global_analysis")} | {
+            x: say("ui.separate_analysis", group=x) for x in labels
+        }
+        current = specification.part.arguments[0] if specification.part else None
+        editable = specification.accepts("groups")
+        sheets = group_sheets(analysis, self.look)
+        if sheets:
+            clouds = {
+                name: partial(cloud_sheet, analysis, name, self.look)
+                for name in ("groups", "partial_axes")
+            }
+            sheets = sheets | clouds
+        return tag(
+            "div",
+            row(
+                select(parts, current, self._open, say("ui.separate_tip"), say("ui.analysis")),
+                checkbox(
+                    say("ui.edit_groups"),
+                    self.editing,
+                    self.setting("editing"),
+                    say("ui.edit_groups_tip"),
+                )
+                if editable
+                else None,
+            ),
+            self._editor(leaves)
+            if editable and self.editing
+            else self.sheets(sheets)
+            if sheets
+            else None,
+        )
+
+    def _open(self, label: Label) -> None:
+        self.do(choosing.choose_part, None if label is None else Call("separate", (label,)))(None)
+
+    def _editor(self, leaves: grouping.Leaves) -> Element:
+        say, columns = self.say, self.analysis.table.columns
+        homes = {column: path for path, group in leaves.groups.items() for column in group.columns}
+        found = [c for c in columns if self.search.strip().casefold() in say.label(c).casefold()]
+        ticks = (
+            checkbox(
+                [
+                    swatch(
+                        class_color(self.look.group_slots[homes[c]])
+                        if c in homes
+                        else "transparent"
+                    ),
+                    say.label(c),
+                ],
+                c in self.ticked,
+                partial(self._tick, [c]),
+                None,
+            )
+            for c in found[:MOST_TICKS]
+        )
+        return tag(
+            "div.fw-cards",
+            tag(
+                "section.fw-card",
+                row(
+                    tag("strong.fw-grow", say("ui.tick_variables")),
+                    search_field(self.search, self.setting("search"), say("ui.search")),
+                    checkbox(
+                        say("ui.tick_all"),
+                        bool(found) and set(found) <= set(self.ticked),
+                        partial(self._tick, found),
+                        say("ui.tick_all_tip"),
+                    ),
+                ),
+                tag(
+                    "div.fw-ticks",
+                    ticks,
+                    tag("span.fw-quiet", say("ui.more", count=len(found) - MOST_TICKS))
+                    if len(found) > MOST_TICKS
+                    else None,
+                ),
+            ),
+            tag(
+                "section.fw-card",
+                (self._line(leaves, path) for path in leaves.paths),
+                row(button(say("ui.new_group"), self.do(grouping.create), say("ui.new_group_tip"))),
+            ),
+        )
+
+    def _tick(self, columns: list[Label], ticked: bool) -> None:
+        moved = set(columns)
+        self.ticked = [column for column in self.ticked if column not in moved] + columns * ticked
+
+    def _receive(self, path: Path, _: object) -> None:
+        self.do(grouping.move_columns, [c for c in self.ticked if c in self.analysis.table], path)(
+            None
+        )
+        self.ticked = []
+
+    def _line(self, leaves: grouping.Leaves, path: Path) -> Element:
+        say, group = self.say, leaves.groups.get(path)
+        hosts = [
+            p
+            for p in leaves.paths
+            if p[: len(path)] != path and not (p in leaves.groups and leaves.groups[p].columns)
+        ]
+        parents = {(): say("ui.top_level")} | {
+            host: say("ui.inside", group=group_label(host)) for host in hosts
+        }
+        own: list[Content] = []
+        if group:
+            style = "frequencies" if group.frequencies else "scaled" if group.scale else "unscaled"
+            styles = {name: say(f"ui.{name}") for name in STYLES}
+            own = [
+                button(
+                    say("ui.move_here"),
+                    partial(self._receive, path),
+                    say("ui.move_here_tip"),
+                    bool(self.ticked),
+                ),
+                select(
+                    styles,
+                    style,
+                    lambda name: self.do(grouping.restyle, path, *STYLES[name])(None),
+                    say("ui.style_tip"),
+                ),
+            ]
+        return tag(
+            "div.fw-row",
+            swatch(class_color(self.look.group_slots[path])),
+            text_field(
+                say.label(path[-1]),
+                lambda name: self.do(grouping.relocate, path, (*path[:-1], name.strip()))(None),
+                say("ui.rename_group_tip"),
+            ),
+            own,
+            select(
+                parents,
+                path[:-1],
+                lambda host: self.do(grouping.relocate, path, (*host, path[-1]))(None),
+                say("ui.nest_tip"),
+            )
+            if hosts
+            else None,
+            icon("out", say("ui.delete_group", name=path[-1]), self.do(grouping.delete, path)),
+            style=f"margin-left:{16 * (len(path) - 1)}px",
+        )

@@ -1,0 +1,65 @@
+"""What the tabs share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from facto_widgets.figures.sheets import Sheet
+from facto_widgets.text import Speaker
+from facto_widgets.text.markup import Content, Element
+from facto_widgets.widgets.parts.controls import choices
+from facto_widgets.widgets.parts.pager import Pager
+from facto_widgets.widgets.parts.part import Part
+from facto_widgets.widgets.state.store import Store
+
+
+class Tab(Part, ABC):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.sheet_name = ""
+        self._pagers: dict[str, Pager] = {}
+
+    def applies(self) -> bool:
+        return True
+
+    @abstractmethod
+    def render(self) -> Element: ...
+
+    def sheets(
+        self,
+        sheets: Mapping[str, Callable[[], Sheet]],
+        *controls: Content,
+        inputs: tuple[object, ...] = (),
+        **options: Any,
+    ) -> Element:
+        """One of several tables, named by the terms that title them. Each keeps its order."""
+        name, say, look = (
+            self.sheet_name if self.sheet_name in sheets else next(iter(sheets)),
+            self.say,
+            self.look,
+        )
+        depends = (
+            self.analysis,
+            look.clustering,
+            look.axes,
+            look.language,
+            look.axis_names,
+            look.class_names,
+        )
+        sheet = self.remember("sheet", sheets[name], name, *depends, inputs)
+        names = (
+            {each: (say(f"term.{each}"), say(f"term.{each}_tip")) for each in sheets}
+            if len(sheets) > 1
+            else {}
+        )
+        pager = self._pagers.setdefault(name, Pager(self.store))
+        return pager.render(
+            sheet,
+            choices(names, name, self.setting("sheet_name")) if names else None,
+            controls,
+            **options,
+        )
+
+
+def p_text(p_value: float, say: Speaker) -> str:
+    return say("ui.p_tiny") if p_value < 0.001 else say("ui.p_value", p=p_value)

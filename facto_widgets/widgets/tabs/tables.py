@@ -1,0 +1,140 @@
+"""The tabs that are mostly one table: rows, variables, counts, layers and the data."""
+
+from functools import partial
+
+import numpy as np
+
+from facto_widgets.analysis.clouds import CLOUDS
+from facto_widgets.figures.other_sheets import count_sheets, split_sheet
+from facto_widgets.figures.sheets import Sheet, by_axis_sheet, cloud_sheet, frame_sheet
+from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.parts.controls import icon, select, slider
+from facto_widgets.widgets.state import roles
+from facto_widgets.widgets.tabs.tab import Tab, p_text
+
+
+class RowsTab(Tab):
+    def render(self) -> Element:
+        return self.sheets(
+            {"rows": partial(cloud_sheet, self.analysis, "rows", self.look)}, action=self._toggle
+        )
+
+    def _toggle(self, position: int) -> Content:
+        rows, at = self.analysis.rows, np.array([position])
+        now, then = ("active", "supplementary")[:: 1 if rows.is_active[position] else -1]
+        tip = self.say(f"ui.make_{then}", name=rows.labels_at(at)[0])
+        return icon(now, tip, self.do(roles.set_rows, at, then == "active"))
+
+
+class VariablesTab(Tab):
+    def _clouds(self) -> list[str]:
+        return [name for name in CLOUDS[1:-2] if len(self.analysis.cloud(name))]
+
+    def applies(self) -> bool:
+        return bool(self._clouds())
+
+    def render(self) -> Element:
+        return self.sheets(
+            {name: partial(cloud_sheet, self.analysis, name, self.look) for name in self._clouds()}
+        )
+
+
+class CountsTab(Tab):
+    along: int | None = None
+    rebuilt = 1
+
+    def applies(self) -> bool:
+        return bool(count_sheets(self.analysis, self.look, None, 0))
+
+    def render(self) -> Element:
+        analysis, say = self.analysis, self.say
+        count = len(analysis.fit.all_eigenvalues)
+        along = self.along if self.along and self.along <= analysis.n_axes else None
+        rebuilt = min(self.rebuilt, count)
+        orders = {None: say("ui.table_order")} | {
+            a: say("word.dimension", axis=a) for a in range(1, analysis.n_axes + 1)
+        }
+        controls: list[Content] = [
+            select(orders, along, self.setting("along"), say("ui.order_tip"), say("ui.order"))
+        ]
+        sheets, test = count_sheets(analysis, self.look, along, rebuilt), None
+        if "rebuilt" in sheets:
+            chi2 = self.remember("chi2", lambda: analysis.contingency.departure_chi2, analysis)
+            if chi2:
+                text = say("ui.chi2", **vars(chi2), p=p_text(chi2.p_value, say))
+                test = tag("p", text, title=say("ui.chi2_tip"))
+            if self.sheet_name == "rebuilt":
+                share = (
+                    100
+                    * analysis.fit.all_eigenvalues[:rebuilt].sum()
+                    / analysis.fit.all_eigenvalues.sum()
+                )
+                label = say("ui.rebuilt_from", count=rebuilt, percent=share)
+                controls.append(
+                    slider(
+                        label,
+                        rebuilt,
+                        (0, count, 1),
+                        self.setting("rebuilt"),
+                        say("term.rebuilt_tip"),
+                    )
+                )
+        return tag("div", test, self.sheets(sheets, controls, inputs=(along, rebuilt)))
+
+
+class LayersTab(Tab):
+    level = 0
+
+    def applies(self) -> bool:
+        return (
+            self.state.specification.accepts("layers") and self.analysis.columns.index.nlevels == 2
+        )
+
+    def render(self) -> Element:
+        analysis, say = self.analysis, self.say
+        names = analysis.columns.index.names
+
+        def split(qualities: bool) -> Sheet:
+            return split_sheet(
+                analysis.split_inertia(names[self.level], of="columns"), say, qualities
+            )
+
+        def compared() -> Sheet:
+            table = analysis.partial_axes.correlations
+            return by_axis_sheet(
+                table[table.index.get_level_values("axis") <= 4].iloc[:, :6], say, ".3f", 1
+            )
+
+        sheets = {
+            "split_contributions": partial(split, False),
+            "split_qualities": partial(split, True),
+        }
+        levels = select(
+            dict(enumerate(map(say.label, names))),
+            self.level,
+            self.setting("level"),
+            say("ui.split_by_tip"),
+            say("ui.split_by"),
+        )
+        more = {"factor_comparison": compared} if analysis.fit.other_factors else {}
+        return self.sheets(sheets | more, levels, inputs=(self.level,))
+
+
+class DataTab(Tab):
+    def render(self) -> Element:
+        analysis = self.analysis
+
+        def sheet() -> Sheet:
+            positions = np.full(len(analysis.table), -1)
+            positions[analysis.fit.sample.positions] = np.arange(len(analysis.fit.sample.positions))
+            active = (positions >= 0) & analysis.fit.sample.active[positions]
+            return frame_sheet(
+                analysis.table.frame,
+                self.say,
+                ".10g",
+                cloud="rows",
+                positions=positions,
+                active=active,
+            )
+
+        return self.sheets({"data": sheet})

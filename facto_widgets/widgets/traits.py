@@ -1,0 +1,120 @@
+"""The explorer's traits: a thin face on the state, which is their only storage."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import traitlets
+
+from facto_widgets.tables.calls import plain
+from facto_widgets.tables.table import as_list
+from facto_widgets.text import DataError, nearest
+from facto_widgets.widgets.state import grouping, recoding, roles, showing
+from facto_widgets.widgets.state.snapshot import Edit, Settings, State
+
+READERS: dict[str, Callable[[State], Any]] = {
+    "axes": lambda state: state.look.axes,
+    "active": lambda state: roles.listed_columns(state, "active"),
+    "supplementary": lambda state: roles.listed_columns(state, "supplementary"),
+    "supplementary_rows": lambda state: state.analysis.table.name_rows(
+        state.analysis.table.find_rows(state.specification.get("supplementary_rows"))
+    ),
+    "supplementary_groups": lambda state: grouping.Leaves.of(
+        state.specification, state.analysis
+    ).named("supplementary"),
+    "color_by": lambda state: state.look.color_by,
+    "selection": recoding.selected_rows,
+    "axis_names": lambda state: dict(state.look.axis_names),
+    "n_clusters": lambda state: state.clustering and state.clustering.n_clusters,
+    "language": lambda state: state.look.language,
+    "views": lambda state: state.settings.views,
+    "analysis": lambda state: state.analysis,
+    "clustering": lambda state: state.clustering,
+}
+READ_ONLY = ("analysis", "clustering")
+REFITTING = ("active", "supplementary", "supplementary_rows", "supplementary_groups")
+DISPLAY = (
+    "row_labels",
+    "labels",
+    "min_cos2",
+    "barycentres",
+    "ellipses",
+    "scaling",
+    "show",
+    "stars",
+    "regions",
+    "reference",
+    "tree_top",
+    "class_names",
+)
+"""Options of the Display menu, which `update` also takes."""
+
+
+class Face(traitlets.TraitType[Any, Any]):
+    allow_none = True
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        return READERS[str(self.name)](obj.store.state)
+
+    def set(self, obj: Any, value: Any) -> None:
+        obj.update(**{str(self.name): value})
+
+
+def edits_for(changes: dict[str, Any]) -> list[Edit]:
+    """At most one refit, then what is shown, which may name the new analysis's axes and rows."""
+    known = [*(name for name in READERS if name not in READ_ONLY), *DISPLAY]
+    for name in changes.keys() - set(known):
+        raise DataError("ui.unknown_setting", name=name, hint=nearest(name, known))
+    changes = {
+        name: plain(value) if name not in ("supplementary_rows", "selection") else value
+        for name, value in changes.items()
+    }
+    refitting = {name: changes.pop(name) for name in REFITTING if name in changes}
+    edits: list[Edit] = [lambda state: _refit(state, refitting)] if refitting else []
+    if "n_clusters" in changes:
+        count = changes.pop("n_clusters")
+        edits.append(
+            lambda state: (
+                showing.set_cut(state, n_clusters=count)
+                if count is not None
+                else showing.drop_cut(state)
+            )
+        )
+    return [*edits, lambda state: _show(state, changes)]
+
+
+def _refit(state: State, changes: dict[str, Any]) -> Settings:
+    specification = state.specification
+    if "supplementary_groups" in changes:
+        specification = grouping.with_supplementary(
+            specification, state.analysis, changes["supplementary_groups"]
+        )
+    if lists := {role: x for role, x in changes.items() if role in ("active", "supplementary")}:
+        specification = roles.assign(specification, state, roles.changes_for_lists(state, lists))
+    if "supplementary_rows" in changes:
+        table = state.analysis.table
+        specification = specification.with_options(
+            supplementary_rows=table.name_rows(table.find_rows(changes["supplementary_rows"]))
+        )
+    return replace(state.settings, specification=specification)
+
+
+def _show(state: State, changes: dict[str, Any]) -> Settings:
+    settings, look = state.settings, dict(changes)
+    if "views" in look:
+        views = tuple(as_list(look.pop("views")))
+        if len(views) != len(settings.views):
+            raise DataError("ui.two_views")
+        settings = replace(settings, views=views)
+    if "axes" in look:
+        look["axes"] = tuple(map(state.analysis.check_axis, as_list(look["axes"])))
+    if "selection" in look:
+        analysis = state.analysis
+        chosen = np.isin(analysis.fit.sample.positions, analysis.table.find_rows(look["selection"]))
+        look |= {"selection": np.flatnonzero(chosen), "focus": ()}
+    for option in look.keys() & {"axis_names", "class_names"}:
+        if not isinstance(look[option] or {}, dict):
+            raise DataError("ui.names_need_mapping", option=option)
+        look[option] = {number: str(name) for number, name in (look[option] or {}).items() if name}
+    return settings.with_look(**look)

@@ -1,0 +1,68 @@
+/** Paints large clouds, pixel by pixel, on a canvas under bqplot's marks. */
+
+const OPACITY = 0.55;
+const FADED = 0.07;
+
+/** @param {HTMLCanvasElement} canvas @param {string} color Any CSS colour. */
+function channels(canvas, color) {
+  canvas.style.color = color;
+  return (getComputedStyle(canvas).color.match(/[\d.]+/g) ?? []).map(Number);
+}
+
+/** The offsets of the pixels that a marker covers. @param {number} area @param {boolean} round */
+function stamp(area, round) {
+  const reach = round ? Math.sqrt(area / Math.PI) : Math.sqrt(area / 2) + 1;
+  const offsets = [];
+  for (let y = -Math.floor(reach); y <= reach; y++) {
+    for (let x = -Math.floor(reach); x <= reach; x++) {
+      if ((round ? Math.hypot(x, y) : Math.abs(x) + Math.abs(y)) <= reach) offsets.push(x, y);
+    }
+  }
+  return offsets;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas @param {import("./scene.js").Target[]} targets
+ * @param {import("./viewport.js").Viewport} view
+ */
+export function paintClouds(canvas, targets, view) {
+  const clouds = targets.filter((target) => target.codes);
+  canvas.hidden = clouds.length === 0;
+  if (canvas.hidden) return;
+  const [width, height] = [Math.round(view.width), Math.round(view.height)];
+  Object.assign(canvas, { width, height });
+  // Premultiplied red, green, blue and alpha: faint points need more than a byte's precision.
+  const ink = new Float32Array(4 * width * height);
+  for (const { points, codes = [], sizes = [], faded = [], palette = [], round = true } of clouds) {
+    const colors = palette.map((color) => channels(canvas, color));
+    const opacity = Math.min(OPACITY, 60 / Math.sqrt(codes.length));
+    /** @type {number[][]} */
+    const stamps = [];
+    for (const dim of [1, 0]) {
+      const alpha = dim ? FADED : opacity;
+      for (let k = 0; k < codes.length; k++) {
+        if (faded[k] !== dim) continue;
+        const x = Math.floor(view.pixelX(points[2 * k]));
+        const y = Math.floor(view.pixelY(points[2 * k + 1]));
+        stamps[sizes[k]] ??= stamp(sizes[k], round);
+        const offsets = stamps[sizes[k]];
+        const color = colors[codes[k]];
+        for (let j = 0; j < offsets.length; j += 2) {
+          const u = x + offsets[j];
+          const v = y + offsets[j + 1];
+          if (u < 0 || v < 0 || u >= width || v >= height) continue;
+          const at = 4 * (v * width + u);
+          for (let c = 0; c < 3; c++) ink[at + c] += alpha * (color[c] - ink[at + c]);
+          ink[at + 3] += alpha * (1 - ink[at + 3]);
+        }
+      }
+    }
+  }
+  const image = new ImageData(width, height);
+  for (let at = 0; at < ink.length; at += 4) {
+    if (ink[at + 3] === 0) continue;
+    for (let c = 0; c < 3; c++) image.data[at + c] = ink[at + c] / ink[at + 3];
+    image.data[at + 3] = 255 * ink[at + 3];
+  }
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+}

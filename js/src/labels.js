@@ -1,0 +1,88 @@
+/** Draws a scene's labels, measured in the page's own font. */
+
+import { NEAR, place } from "./placing.js";
+import { set, svg } from "./svg.js";
+
+const HEIGHT = 15;
+const BASELINE = 11.5;
+const MOST_OBSTACLES = 150;
+
+export class Labels {
+  group = svg("g", { class: "fw-labels" });
+  /** @type {Map<string, SVGElement>} */
+  #shown = new Map();
+  #ruler = /** @type {CanvasRenderingContext2D} */ (
+    document.createElement("canvas").getContext("2d")
+  );
+  /** @type {Map<string, number>} */
+  #widths = new Map();
+  #font = "";
+
+  /** @param {import("./scene.js").Label} label */
+  #width({ text, bold, italic }) {
+    const font = `${italic ? "italic " : ""}${bold ? "600 " : ""}${this.#font}`;
+    const key = font + text;
+    if (!this.#widths.has(key)) {
+      this.#ruler.font = font;
+      this.#widths.set(key, this.#ruler.measureText(text).width + 3);
+    }
+    return this.#widths.get(key) ?? 0;
+  }
+
+  /** @param {import("./scene.js").Scene} scene @param {import("./viewport.js").Viewport} view */
+  draw(scene, view) {
+    this.#font ||= `12px ${getComputedStyle(this.group).fontFamily}`;
+    const wishes = scene.labels.map((label) => ({
+      x: view.pixelX(label.x),
+      y: view.pixelY(label.y),
+      w: this.#width(label),
+      h: HEIGHT,
+      anchor: label.anchor,
+    }));
+    // In a crowd every spot covers some marker, so only small clouds are kept clear.
+    const markers = scene.targets
+      .filter(({ points }) => points.length <= 2 * MOST_OBSTACLES)
+      .flatMap(({ points }) =>
+        Array.from({ length: points.length / 2 }, (_, k) => [
+          view.pixelX(points[2 * k]),
+          view.pixelY(points[2 * k + 1]),
+        ]),
+      );
+    const boxes = place(wishes, markers, view.width, view.height, [view.pixelX(0), view.pixelY(0)]);
+    const shown = new Map();
+    boxes.forEach((box, k) => {
+      if (!box) return;
+      const key = scene.labels[k].key || `#${k}`;
+      const element = this.#shown.get(key) ?? this.#create();
+      update(element, scene.labels[k], wishes[k], box);
+      shown.set(key, element);
+    });
+    for (const [key, element] of this.#shown) if (!shown.has(key)) element.remove();
+    this.#shown = shown;
+  }
+
+  #create() {
+    const element = svg("g", { class: "fw-label" });
+    element.append(svg("line"), svg("text"));
+    return this.group.appendChild(element);
+  }
+}
+
+/**
+ * @param {SVGElement} element @param {import("./scene.js").Label} label
+ * @param {import("./placing.js").Box} point @param {import("./placing.js").Box & {reach: number}} box
+ */
+function update(element, label, point, box) {
+  const [leader, text] = element.children;
+  const [left, top] = [box.x - point.x, box.y - point.y];
+  const weight = label.bold ? "font-weight:600;" : "";
+  const slant = label.italic ? "font-style:italic;" : "";
+  const look = `color:${label.color};opacity:${label.faded ? 0.62 : 1};${weight}${slant}`;
+  set(element, { style: `transform:translate(${point.x}px,${point.y}px);${look}` });
+  set(text, { x: left + 1.5, y: top + BASELINE });
+  text.textContent = label.text;
+  const far = box.reach > NEAR;
+  const x2 = Math.min(Math.max(0, left), left + box.w);
+  const y2 = Math.min(Math.max(0, top + 2), top + box.h - 2);
+  set(leader, { x2: far ? x2 : 0, y2: far ? y2 : 0 });
+}

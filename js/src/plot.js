@@ -1,0 +1,119 @@
+/** The overlay's side of a bqplot figure. It alone sets the scales' limits and the ticks. */
+
+import { paintClouds } from "./cloud.js";
+import { Labels } from "./labels.js";
+import { set, svg } from "./svg.js";
+import { ticks, tickText, Viewport } from "./viewport.js";
+
+const GLIDE_MS = 350;
+const MOST_GLIDING = 400;
+
+export class Plot {
+  /** @type {import("./viewport.js").Zoom | null} */
+  zoom = null;
+  labels = new Labels();
+  canvas = Object.assign(document.createElement("canvas"), { className: "fw-cloud" });
+  cut = svg("g", { class: "fw-cut" });
+  /** For the lasso and the star that follow the pointer. */
+  sketch = svg("g", { class: "fw-sketch" });
+  /** Where each point was last drawn. @type {Map<string, string>} */
+  #places = new Map();
+
+  /**
+   * @param {SVGRectElement} area bqplot's plot area. @param {any} figure Its Backbone model.
+   * @param {import("./scene.js").Scene} scene @param {AbortSignal} signal
+   */
+  constructor(area, figure, scene, signal) {
+    this.area = area;
+    this.figure = figure;
+    this.scene = scene;
+    this.svg = /** @type {SVGSVGElement} */ (area.ownerSVGElement);
+    this.cut.append(svg("line"), svg("rect", { x: -7, y: -4, width: 14, height: 12, rx: 3 }));
+    area.parentNode?.append(this.labels.group, this.cut, this.sketch);
+    const { left, top } = figure.get("fig_margin");
+    this.canvas.style.cssText = `left:${left}px;top:${top}px`;
+    this.svg.before(this.canvas);
+    const resized = new MutationObserver(() => this.draw());
+    resized.observe(area, { attributeFilter: ["width", "height"] });
+    const entered = new MutationObserver((changes) => this.#seat(changes));
+    entered.observe(this.svg, { childList: true, subtree: true });
+    signal.addEventListener("abort", () => {
+      resized.disconnect();
+      entered.disconnect();
+    });
+    this.draw();
+  }
+
+  get view() {
+    const [width, height] = [this.area.width.baseVal.value, this.area.height.baseVal.value];
+    return new Viewport(this.scene.extent, this.scene.equal, width, height, this.zoom);
+  }
+
+  /** @param {import("./scene.js").Scene} scene */
+  show(scene) {
+    const count = scene.targets.reduce((sum, { points }) => sum + points.length / 2, 0);
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const glide = scene.view === this.scene.view && scene.equal && count <= MOST_GLIDING && !calm;
+    if (scene.frame !== this.scene.frame) this.zoom = null;
+    this.#places.clear();
+    for (const point of glide ? this.svg.querySelectorAll(".object_grp") : []) {
+      this.#places.set(datum(point).unique_id, point.getAttribute("transform") ?? "");
+    }
+    this.scene = scene;
+    this.draw(glide);
+  }
+
+  /** @param {import("./viewport.js").Zoom | null} zoom */
+  setZoom(zoom) {
+    this.zoom = zoom;
+    this.draw();
+  }
+
+  draw(glide = false) {
+    const { view, scene } = this;
+    if (!(view.width > 0 && view.height > 0)) return;
+    this.figure.set("animation_duration", glide ? GLIDE_MS : 0);
+    this.labels.group.classList.toggle("fw-gliding", glide);
+    this.figure.get("axes").forEach((/** @type {any} */ axis, /** @type {number} */ side) => {
+      const [min, max] = view.limits.slice(2 * side);
+      const wanted = scene.ticks[side] ?? ticks(min, max, side ? view.unitY : view.unitX);
+      const values = wanted.filter((value) => value >= min && value <= max);
+      const texts = Object.fromEntries(
+        values.map((value) => [value, tickText(value, scene.language)]),
+      );
+      // In this order, since each redraw of the axis keeps the labels that it started with.
+      axis.set({ tick_labels: texts });
+      axis.set({ tick_values: values });
+      axis.get("scale").set({ min, max });
+    });
+    this.labels.draw(scene, view);
+    paintClouds(this.canvas, scene.targets, view);
+    this.cut.style.display = scene.cut === null ? "none" : "";
+    set(this.cut.children[0], { y2: view.height });
+    this.moveCut(view.pixelX(scene.cut ?? 0));
+  }
+
+  /** @param {number} x */
+  moveCut(x) {
+    set(this.cut, { transform: `translate(${x},0)` });
+  }
+
+  /**
+   * bqplot would fly a new point in from the corner: start it where it was, or where it belongs.
+   * @param {MutationRecord[]} changes
+   */
+  #seat(changes) {
+    const { view } = this;
+    for (const node of changes.flatMap((change) => [...change.addedNodes])) {
+      if (!(node instanceof Element && node.matches(".object_grp:not([transform])"))) continue;
+      const { x, y, unique_id } = datum(node);
+      const home = `translate(${view.pixelX(x)},${view.pixelY(y)})`;
+      set(node, { transform: this.#places.get(unique_id) || home });
+    }
+  }
+}
+
+/** What d3 bound to a point. @param {any} node @returns {{x: number, y: number, unique_id: string}} */
+function datum(node) {
+  return node.__data__;
+}

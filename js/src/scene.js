@@ -1,0 +1,62 @@
+/** What the kernel sends of a scene, and what lies under the pointer. No DOM here. */
+
+/**
+ * @typedef {{x: number, y: number, text: string, color: string, key: string, anchor: string,
+ *   bold: boolean, italic: boolean, faded: boolean}} Label
+ * @typedef {{points: Float32Array, boxes: number[][], codes?: Uint16Array, sizes?: Uint8Array,
+ *   faded?: Uint8Array, palette?: string[], round?: boolean}} Target
+ * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
+ *   extent: import("./viewport.js").Extent, ticks: (number[] | null)[], cut: number | null,
+ *   labels: Label[], targets: Target[], picture: boolean}} Scene
+ * @typedef {import("./viewport.js").Viewport} Viewport
+ */
+
+const REACH = 12;
+
+/** A copy, since a typed array needs an aligned start. @param {DataView | undefined} view */
+function bytes(view) {
+  return view
+    ? view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength)
+    : new ArrayBuffer(0);
+}
+
+/** @param {any} sent @returns {Scene} */
+export function readScene(sent) {
+  const targets = sent.targets.map((/** @type {any} */ target) => ({
+    ...target,
+    boxes: target.boxes ?? [],
+    points: new Float32Array(bytes(target.points)),
+    codes: target.codes && new Uint16Array(bytes(target.codes)),
+    sizes: new Uint8Array(bytes(target.sizes)),
+    faded: new Uint8Array(bytes(target.faded)),
+  }));
+  return { ...sent, targets };
+}
+
+/**
+ * The nearest point or box within reach of a pixel, as [target, item].
+ * @param {Target[]} targets @param {Viewport} view @param {number} x @param {number} y
+ * @returns {[number, number] | null}
+ */
+export function nearest(targets, view, x, y) {
+  /** @type {[number, number] | null} */
+  let found = null;
+  let best = REACH ** 2;
+  /** @param {number} dx @param {number} dy @param {number} target @param {number} item */
+  const consider = (dx, dy, target, item) => {
+    if (dx * dx + dy * dy >= best) return;
+    best = dx * dx + dy * dy;
+    found = [target, item];
+  };
+  targets.forEach(({ points, boxes }, target) => {
+    for (let k = 0; k < points.length; k += 2) {
+      consider(view.pixelX(points[k]) - x, view.pixelY(points[k + 1]) - y, target, k / 2);
+    }
+    boxes.forEach(([left, bottom, right, top], item) => {
+      const dx = Math.max(view.pixelX(left) - x, x - view.pixelX(right), 0);
+      const dy = Math.max(view.pixelY(top) - y, y - view.pixelY(bottom), 0);
+      consider(dx, dy, target, item);
+    });
+  });
+  return found;
+}

@@ -1,0 +1,82 @@
+/** The window on the plane: equal units, zoom, ticks. No DOM here. */
+
+/** Left, right, bottom, top. @typedef {[number, number, number, number]} Extent */
+/** A zoom about a centre, in the data's units. @typedef {{k: number, x: number, y: number}} Zoom */
+
+const LEAST_ZOOM = 0.2;
+const MOST_ZOOM = 500;
+
+export class Viewport {
+  /**
+   * @param {Extent} extent What must be in sight when there is no zoom.
+   * @param {boolean} equal Whether one unit on x is one on y.
+   * @param {number} width @param {number} height @param {Zoom | null} zoom
+   */
+  constructor([left, right, bottom, top], equal, width, height, zoom = null) {
+    this.width = width;
+    this.height = height;
+    this.zoom = zoom ?? { k: 1, x: (left + right) / 2, y: (bottom + top) / 2 };
+    const units = [(right - left) / width, (top - bottom) / height];
+    const [x, y] = equal ? [Math.max(...units), Math.max(...units)] : units;
+    this.unitX = x / this.zoom.k;
+    this.unitY = y / this.zoom.k;
+  }
+
+  /** @returns {Extent} */
+  get limits() {
+    const [left, top] = this.toData(0, 0);
+    const [right, bottom] = this.toData(this.width, this.height);
+    return [left, right, bottom, top];
+  }
+
+  /** @param {number} x */
+  pixelX(x) {
+    return this.width / 2 + (x - this.zoom.x) / this.unitX;
+  }
+
+  /** @param {number} y */
+  pixelY(y) {
+    return this.height / 2 - (y - this.zoom.y) / this.unitY;
+  }
+
+  /** @param {number} x @param {number} y @returns {[number, number]} */
+  toData(x, y) {
+    return [
+      this.zoom.x + (x - this.width / 2) * this.unitX,
+      this.zoom.y - (y - this.height / 2) * this.unitY,
+    ];
+  }
+
+  /** The zoom that keeps this pixel in place. @param {number} factor @returns {Zoom} */
+  zoomed(factor, pixelX = this.width / 2, pixelY = this.height / 2) {
+    const k = Math.min(Math.max(this.zoom.k * factor, LEAST_ZOOM), MOST_ZOOM);
+    const [x, y] = this.toData(pixelX, pixelY);
+    const shrink = this.zoom.k / k;
+    return { k, x: x + (this.zoom.x - x) * shrink, y: y + (this.zoom.y - y) * shrink };
+  }
+
+  /** @param {number} dx @param {number} dy @returns {Zoom} */
+  panned(dx, dy) {
+    return { k: this.zoom.k, x: this.zoom.x - dx * this.unitX, y: this.zoom.y + dy * this.unitY };
+  }
+}
+
+/**
+ * Round values between two limits, at least 45 pixels apart.
+ * @param {number} low @param {number} high @param {number} unit What one pixel measures.
+ */
+export function ticks(low, high, unit) {
+  const power = 10 ** Math.floor(Math.log10(45 * unit));
+  const step = power * ([1, 2, 5].find((size) => size * power >= 45 * unit) ?? 10);
+  const first = Math.ceil(low / step);
+  const length = Math.floor(high / step) - first + 1;
+  return Array.from({ length }, (_, k) => Number(((first + k) * step).toPrecision(12)) + 0);
+}
+
+/** @param {number} value @param {string} language */
+export function tickText(value, language) {
+  const size = Math.abs(value);
+  const extreme = size !== 0 && (size >= 1e5 || size < 1e-3);
+  const text = extreme ? value.toExponential().replace("+", "") : String(value);
+  return text.replaceAll("-", "−").replace(".", language === "fr" ? "," : ".");
+}
