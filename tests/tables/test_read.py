@@ -98,6 +98,7 @@ def test_guesses_are_visible():
         "row_labels": True,
         "missing": ["NA"],
         "sheet": None,
+        "skip": [],
     }
 
 
@@ -259,3 +260,11 @@ def test_rows_of_data_are_not_taken_for_units_or_footnotes():
 def test_a_tiny_utf8_file_is_not_taken_for_windows_text():
     table = read_table("nom;prix\na;1 €\nb;2 €\n".encode())
     assert table["prix"].tolist() == [1, 2]
+
+
+def test_lines_left_out_are_listed_and_a_keyword_keeps_them():
+    raw = b"city;x;y\nBrest;1;2\nLille;3;5\nNice;6;1\nTotal;10;8\n"
+    guessed = read_table(raw)
+    assert (len(guessed), guessed.attrs["read_with"]["skip"]) == (3, [5])
+    assert read_table(raw, skip=[]).loc["Total"].tolist() == [10, 8]
+    assert read_table(raw, skip=3).index.tolist() == ["Brest", "Nice", "Total"]

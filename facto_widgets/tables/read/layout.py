@@ -33,9 +33,11 @@ class Layout:
 
 
 def lay_out(lines: list[Line], options: Options) -> Layout:
-    if not lines:
+    skipped = set(options.skip or [])
+    if not (lines := [line for line in lines if line.number not in skipped]):
         raise DataError("file.empty")
-    lines = _without_footnotes(lines, options)
+    if options.skip is None:
+        lines = _without_footnotes(lines, options)
     start = _table_start(lines, options)
     if above := [line.number for line in lines[:start]]:
         options.note("file.skipped_above", lines=above)
@@ -49,7 +51,8 @@ def lay_out(lines: list[Line], options: Options) -> Layout:
     names, needed = _texts(first), _reach(first)
     if _is_one_short(first, body):
         names, needed = ["", *names], needed + 1
-    if _is_units(body[0], body[1:]):
+    if options.skip is None and _is_units(body[0], body[1:]):
+        options.guessed_skips.append(body[0].number)
         options.note("file.units_row", line=body.pop(0).number)
     return _rectangle(names, needed, first, body)
 
@@ -87,7 +90,9 @@ def _without_footnotes(lines: list[Line], options: Options) -> list[Line]:
         # A label followed by empty cells is a row of gaps, unless it is a whole phrase.
         prose = len(text.split()) > 3 or (len(line.cells) == 1 and not is_number(text))
         if (apart and prose) or _FOOTNOTE.match(text):
-            options.note("file.skipped_below", lines=[each.number for each in lines[position:]])
+            below = [each.number for each in lines[position:]]
+            options.guessed_skips += below
+            options.note("file.skipped_below", lines=below)
             return lines[:position]
     return lines
 

@@ -16,7 +16,9 @@ class Options:
     row_labels: bool | str | None
     missing: list[str] | None
     sheet: str | None
+    skip: list[int] | None = None
     notes: list[Message] = field(default_factory=list)
+    guessed_skips: list[int] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         check_choice("decimal", self.decimal, (None, ".", ","))
@@ -30,9 +32,12 @@ class Options:
             raise DataError("file.bad_separator", value=repr(separator))
         if not (header is None or header is False or (type(header) is int and header > 0)):
             raise DataError("file.bad_header", value=repr(header))
+        if not all(type(line) is int for line in self.skip or []):
+            raise DataError("file.bad_skip", value=repr(self.skip))
 
     def note(self, key: str, /, **places: Any) -> None:
         self.notes.append(Message(key, **places))
 
     def keywords(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)[:-1]}
+        given = {each.name: getattr(self, each.name) for each in fields(self)[:-2]}
+        return given | {"skip": sorted(self.skip or self.guessed_skips)}

@@ -42,6 +42,7 @@ def read_table(
     row_labels: bool | str | None = None,
     missing: Iterable[str | float] | str | float | None = None,
     sheet: str | None = None,
+    skip: Iterable[int] | int | None = None,
 ) -> pd.DataFrame:
     r"""Read a CSV, tab- or space-separated file, or an Excel workbook.
 
@@ -58,6 +59,7 @@ def read_table(
     row_labels : True for the first column, a column's name, or False
     missing : the spellings of a gap, in place of the usual ones; an empty cell is always a gap
     sheet : the name of a workbook's sheet
+    skip : the lines to leave out, in place of a guessed row of units, total or footnotes
 
     Examples
     --------
@@ -75,6 +77,7 @@ def read_table(
         row_labels=row_labels,
         missing=missing,
         sheet=sheet,
+        skip=skip,
     ).table
 
 
@@ -89,11 +92,15 @@ def inspect_file(
     row_labels: bool | str | None = None,
     missing: Iterable[str | float] | str | float | None = None,
     sheet: str | None = None,
+    skip: Iterable[int] | int | None = None,
 ) -> FileReading:
     """Read a file as `read_table` does, and tell what was guessed and what is doubtful."""
     gaps = None if missing is None else [str(gap).strip() for gap in as_list(missing)]
     sheet = None if sheet is None else str(sheet)
-    options = Options(separator, decimal, thousands, encoding, header, row_labels, gaps, sheet)
+    skip = None if skip is None else as_list(skip)
+    options = Options(
+        separator, decimal, thousands, encoding, header, row_labels, gaps, sheet, skip
+    )
     raw = read_bytes(source)
     if is_workbook(raw):
         options.separator = options.encoding = None
@@ -124,12 +131,13 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
 def _without_totals(layout: Layout, options: Options) -> Layout:
     """A last row called "Total" goes only if it adds up, so that nothing is lost with it."""
     lines = layout.line_numbers
-    if len(lines) < 3 or not says_total(layout.cells[-1, 0]):
+    if options.skip is not None or len(lines) < 3 or not says_total(layout.cells[-1, 0]):
         return layout
     trial = replace(options, notes=[])
     _, columns = named_columns(layout, trial)
     if not ends_with_sums(columns, settle_notation(columns, lines, trial)):
         options.note("file.maybe_total_row", line=lines[-1])
         return layout
+    options.guessed_skips.append(lines[-1])
     options.note("file.total_row", line=lines[-1])
     return Layout(layout.names, layout.cells[:-1], lines[:-1])
