@@ -80,7 +80,7 @@ class Sample:
             raise DataError("error.absent_columns", columns=absent)
         kept = np.flatnonzero(_complete_rows(table, needed, self.treatments, []))
         if not len(kept):
-            gaps = [column for column in columns if len(table.gaps(column))]
+            gaps = list(table.gaps_in(columns))
             raise DataError("error.no_complete_row", columns=gaps)
         table, nothing = table.take(kept), np.zeros(len(kept))
         masses = nothing
@@ -146,7 +146,7 @@ def _complete_rows(
 ) -> Mask:
     kept = np.ones(len(table), bool)
     for kind, labels in columns.items():
-        gaps = {column: rows for column in labels if len(rows := table.gaps(column))}
+        gaps = table.gaps_in(labels)
         if not gaps:
             continue
         counts = [Message("word.count_of", name=c, count=len(rows)) for c, rows in gaps.items()]

@@ -20,13 +20,15 @@ PRODUCT_ROWS = 2048
 @dataclass(frozen=True)
 class Dense:
     values: Floats
+    constraints: int = 0
+    """How many linear relations are known to tie its columns."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     @property
     def max_rank(self) -> int:
-        return int(self.values.shape[1])
+        return int(self.values.shape[1]) - self.constraints
 
     def spread(self, by_line: Floats) -> Floats:
         """From one result for each line of `values` to one for each row."""
@@ -37,7 +39,7 @@ class Dense:
         return by_row
 
     def take(self, rows: Rows) -> "Dense":
-        return Dense(self.values[rows])
+        return Dense(self.values[rows], self.constraints)
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Lookup:
         return len(self.codes)
 
     def spread(self, by_line: Floats) -> Floats:
-        return by_line.take(self.codes, axis=0)
+        return by_line.T.take(self.codes, axis=-1).T
 
     def gather(self, by_row: Floats) -> Floats:
         return class_sums(self.codes, len(self.values), by_row)
@@ -122,7 +124,8 @@ class Matrix:
         return np.hstack([part.spread(part.values) for part in self.parts])
 
     def __matmul__(self, right: Floats) -> Floats:
-        products = (part.spread(part.values @ right[span]) for part, span in self._spans())
+        # Transposed, the product comes out axis by axis, which is how it is read.
+        products = (part.spread((right[span].T @ part.values.T).T) for part, span in self._spans())
         total = next(products)
         for product in products:
             total += product
@@ -179,6 +182,8 @@ def _product(left: Part, right: Part, weights: Floats) -> Floats:
         columns = slabs(right.values.shape[1], len(right))
         sums = [left.gather(right.values[:, each] * weights[:, None]) for each in columns]
         return left.values.T @ np.hstack(sums)
+    if weights.min() == weights.max():
+        return left.values.T @ right.values * float(weights[0])
     total = np.zeros((left.values.shape[1], right.values.shape[1]))
     for start in range(0, len(left), PRODUCT_ROWS):
         rows = slice(start, start + PRODUCT_ROWS)

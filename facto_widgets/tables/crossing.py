@@ -39,7 +39,7 @@ def read_weights(table: Table, weights: Weights) -> Floats:
 def codes_with_gaps(table: Table, column: Label) -> tuple[Ints, list[Label]]:
     """A column's codes and levels, its gaps being one more level."""
     answers = table.answers(column)
-    if answers.codes.min() >= 0:
+    if not len(answers.gaps):
         return answers.codes, answers.levels
     levels = answers.levels if MISSING in answers.levels else [*answers.levels, MISSING]
     return np.where(answers.codes < 0, levels.index(MISSING), answers.codes), levels

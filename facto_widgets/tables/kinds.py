@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -44,6 +45,10 @@ class Answers:
             order = sorted(range(len(levels)), key=lambda position: _sort_key(levels[position]))
         ranks = np.append(np.argsort(order), -1).astype(np.intp)
         return cls(ranks[codes], [levels[position] for position in order], ordered)
+
+    @cached_property
+    def gaps(self) -> Ints:
+        return np.flatnonzero(self.codes < 0)
 
     @property
     def counts(self) -> Ints:
@@ -88,9 +93,11 @@ def _is_spoilt(answers: Answers) -> bool:
     step = max(1, len(answers.levels) // MAX_CATEGORIES)
     matches = [spells_number(level) for level in answers.levels[::step]]
     numbers = [match for match in matches if match]
+    if len(numbers) < 2:
+        return False
     counts = answers.counts[::step]
     strays = sum(count for count, match in zip(counts, matches, strict=True) if not match)
-    if len(numbers) < 2 or 2 * strays >= counts.sum():
+    if 2 * strays >= counts.sum():
         return False
     if any(match["decimals"] for match in numbers):
         return True

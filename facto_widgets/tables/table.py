@@ -213,7 +213,7 @@ class Table:
 
     def numbers(self, columns: list[Label]) -> Floats:
         """A copy of these columns as finite floats, with NaN for gaps."""
-        if all(column in self._finite for column in columns):
+        if self._finite.issuperset(columns):
             return self._floats[:, [self._slots[column] for column in columns]]
         values = np.array([self._read_numbers(column) for column in columns]).T
         if np.isinf(values).any():
@@ -235,7 +235,12 @@ class Table:
             return np.empty(0, np.intp)
         if column in self._slots:
             return np.flatnonzero(np.isnan(self._read_numbers(column)))
-        return np.flatnonzero(self.answers(column).codes < 0)
+        return self.answers(column).gaps
+
+    def gaps_in(self, columns: list[Label]) -> dict[Label, Ints]:
+        """The same for each of these columns that has any."""
+        doubtful = (column for column in columns if column not in self._finite)
+        return {column: rows for column in doubtful if len(rows := self.gaps(column))}
 
     def looks_like_codes(self, column: Label) -> bool:
         """Whether a numeric column holds only a few distinct whole numbers."""

@@ -8,7 +8,7 @@ import pandas as pd
 
 from facto_widgets.analysis.sample import Sample, read_counts
 from facto_widgets.engine.arrays import Floats, ratio
-from facto_widgets.engine.matrix import Matrix
+from facto_widgets.engine.matrix import Dense, Matrix
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
 
@@ -77,12 +77,13 @@ class Counts:
 
     def encode(self, sample: Sample) -> Matrix:
         coded = _filled(sample, self.columns)
-        coded /= self.totals
+        coded *= 1 / self.totals
         coded -= self.expected(sample)
         coded *= ratio(1, sample.masses)[:, None]
         if max(coded.max(), -coded.min()) < ROUNDING:
             coded[:] = 0
-        return Matrix.of(coded)
+        # Whatever the reference, each row's weighted departures add up to nothing.
+        return Matrix((Dense(coded, constraints=1),))
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return (coded * sample.masses[:, None] + self.expected(sample)) * self.totals
@@ -91,11 +92,12 @@ class Counts:
 def _filled(sample: Sample, columns: list[Label]) -> Floats:
     """The counts, a gap in a supplementary column being what independence would put there."""
     counts = read_counts(sample.table, columns)
-    for position, column in enumerate(columns):
-        if len(gaps := sample.table.gaps(column)):
-            present = sample.active & ~np.isnan(counts[:, position])
-            rate = ratio(counts[present, position].sum(), sample.masses[present].sum())
-            counts[gaps, position] = sample.masses[gaps] * rate
+    for column, gaps in sample.table.gaps_in(columns).items():
+        cells = counts[:, columns.index(column)]
+        present = sample.active & ~np.isnan(cells)
+        cells[gaps] = sample.masses[gaps] * ratio(
+            cells[present].sum(), sample.masses[present].sum()
+        )
     return counts
 
 

@@ -47,7 +47,7 @@ class Numbers:
                 Message("note.constant", columns=[columns[k] for k in np.flatnonzero(~varies)])
             )
         kept = [columns[k] for k in np.flatnonzero(varies)]
-        if not active and (filled := [column for column in kept if len(sample.table.gaps(column))]):
+        if not active and (filled := list(sample.table.gaps_in(kept))):
             notes.append(Message("note.supplementary_gaps", columns=filled))
         column_weights = np.array([(weights or {}).get(column, 1.0) for column in kept])
         return cls(
@@ -70,9 +70,8 @@ class Numbers:
             values -= self.origins[slab]
             values -= self.offsets[slab]
             np.multiply(values, inverses[slab], out=coded[:, slab])
-        for position, column in enumerate(self.columns):
-            if len(gaps := table.gaps(column)):
-                coded[gaps, position] = 0
+        if table.gaps_in(self.columns):
+            np.nan_to_num(coded, copy=False)
         return Matrix.of(coded)
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
@@ -82,7 +81,7 @@ class Numbers:
 def _moments(sample: Sample, columns: list[Label]) -> Floats:
     """Origins, offsets and deviations. A gap counts as the mean of the values that are present."""
     values, weights = sample.table.numbers(columns), sample.weights
-    gaps = np.isnan(values) if any(len(sample.table.gaps(c)) for c in columns) else None
+    gaps = np.isnan(values) if sample.table.gaps_in(columns) else None
     if gaps is None:
         origins, present = values[sample.active.argmax()].copy(), np.ones(len(columns))
     else:

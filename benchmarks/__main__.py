@@ -1,0 +1,26 @@
+import argparse
+import os
+import platform
+from importlib.metadata import version
+
+from benchmarks import browser, fits
+
+SECTIONS = {
+    "peers": fits.beside_peers,
+    "growth": fits.growth,
+    "import": fits.importing,
+    "toggle": fits.toggling,
+    "browser": browser.click_to_picture,
+}
+
+parser = argparse.ArgumentParser(prog="python tasks.py bench")
+parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; by default all")
+libraries = "numpy", "pandas", "scipy", "prince", "scikit-learn", "fastcluster"
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+print(", ".join(f"{name} {version(name)}" for name in libraries))
+for name in parser.parse_args().sections or SECTIONS:
+    lines = SECTIONS[name]()
+    header = next(lines)
+    print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for line in lines:
+        print(f"| {' | '.join(line)} |", flush=True)

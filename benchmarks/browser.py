@@ -1,0 +1,77 @@
+"""From a click to the frame after the picture has changed, in real JupyterLab."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from tests.browser.lab import chromium, jupyterlab
+
+ROUNDS = 15
+BARE = """
+import bqplot, ipywidgets, numpy as np
+random = np.random.default_rng(0)
+scales = {name: bqplot.LinearScale(min=-4, max=4) for name in "xy"}
+points = bqplot.Scatter(x=random.normal(size=50), y=random.normal(size=50), scales=scales)
+def move(_):
+    with points.hold_sync():
+        points.x, points.y = random.normal(size=(2, 50))
+button = ipywidgets.Button(description="Move")
+button.on_click(move)
+axes = [bqplot.Axis(scale=scales["x"]), bqplot.Axis(scale=scales["y"], side="left")]
+ipywidgets.VBox([button, bqplot.Figure(marks=[points], axes=axes)])
+"""
+# Every figure must have changed: a moved point, or a repainted canvas.
+TIMER = """async selector => {
+    const figures = [...document.querySelectorAll(".bqplot.figure")];
+    const changed = figures.map(figure => new Promise(done => {
+        const canvas = figure.querySelector(".fw-cloud:not([hidden])");
+        const watcher = new MutationObserver(changes => {
+            const drawn = ({target}) => canvas ? target === canvas : target.matches(".object_grp");
+            if (changes.some(drawn)) done(watcher.disconnect());
+        });
+        watcher.observe(figure, {subtree: true, attributeFilter: ["transform", "width"]});
+    }));
+    const start = performance.now();
+    document.querySelector(selector).click();
+    await Promise.all(changed);
+    await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - start;
+}"""
+FIRST_VARIABLE = ['[data-key="column 0"]']
+AXES = [f".fw-inertia button:nth-child({axis})" for axis in (3, 2)]
+CASES = [
+    ("`temperatures`, toggle a variable", "EXAMPLES['temperatures']()", FIRST_VARIABLE),
+    ("`tea`, toggle a variable", "EXAMPLES['tea']()", FIRST_VARIABLE),
+    ("`wine`, toggle a group", "EXAMPLES['wine']()", [".fw-group:nth-of-type(2) .fw-group-name"]),
+    ("100,000 × 50, change axes", "tables.numbers(100_000, 50)", AXES),
+    ("50 × 20,000, change axes", "tables.numbers(50, 20_000)", AXES),
+    ("50 × 20,000, toggle a variable", "tables.numbers(50, 20_000)", FIRST_VARIABLE),
+]
+
+
+def _milliseconds(notebook, code, selectors):
+    notebook.show(code)
+    times = []
+    for done in range(ROUNDS + 1):
+        times.append(notebook.page.evaluate(TIMER, selectors[done % len(selectors)]))
+        notebook.settle()
+    notebook.run("import ipywidgets; ipywidgets.Widget.close_all()")
+    return median(times[1:])
+
+
+def click_to_picture():
+    yield "Case", "Click to picture (ms)", "× bare bqplot"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        jupyterlab(browser, folder) as notebook,
+    ):
+        notebook.run(f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})")
+        notebook.run(
+            "from benchmarks import tables; from facto_widgets.widgets.examples import EXAMPLES"
+        )
+        bare = _milliseconds(notebook, BARE, [".widget-button"])
+        yield "Bare bqplot, 50 points", f"{bare:.0f}", "1.0"
+        for name, data, selectors in CASES:
+            taken = _milliseconds(notebook, f"fw.explore({data})", selectors)
+            yield name, f"{taken:.0f}", f"{taken / bare:.1f}"
