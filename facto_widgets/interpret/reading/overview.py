@@ -214,11 +214,8 @@ def planes(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
         return
     rows = analysis.rows
     shown = rows.cos2_on([0, 1]).sum(axis=1)[rows.is_active] >= rule.WELL_SHOWN
-    sentences = [
-        Message(
-            "reading.well_shown", count=int(shown.sum()), total=len(shown), cos2=rule.WELL_SHOWN
-        )
-    ]
+    key = "reading.all_well_shown" if shown.all() else "reading.well_shown"
+    sentences = [Message(key, count=int(shown.sum()), total=len(shown), cos2=rule.WELL_SHOWN)]
     remedies: tuple[Remedy, ...] = ()
     if 2 in axes:
         plane = (3, 4) if 3 in axes else (1, 3)
