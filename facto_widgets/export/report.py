@@ -73,11 +73,13 @@ class Document:
     def _choices(self) -> Element:
         analysis, say = self.analysis, self.look.say
         roles = analysis.roles
+        # The columns of a table of distances are its rows again, not variables.
+        columns = analysis.table.columns if analysis.fit.sample.active_columns else []
         groups = analysis.groups
         named = {
-            "active_columns": [c for c, role in roles.items() if role == "active"],
-            "supplementary_columns": [c for c, role in roles.items() if role != "active"],
-            "left_out": [c for c in analysis.table.columns if c not in roles],
+            "active_columns": [c for c in columns if roles.get(c) == "active"],
+            "supplementary_columns": [c for c in columns if roles.get(c) == "supplementary"],
+            "left_out": [c for c in columns if c not in roles],
             "supplementary_rows": analysis.rows.labels_at(np.flatnonzero(~analysis.rows.is_active)),
             "active_groups": groups.index[groups.is_active].tolist(),
             "supplementary_groups": groups.index[~groups.is_active].tolist(),
@@ -166,7 +168,7 @@ def report(
     else:
         raise DataError("export.needs_analysis", kind=type(subject).__name__)
     look = replace(document.look, language=language or document.look.language)
-    if clustering:
+    if clustering is not None:
         look = look.with_classes(clustering, document.analysis)
     target = Path(path)
     target.write_text(replace(document, look=look).html(), "utf-8")

@@ -7,7 +7,7 @@ from typing import IO, Any
 import pandas as pd
 
 from facto_widgets.analysis.clouds import CLOUDS
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.text import DataError
 
@@ -50,6 +50,7 @@ def export_tables(
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
+    check_analysis(analysis)
     if (rows := len(analysis.rows) * max(len(analysis.groups.active_members), 1)) > MAX_ROWS:
         raise DataError("export.too_many_rows", rows=rows, limit=MAX_ROWS)
     book = Workbook(write_only=True)

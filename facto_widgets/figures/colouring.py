@@ -51,7 +51,9 @@ class Colouring:
     def _column_kind(self) -> str | None:
         """How the column that gives the colours is read, if a column does."""
         analysis, column = self.analysis, self.look.color_by
-        if column is None or column not in analysis.table:
+        # The map must agree with the tree, even if a column bears the same name as its classes.
+        by_class = self.look.clustering and column == CLUSTER
+        if column is None or column not in analysis.table or by_class:
             return None
         coded = any(variable == column for variable, _ in analysis.categories.labels)
         return "numeric" if analysis.table.kind(column) == "numeric" and not coded else "classes"
@@ -66,12 +68,7 @@ class Colouring:
             ]
             kept = codes[self.analysis.fit.sample.positions]
             return Classes(kept, levels, [look.say.label(level) for level in levels], colors)
-        if (
-            clustering
-            and not self._column_kind
-            and look.color_by == CLUSTER
-            and clustering.tree.of == cloud
-        ):
+        if clustering and look.color_by == CLUSTER and clustering.tree.of == cloud:
             numbers = list(range(clustering.n_clusters))
             names, colors = ([*map(f, numbers)] for f in (look.class_name, look.class_color))
             return Classes(clustering.codes, numbers, names, colors)

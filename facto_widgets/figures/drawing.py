@@ -220,6 +220,7 @@ class Drawing:
         cross = [np.array([[0, -far], [0, far]]), np.array([[-far, 0], [far, 0]])]
         if self.flat:
             cross = [np.array([[0, -2.0], [0, 2.0]])]
+            self.notes.append(self.look.say("view.one_axis"))
         titles = [Axis(self.look.axis_title(self.analysis, axis)) for axis in self.look.axes]
         return Scene(
             [paths(cross, "thin", palette.FAINT), *self.under, *self.over],

@@ -11,8 +11,9 @@ from facto_widgets.analysis.tree import Path
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.figures.palette import class_color
 from facto_widgets.interpret.clustering import Clustering
-from facto_widgets.tables.table import Label
-from facto_widgets.text import DataError, Speaker, check_choice
+from facto_widgets.tables.calls import plain
+from facto_widgets.tables.table import Label, as_list
+from facto_widgets.text import LANGUAGES, DataError, Speaker, check_choice
 
 LABEL_RULES = ("auto", "all", "contribution", "cos2", "none")
 CHOICES: dict[str, tuple[Any, ...]] = {
@@ -71,7 +72,7 @@ class Look:
         return [axis - 1 for axis in self.axes]
 
     def check(self, analysis: Analysis) -> None:
-        say = self.say
+        check_choice("language", self.language, LANGUAGES)
         if not 1 <= len(self.axes) <= 2 or len(set(self.axes)) < len(self.axes):
             raise DataError("view.two_axes")
         for axis in (*self.axes, *self.axis_names):
@@ -81,10 +82,12 @@ class Look:
         special = (None, *MEASURES, *([CLUSTER] if self.clustering else []))
         if self.color_by not in special:
             analysis.table.position(self.color_by)
-        if not 0 <= self.min_cos2 <= 1:
-            raise DataError("view.cos2_range", value=say.number(self.min_cos2))
+        if not isinstance(self.min_cos2, int | float) or not 0 <= self.min_cos2 <= 1:
+            raise DataError("view.cos2_range", value=self.min_cos2)
 
     def with_classes(self, clustering: Clustering, analysis: Analysis) -> "Look":
+        if not isinstance(clustering, Clustering):
+            raise DataError("view.needs_clustering", kind=type(clustering).__name__)
         if not clustering.tree.cloud.index.equals(analysis.cloud(clustering.tree.of).index):
             raise DataError("error.classes_do_not_match")
         return replace(self, clustering=clustering, color_by=CLUSTER, class_slots=())
@@ -119,6 +122,18 @@ class Look:
             return np.empty(0, np.intp)
         points = analysis.cloud(cloud)
         return np.flatnonzero([x in wanted for x in points.labels_at(np.arange(len(points)))])
+
+
+def read_options(options: dict[str, Any]) -> dict[str, Any]:
+    """From options as users give them to the fields of a look."""
+    fields = dict(options)
+    if "axes" in fields:
+        fields["axes"] = tuple(as_list(plain(fields["axes"])))
+    for option in fields.keys() & {"axis_names", "class_names"}:
+        if not isinstance(names := fields[option] or {}, dict):
+            raise DataError("view.names_need_mapping", option=option)
+        fields[option] = {number: str(name) for number, name in names.items() if name}
+    return fields
 
 
 def first_axes(analysis: Analysis) -> tuple[int, ...]:

@@ -5,6 +5,7 @@ import numpy as np
 from facto_widgets.analysis.clouds import Barycentres, Cloud
 from facto_widgets.engine.arrays import Floats, Ints, largest
 from facto_widgets.figures.look import Look
+from facto_widgets.tables.table import Label
 from facto_widgets.text import Speaker
 
 LONGEST = 24
@@ -12,21 +13,36 @@ MOST_LABELS = 400
 ALL_ROWS_UP_TO = 70
 FEW_ROWS = 10
 AUTO_LABELS = 80
+CROWD = 300
+"""Beyond this many points, labels would hide the cloud, so only a few are placed."""
 
 
 def shortened(text: str, length: int = LONGEST) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else f"{text[: length - 1].rstrip()}…"
+    """Long names often differ only in their last word, so it is the middle that goes."""
+    text, tail = " ".join(text.split()), 2 * length // 5
+    if len(text) <= length:
+        return text
+    return f"{text[: length - tail - 1].rstrip()}…{text[len(text) - tail :].lstrip()}"
 
 
-def point_names(cloud: Cloud, positions: Ints, say: Speaker) -> list[str]:
+def short_label(label: Label, say: Speaker, length: int = LONGEST) -> str:
+    """The parts of a label share the room, so that a long variable cannot hide its category."""
+    if not isinstance(label, tuple):
+        return shortened(say.label(label), length)
+    parts, room = [say.label(part) for part in label], length
+    while room > 1 and sum(min(len(part), room) for part in parts) > length:
+        room -= 1
+    return say.label(tuple(shortened(part, room) for part in parts))
+
+
+def point_names(cloud: Cloud, positions: Ints, say: Speaker, length: int = LONGEST) -> list[str]:
     """Categories go by their own name if that is enough for all, and else with their variable."""
     labels = cloud.labels_at(positions)
     if isinstance(cloud, Barycentres):
         levels = [level for _, level in cloud.labels]
         if all(isinstance(level, str) for level in levels) and len(set(levels)) == len(levels):
             labels = [level for _, level in labels]
-    return [shortened(say.label(label)) for label in labels]
+    return [short_label(label, say, length) for label in labels]
 
 
 def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> tuple[Ints, Floats]:
@@ -50,6 +66,8 @@ def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> 
     count = {"none": 0, "auto": AUTO_LABELS}.get(rule, MOST_LABELS)
     if rule == "auto" and name == "rows" and len(cloud) > ALL_ROWS_UP_TO:
         count = FEW_ROWS
+    elif rule == "auto" and len(drawn) > CROWD:
+        count = 2 * FEW_ROWS
     if 0 < len(chosen) <= FEW_ROWS + 5:
         scores[np.isin(drawn, chosen)] = 2
         count += int((scores == 2).sum())

@@ -213,6 +213,8 @@ def add_stars(drawing: Drawing, name: str) -> None:
         ends = np.array(layer.lines)[:, 1]
         drawing.include(ends)
         drawing.under += [layer, dots(ends, "square", layer.colors, 26)]
+    elif drawing.colouring.classes(name):  # the legend's colours then stand for the classes
+        return
     colors = look.group_colors(analysis)
     drawing.keys += [
         Key("solid", colors[m.node.path], look.say.label(m.node.path[-1]))

@@ -4,8 +4,8 @@ from dataclasses import replace
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, cast
 
-from facto_widgets.analysis.result import Analysis
-from facto_widgets.figures.look import Look, first_axes
+from facto_widgets.analysis.result import Analysis, check_analysis
+from facto_widgets.figures.look import Look, first_axes, read_options
 from facto_widgets.figures.scene import Scene
 from facto_widgets.figures.views import VIEWS, available_views, draw
 from facto_widgets.text import DataError, Speaker, check_choice, nearest
@@ -32,6 +32,7 @@ def plot(
     >>> figure.axes[0].get_aspect()
     1.0
     """
+    check_analysis(analysis)
     check_choice("view", view, available_views(analysis))
     for option in options.keys() - set(VIEWS[view].options):
         raise DataError(
@@ -41,14 +42,11 @@ def plot(
             hint=nearest(option, VIEWS[view].options),
         )
     look = Look(first_axes(analysis), language)
-    if "axes" in options:
-        axes = options["axes"]
-        options["axes"] = (axes,) if isinstance(axes, int) else tuple(axes)
     if "selection" in options:
         options["selection"] = analysis.fit.sample.table.find_rows(options["selection"])
-    if clustering := options.get("clustering"):
+    if (clustering := options.get("clustering")) is not None:
         look = look.with_classes(clustering, analysis)
-    look = replace(look, **options)
+    look = replace(look, **read_options(options))
     look.check(analysis)
     return figure_of([draw(view, analysis, look)], look.say, ax)
 

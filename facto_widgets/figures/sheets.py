@@ -182,6 +182,10 @@ def printed(sheet: Sheet, lines: Ints, say: Speaker, most_columns: int = 14) -> 
         for line in lines
     )
     heading = header(
-        columns, lambda _, column: tag("th", column.title, title=column.tip), [tag("th")]
+        columns,
+        lambda _, column: tag(
+            "th" if column.spec else "th.fw-text", column.title, title=column.tip
+        ),
+        [tag("th")],
     )
     return tag("table.fw-table", heading, tag("tbody", body))

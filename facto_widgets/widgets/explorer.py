@@ -1,17 +1,16 @@
 """The explorer widget."""
 
-from base64 import b64encode
 from typing import Any
 
 import ipywidgets
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 
 from facto_widgets.export.report import Document
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import available_views
 from facto_widgets.tables.table import Labels, as_list
-from facto_widgets.text import check_choice
-from facto_widgets.text.markup import tag
+from facto_widgets.text import DataError, check_choice
+from facto_widgets.widgets.keepsake import Keepsake
 from facto_widgets.widgets.map_view import MapView
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.board import Board
@@ -51,8 +50,7 @@ class Explorer(ipywidgets.Box):
             check_choice("hide", name, TABS)
         self.store = store = Store(state)
         store.hidden_tabs = tuple(as_list(hide))
-        self._snapshot = snapshot
-        self._pictures: list[DisplayHandle] = []
+        self.keepsake = Keepsake() if snapshot else None
         # The maps listen first, so that a click reaches them before the tables.
         self.maps = [MapView(store, 0, self._keep_picture if snapshot else None), MapView(store, 1)]
         toolbar, board, status, tabs = (
@@ -71,6 +69,8 @@ class Explorer(ipywidgets.Box):
             name in READERS and _same(getattr(self, name), x) for name, x in changes.items()
         ):
             self.store.change(*edits, undoable=set(changes) != {"language"})
+            if refusal := self.store.refusal:  # it was accepted, but could not be drawn
+                raise DataError(refusal.key, **refusal.places)
 
     def undo(self) -> None:
         self.store.undo()
@@ -98,12 +98,7 @@ class Explorer(ipywidgets.Box):
         if name in PARTS:
             widget: Any = Panel(self.store, PARTS[name](self.store).render, name)
         elif name in tabs:
-            tab = tabs[name](self.store)
-            widget = Panel(
-                self.store,
-                lambda: tag("div.fw-tab", tab.render() if tab.applies() else None),
-                "tabs",
-            )
+            widget = Panel(self.store, tabs[name](self.store).shown, "tabs")
         else:
             widget = MapView(self.store, name)
         self._owned = [*self._owned, widget]
@@ -129,19 +124,16 @@ class Explorer(ipywidgets.Box):
                 self._notify_trait(name, old, new)
 
     def _ipython_display_(self) -> None:
-        """Show the widget, then a picture for a notebook read with no kernel, which CSS hides."""
+        """Show the widget, then a first picture, since a notebook may be run with no browser."""
         display(self._repr_mimebundle_(), raw=True)
-        if self._snapshot:
+        if self.keepsake:
             scenes = [view.overlay.drawn for view in self.maps]
             still = picture(scenes, self.store.state.look.say, "png", dpi=80)
-            self._pictures.append(display(self._bundle(still), raw=True, display_id=True))
-
-    def _bundle(self, png: bytes) -> dict[str, Any]:
-        return {"image/png": b64encode(png).decode(), "text/plain": repr(self.analysis)}
+            self.keepsake.show(still, repr(self.analysis))
 
     def _keep_picture(self, png: bytes) -> None:
-        for handle in filter(None, self._pictures):
-            handle.update(self._bundle(png), raw=True)
+        if self.keepsake:
+            self.keepsake.update(png, repr(self.analysis))
 
     def __repr__(self) -> str:
         return f"<Explorer: {repr(self.analysis).splitlines()[0]}>"

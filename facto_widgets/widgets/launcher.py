@@ -6,6 +6,7 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
+from IPython.display import display
 
 from facto_widgets.figures.sheets import frame_sheet, printed
 from facto_widgets.tables.read import FileReading, inspect_file
@@ -13,6 +14,7 @@ from facto_widgets.text import LANGUAGES, DataError, Speaker
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.examples import EXAMPLES
 from facto_widgets.widgets.explorer import Explorer
+from facto_widgets.widgets.keepsake import Keepsake
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.controls import button, row, select
 from facto_widgets.widgets.state.host import Host
@@ -34,7 +36,7 @@ OVERRIDES: dict[str, dict[Any, str]] = {
 class Launcher(ipywidgets.Box):
     """Once a table is chosen, `explorer` is its explorer and `data` the table."""
 
-    def __init__(self, open_explorer: Callable[[Any, str], Explorer], language: str) -> None:
+    def __init__(self, open_explorer: Callable[..., Explorer], language: str) -> None:
         self.explorer: Explorer | None = None
         self.data: Any = None
         self._open_explorer, self._say, self._host = open_explorer, Speaker(language), Host()
@@ -42,6 +44,7 @@ class Launcher(ipywidgets.Box):
         self._overrides: dict[str, Any] = {}
         self._reading: FileReading | None = None
         self._choosing = True
+        self._keepsake = Keepsake()
         self._panel = Panel(self._host, self._render, "launcher")
         super().__init__([self._panel], _dom_classes=["fw-start"])
 
@@ -146,7 +149,8 @@ class Launcher(ipywidgets.Box):
             self._reading = inspect_file(self._file["content"], **self._overrides)
 
     def _open(self, data: Any) -> None:
-        explorer, previous = self._open_explorer(data, self._say.language), self.explorer
+        explorer, previous = self._open_explorer(data, language=self._say.language), self.explorer
+        explorer.keepsake = explorer.keepsake and self._keepsake
         source = explorer.store.state.source.table(())
         self.explorer, self.data, self._choosing = explorer, source.frame.copy(deep=False), False
         self.children: Any = [self._panel, explorer]
@@ -158,6 +162,10 @@ class Launcher(ipywidgets.Box):
             for widget in [*self.children, self.layout]:
                 widget.close()
         super().close()
+
+    def _ipython_display_(self) -> None:
+        display(self._repr_mimebundle_(), raw=True)
+        self._keepsake.show()
 
     def __repr__(self) -> str:
         return "<Launcher>"

@@ -121,12 +121,13 @@ def _lines_state(layers: list[Paths], stroke: str) -> dict[str, Any]:
     lines = [line for layer in layers for line in layer.lines]
     if not lines:
         return {"x": np.empty(0), "y": np.empty(0)}
-    points = np.empty((len(lines), max(map(len, lines)), 2))
+    points = np.empty((len(lines), max(2, *map(len, lines)), 2))
     for padded, line in zip(points, lines, strict=True):
         padded[: len(line)], padded[len(line) :] = line, line[-1]
     colors = [css_color(color) for layer in layers for color in layer.colors]
     opacities = [float(opacity) for layer in layers for opacity in layer.opacities]
-    x, y = (np.squeeze(points[..., side]) for side in (0, 1))
+    # bqplot squeezes what it is given, so a lone line is compared, and sent, as one dimension.
+    x, y = np.moveaxis(points[0] if len(lines) == 1 else points, -1, 0)
     state = {"x": x, "y": y, "colors": colors, "opacities": opacities}
     if "fill" in STROKES[stroke]:
         tint = 0.13 if stroke == "area" else 1

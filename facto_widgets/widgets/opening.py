@@ -1,6 +1,8 @@
 """`fw.explore`: from whatever the user has to a live explorer."""
 
 from dataclasses import replace
+from functools import partial
+from io import IOBase
 from os import PathLike
 from typing import Any
 
@@ -37,15 +39,12 @@ def explore(
     ('pca', 10)
     >>> explorer.close()
     """
+    edits = edits_for(traits)
     if data is None:
-        return Launcher(
-            lambda chosen, spoken: explore(chosen, language=spoken, hide=hide, snapshot=False),
-            language,
-        )
+        return Launcher(partial(explore, hide=hide, snapshot=snapshot, **traits), language)
     state = first_state(data, Look(language=language))
-    if traits:
-        for edit in edits_for(traits):
-            state = replace(advance(state, edit(state)), news=state.news)
+    for edit in edits:
+        state = replace(advance(state, edit(state)), news=state.news)
     return Explorer(state, hide, snapshot)
 
 
@@ -55,7 +54,7 @@ def first_state(data: Any, look: Look) -> State:
     if isinstance(data, Analysis):
         state = begin(Source(data.source), Settings((), data.specification, look), data)
         return replace(state, news=(*data.notes[:1], Message("news.welcome")))
-    if isinstance(data, str | PathLike | bytes):
+    if isinstance(data, str | PathLike | bytes | IOBase):
         data = inspect_file(data)
     read = isinstance(data, FileReading)
     source = Source(Table.of(data.table), data.notes) if read else Source(Table.of(data))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import traitlets
 
+from facto_widgets.figures.look import read_options
 from facto_widgets.tables.calls import plain
 from facto_widgets.tables.table import as_list
 from facto_widgets.text import DataError, nearest
@@ -17,9 +18,7 @@ READERS: dict[str, Callable[[State], Any]] = {
     "axes": lambda state: state.look.axes,
     "active": lambda state: roles.listed_columns(state, "active"),
     "supplementary": lambda state: roles.listed_columns(state, "supplementary"),
-    "supplementary_rows": lambda state: state.analysis.table.name_rows(
-        state.analysis.table.find_rows(state.specification.get("supplementary_rows"))
-    ),
+    "supplementary_rows": lambda state: state.analysis.table.name_rows(roles.rows_aside(state)),
     "supplementary_groups": lambda state: grouping.Leaves.of(
         state.specification, state.analysis
     ).named("supplementary"),
@@ -42,6 +41,8 @@ DISPLAY = (
     "ellipses",
     "scaling",
     "show",
+    "of",
+    "on",
     "stars",
     "regions",
     "reference",
@@ -107,14 +108,8 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
         if len(views) != len(settings.views):
             raise DataError("ui.two_views")
         settings = replace(settings, views=views)
-    if "axes" in look:
-        look["axes"] = tuple(map(state.analysis.check_axis, as_list(look["axes"])))
     if "selection" in look:
         analysis = state.analysis
         chosen = np.isin(analysis.fit.sample.positions, analysis.table.find_rows(look["selection"]))
         look |= {"selection": np.flatnonzero(chosen), "focus": ()}
-    for option in look.keys() & {"axis_names", "class_names"}:
-        if not isinstance(look[option] or {}, dict):
-            raise DataError("ui.names_need_mapping", option=option)
-        look[option] = {number: str(name) for number, name in (look[option] or {}).items() if name}
-    return settings.with_look(**look)
+    return settings.with_look(**read_options(look))

@@ -38,14 +38,19 @@ async function attach(model, el, report, signal) {
   let resting = 0;
   const keepPicture = async () => {
     const explorer = root.closest(".fw-explorer");
+    if (explorer?.querySelector(".fw-map:not(:has(.fw-labels))")) return rest();
     const picture = explorer && (await pictureOf(explorer));
     if (picture && !signal.aborted) model.send({ picture: true }, undefined, [picture]);
   };
+  const rest = () => {
+    clearTimeout(resting);
+    if (plot.scene.picture) resting = setTimeout(keepPicture, REST_MS);
+  };
+  rest();
   const show = () => {
     hover(null);
     plot.show(readScene(model.get("scene")));
-    clearTimeout(resting);
-    if (plot.scene.picture) resting = setTimeout(keepPicture, REST_MS);
+    rest();
   };
   // A cut that was dragged to no effect goes back to its place.
   const settle = (/** @type {{done?: boolean}} */ { done }) =>

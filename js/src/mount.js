@@ -138,6 +138,11 @@ function listen(model, el, report, signal) {
 export function pressKey(event, el) {
   const target = /** @type {HTMLElement} */ (event.target);
   const typing = target.matches("input[type=text], input[type=search]");
+  // JupyterLab cancels the input by which Enter would commit a field; leaving it commits it too.
+  if (typing && event.key === "Enter" && !event.isComposing) {
+    target.blur();
+    target.focus();
+  }
   /** @type {HTMLElement | null | undefined} */
   let pressed = null;
   if (event.key === "Escape") pressed = el.querySelector("details[open] > summary");

@@ -15,6 +15,19 @@ const STYLES = [
   "transform",
 ];
 
+/** What stands for each of the legend's swatches. @type {Record<string, string>} */
+const SIGNS = {
+  "fw-circle": "●",
+  "fw-ring": "○",
+  "fw-area": "□",
+  "fw-diamond": "◆",
+  "fw-triangle-up": "▲",
+  "fw-triangle-down": "▼",
+  "fw-thin": "—",
+  "fw-bold": "—",
+  "fw-dashed": "- -",
+};
+
 /** @param {SVGSVGElement} source */
 async function imageOf(source) {
   const copy = /** @type {SVGSVGElement} */ (source.cloneNode(true));
@@ -35,21 +48,36 @@ async function imageOf(source) {
   return image;
 }
 
+/** @param {CanvasRenderingContext2D} pen @param {string} text @param {Element} like @param {DOMRect} box */
+function write(pen, text, like, box) {
+  const { font, color } = getComputedStyle(like);
+  Object.assign(pen, { font, fillStyle: color, textBaseline: "middle" });
+  pen.fillText(text, box.x, box.y + box.height / 2);
+}
+
+/** @param {CanvasRenderingContext2D} pen @param {Element} ramp */
+function paintRamp(pen, ramp) {
+  const { x, y, width, height } = ramp.getBoundingClientRect();
+  const colors = getComputedStyle(ramp).backgroundImage.match(/rgb\(.*?\)/g) ?? [];
+  colors.forEach((color, k) => {
+    pen.fillStyle = color;
+    pen.fillRect(x + (k * width) / colors.length, y, width / colors.length, height);
+  });
+}
+
 /** @param {CanvasRenderingContext2D} pen @param {Element} map */
 function writeCaptions(pen, map) {
   const title = map.querySelector("select");
-  const entries = [...map.querySelectorAll(".fw-legend > span")];
-  for (const element of title ? [title, ...entries] : entries) {
-    const style = getComputedStyle(element);
-    const { x, y, height } = element.getBoundingClientRect();
-    const swatch = element.querySelector(".fw-swatch");
-    if (swatch) {
-      pen.fillStyle = getComputedStyle(swatch).color;
-      pen.fillRect(x + 2, y + height / 2 - 4, 8, 8);
+  if (title) write(pen, title.selectedOptions[0]?.text, title, title.getBoundingClientRect());
+  const range = new Range();
+  for (const entry of map.querySelectorAll(".fw-legend > span")) {
+    for (const node of entry.childNodes) {
+      range.selectNode(node);
+      const box = range.getBoundingClientRect();
+      if (!(node instanceof Element)) write(pen, node.textContent ?? "", entry, box);
+      else if (node.matches(".fw-ramp")) paintRamp(pen, node);
+      else write(pen, SIGNS[node.classList[1]] ?? "■", node, box);
     }
-    Object.assign(pen, { font: style.font, fillStyle: style.color, textBaseline: "middle" });
-    const text = element === title ? title.selectedOptions[0]?.text : element.textContent;
-    pen.fillText(text ?? "", x + (swatch ? 16 : 0), y + height / 2);
   }
 }
 

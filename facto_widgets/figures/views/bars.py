@@ -26,7 +26,7 @@ from facto_widgets.figures.scene import (
 from facto_widgets.interpret.resampling import Progress, permutation_reference
 from facto_widgets.text import DataError
 
-MOST_EIGENVALUES = 20
+MOST_EIGENVALUES = 14
 MOST_BARS = 16
 SEPARATE_AXES = 5
 
@@ -111,14 +111,14 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
     labels = [
         label
         for text, value, y in zip(
-            naming.point_names(cloud, best, say), values.tolist(), ys.tolist(), strict=True
+            naming.point_names(cloud, best, say, 18), values.tolist(), ys.tolist(), strict=True
         )
         for label in (
-            Label(0, y, naming.shortened(text, 20), palette.INK, anchor="left"),
+            Label(0, y, text, palette.INK, anchor="left"),
             Label(value, y, say.number(value, ".1f"), palette.MUTED, anchor="right"),
         )
     ]
-    room = min(max(len(label.text) for label in labels), 20) / 34 + 0.06
+    room = min(max(len(label.text) for label in labels), 21) / 34 + 0.06
     title = say("view.contribution_to", cloud=say(f"term.{name}"), axes=[axis + 1 for axis in axes])
     return Scene(
         [

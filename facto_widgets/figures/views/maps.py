@@ -29,6 +29,8 @@ def _add_cloud(
         ornaments.add_outlines(drawing, name, points, classes)
         if drawing.look.barycentres:
             ornaments.add_centres(drawing, name, points, classes)
+    elif name == "rows" and drawing.look.ellipses and not drawing.colouring.classes("columns"):
+        drawing.notes.append(drawing.look.say("view.nothing_to_outline"))
     add_tree_top(drawing, name, points)
 
 

@@ -24,10 +24,11 @@ from facto_widgets.figures.scene import (
 )
 from facto_widgets.interpret.clustering import Clustering, Tree
 
-MOST_TIPS = 20
+MOST_TIPS = 17
+"""As many as the figure has room to name."""
 MOST_GAINS = 8
 MOST_MOVED = 500
-GAIN_PITCH = 0.55
+GAIN_PITCH = 0.5
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def dendrogram(analysis: Analysis, look: Look) -> Scene:
             boxes[child] = [x[child], y[child], x[node], y[child]]
     shown, first = gains[: min(MOST_GAINS, n - 1)], -len(tips) - 0.6
     ys = first - GAIN_PITCH * np.arange(len(shown))
-    bars = np.column_stack([0 * ys, ys - 0.22, shown, ys + 0.22])
+    bars = np.column_stack([0 * ys, ys - 0.2, shown, ys + 0.2])
     labels.append(
         Label(0, float(ys.mean()), say("view.gains"), palette.MUTED, anchor="left", italic=True)
     )
@@ -143,7 +144,7 @@ def _tips(
     for tip, height in y.items():
         inside = np.flatnonzero(top.tip_of == tip)
         colors[tip] = look.class_color(int(clustering.tree_codes[inside[0]]))
-        text = naming.shortened(naming.point_names(cloud, active[inside[:1]], look.say)[0], 16)
+        text = naming.point_names(cloud, active[inside[:1]], look.say, 16)[0]
         if len(inside) > 1:
             text = look.say("view.and_more", name=text, count=len(inside) - 1)
         lit = bool(chosen[inside].any())

@@ -6,7 +6,7 @@ from typing import Any
 from facto_widgets.analysis.tree import Path
 from facto_widgets.figures.naming import shortened
 from facto_widgets.figures.palette import class_color
-from facto_widgets.tables.table import Label, as_list
+from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, icon, search_field, swatch
 from facto_widgets.widgets.parts.part import Part
@@ -36,6 +36,7 @@ class Board(Part):
         loose = [c for c in table.columns if c not in grouped] if has_columns else []
         zones = roles.ROLES[1:] if leaves.groups else roles.ROLES
         self.reader = roles.reader_of(specification, table)
+        self.able = self.remember("able", lambda: roles.activable(self.state), self.analysis)
         return tag(
             "div",
             tag(
@@ -45,6 +46,7 @@ class Board(Part):
                 if has_columns and len(table.columns) > SEARCH_FROM
                 else None,
                 self._groups(leaves) if leaves.groups else None,
+                tag("p.fw-divider", say("ui.ungrouped")) if has_columns and leaves.groups else None,
                 (self._zone(role, loose) for role in zones) if has_columns else None,
                 None if has_columns or leaves.groups else tag("p.fw-quiet", say("ui.no_variables")),
             ),
@@ -75,15 +77,13 @@ class Board(Part):
 
     def _chip(self, column: Label) -> Element:
         """A click toggles active and supplementary; the small button offers the third role."""
-        say, specification, table = self.say, self.state.specification, self.analysis.table
+        say, table = self.say, self.analysis.table
         role, kind, name = (
             self.analysis.roles.get(column, "out"),
             self.reader.kind(column),
             say.label(column),
         )
-        able = roles.can_be_active(specification, self.reader, column)
-        if specification.accepts("groups"):
-            able = column in as_list(specification.get("supplementary")) and self._has_group(column)
+        able = self.able(column)
         main = (
             "supplementary"
             if role == "active" or (role == "out" and not able)
@@ -119,10 +119,6 @@ class Board(Part):
             draggable=True,
             data_drag=f"column {position}",
         )
-
-    def _has_group(self, column: Label) -> bool:
-        leaves = grouping.Leaves.of(self.state.specification, self.analysis)
-        return any(column in group.columns for group in leaves.groups.values())
 
     def _dragged(self, token: str) -> tuple[str, Any]:
         kind, position = token.split()

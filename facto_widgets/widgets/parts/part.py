@@ -37,6 +37,11 @@ class Part:
     def say(self) -> Speaker:
         return self.look.say
 
+    @property
+    def has_variables(self) -> bool:
+        """A table of distances has none."""
+        return bool(self.analysis.fit.sample.active_columns)
+
     def do(self, edit: Callable[..., Settings], *arguments: Any, **keywords: Any) -> Handler:
         """A handler that applies an edit to the state as it is when the event arrives."""
         return lambda _: self.store.change(lambda state: edit(state, *arguments, **keywords))

@@ -9,7 +9,7 @@ from facto_widgets.widgets.state import choosing, roles
 def row_role_buttons(part: Part) -> list[Content]:
     """Make the selected rows supplementary, or bring them back."""
     say, selection = part.say, part.look.selection
-    active = part.analysis.fit.sample.active[selection]
+    active = part.analysis.fit.sample.active[selection[roles.movable_rows(part.state, selection)]]
 
     def move(back: bool) -> Content:
         key, count = "ui.bring_back" if back else "ui.set_aside", int((active != back).sum())

@@ -5,25 +5,21 @@ from typing import Any
 
 from facto_widgets.analysis.methods.three_way import ANALYSES
 from facto_widgets.tables.calls import Call
-from facto_widgets.tables.cube import Cube, read_cube
 from facto_widgets.tables.table import Table
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import select
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import choosing
-from facto_widgets.widgets.state.snapshot import State
+from facto_widgets.widgets.state import choosing, grouping
 
 SIDES = ("rows", "columns", "layers")
-
-
-def cube_of(state: State) -> Cube:
-    return read_cube(state.analysis.source, *map(state.specification.get, (*SIDES, "counts")))
 
 
 class ThreeWayControls(Part):
     def render(self) -> Element:
         say, source, part = self.say, self.analysis.source, self.state.specification.part
-        cube = self.remember("cube", lambda: cube_of(self.state), self.analysis)
+        cube = self.remember(
+            "cube", lambda: grouping.cube_of(self.state.specification, self.analysis), self.analysis
+        )
         rows, columns, layers = names = cube.names
         parts: dict[tuple[Any, ...], str] = {(name,): say(f"ui.{name}") for name in ANALYSES}
         parts |= {("summed", layer): say("ui.based_on", layer=layer) for layer in cube.levels[2]}

@@ -109,14 +109,14 @@ class Toolbar(Part):
         say, table = self.say, self.analysis.table
         special: dict[Any, str] = {None: say("ui.by_role")}
         special |= {name: say(f"term.{name}") for name in MEASURES}
-        special |= {CLUSTER: say("term.class")} if self.state.clustering else {}
+        classes = {CLUSTER: say("term.class")} if self.state.clustering else {}
         shown = [
             *table.columns[: MOST_COLOURS // 2],
             *table.columns[-MOST_COLOURS // 2 :],
             self.look.color_by,
         ]
-        columns = [c for c in shown if c in table] if self.analysis.roles else []
-        return special | {column: shortened(say.label(column), 24) for column in columns}
+        columns = [c for c in shown if c in table] if self.has_variables else []
+        return special | classes | {c: shortened(say.label(c)) for c in columns if c not in classes}
 
     def _display(self) -> list[Content]:
         """The options of the views on screen, where they have something to act on."""

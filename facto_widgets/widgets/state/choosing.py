@@ -131,6 +131,8 @@ def cross(state: State, rows: list[Label], columns: list[Label], counts: Label) 
 
 def switch(state: State, method: str) -> Settings:
     steps, old = uncrossed(state), state.specification
+    if method == old.method:
+        return state.settings
     table: Table = state.source.table(steps)
     categorical = columns_of(table, "categorical")
     if method == "three_way":

@@ -8,7 +8,7 @@ from facto_widgets.analysis.grouping import Group, find_paths, group_roles, read
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.analysis.tree import Path, group_label
-from facto_widgets.tables.cube import read_cube
+from facto_widgets.tables.cube import Cube, read_cube
 from facto_widgets.tables.table import Label, Labels, as_list
 from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state.snapshot import Settings, State
@@ -20,13 +20,17 @@ def _options(specification: Specification) -> tuple[str, str]:
     return f"active_{noun}", f"supplementary_{noun}"
 
 
+def cube_of(specification: Specification, analysis: Analysis) -> Cube:
+    sides = map(specification.get, ("rows", "columns", "layers", "counts"))
+    return read_cube(analysis.source, *sides)
+
+
 def tree_of(specification: Specification, analysis: Analysis) -> dict[Label, Any]:
     """Every group, even those left out. A table of distances or a layer has no columns to show."""
     if specification.accepts("groups"):
         return read_groups(analysis.table, specification.get("groups"))
     if specification.accepts("layers"):
-        roles = map(specification.get, ("rows", "columns", "layers", "counts"))
-        return dict.fromkeys(read_cube(analysis.source, *roles).levels[2], Group([]))
+        return dict.fromkeys(cube_of(specification, analysis).levels[2], Group([]))
     return (
         dict.fromkeys(analysis.source, Group([])) if specification.accepts("active_groups") else {}
     )
@@ -69,6 +73,11 @@ class Leaves:
         """The highest groups whose leaves all have this role."""
         whole = [p for p in self.paths if {self.roles[leaf] for leaf in self.under(p)} == {role}]
         return [group_label(path) for path in whole if path[:-1] not in whole]
+
+    def active_columns(self) -> set[Label]:
+        """Those that an active group holds, even if they are supplementary for now."""
+        homes = (group for path, group in self.groups.items() if self.roles[path] == "active")
+        return {column for group in homes for column in group.columns}
 
     def _nested(self) -> dict[Label, Any]:
         tree: dict[Label, Any] = {}
@@ -140,9 +149,9 @@ def assign_columns(
 ) -> Specification:
     """A supplementary column keeps its place in its group; one that is left out loses it."""
     leaves = Leaves.of(specification, analysis)
-    homes = [group for path, group in leaves.groups.items() if leaves.roles[path] == "active"]
+    housed = leaves.active_columns()
     for column, role in changes.items():
-        if role == "active" and not any(column in group.columns for group in homes):
+        if role == "active" and column not in housed:
             raise DataError("ui.needs_a_group", column=column)
     leaves.without(
         [column for column, role in changes.items() if role == "out"], list(leaves.groups)

@@ -29,6 +29,8 @@ def _causes(before: State, after: State) -> Iterator[Message]:
         yield Message("news.part")
     elif old.method != new.method:
         yield Message("news.method", method=Message(f"method.{after.analysis.method}_short"))
+        if len(after.analysis.groups) == 1:
+            yield Message("news.one_group")
     elif len(after.settings.steps) > len(before.settings.steps):
         yield Message(
             f"news.{after.settings.steps[-1].name}",

@@ -1,14 +1,15 @@
 """Edits that make columns and rows active, supplementary or left out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from facto_widgets.analysis.methods.mca import coded_columns
 from facto_widgets.analysis.roles import Reader, weight_columns
 from facto_widgets.analysis.specification import Specification
-from facto_widgets.engine.arrays import Ints
+from facto_widgets.engine.arrays import Ints, Mask
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state import grouping
@@ -30,6 +31,14 @@ def can_be_active(specification: Specification, reader: Reader, column: Label) -
     return ("categorical" if kind == "identifier" else kind) in TAKES.get(
         specification.method, EITHER
     )
+
+
+def activable(state: State) -> Callable[[Label], bool]:
+    """Whether a column can be made active as things stand: by its kind, or by its group."""
+    specification, analysis = state.specification, state.analysis
+    if specification.accepts("groups"):
+        return grouping.Leaves.of(specification, analysis).active_columns().__contains__
+    return partial(can_be_active, specification, reader_of(specification, analysis.table))
 
 
 def require(specification: Specification, option: str) -> None:
@@ -95,19 +104,41 @@ def changes_for_lists(state: State, lists: Mapping[str, object]) -> dict[Label, 
     wanted = {role: table.find_columns(labels) for role, labels in lists.items()}
     if both := set(wanted.get("active", [])) & set(wanted.get("supplementary", [])):
         raise DataError("error.two_roles", columns=sorted(both, key=table.position))
-    reader, roles = reader_of(state.specification, table), {}
+    able, roles = activable(state), {}
     for column, role in old.items():
         if role in wanted:
-            returns = "active" not in wanted and can_be_active(state.specification, reader, column)
-            roles[column] = "active" if returns else "out"
+            roles[column] = "active" if "active" not in wanted and able(column) else "out"
     roles |= {column: role for role, columns in wanted.items() for column in columns}
     return {column: role for column, role in roles.items() if old.get(column, "out") != role}
 
 
+def _shows_its_rows(state: State) -> bool:
+    """One margin of a three-way table leaves out the variable that `supplementary_rows` names."""
+    specification, part = state.specification, state.specification.part
+    if not part or part.name != "margin":
+        return True
+    return bool(part.arguments[0] == grouping.cube_of(specification, state.analysis).names[0])
+
+
+def rows_aside(state: State) -> Ints:
+    """The positions in the table of the rows that the user made supplementary."""
+    listed = state.specification.get("supplementary_rows") if _shows_its_rows(state) else ()
+    return state.analysis.table.find_rows(listed)
+
+
+def movable_rows(state: State, rows: Ints) -> Mask:
+    """Rows of no weight, and those that a method adds, are supplementary for good."""
+    sample = state.analysis.fit.sample
+    chosen = np.isin(sample.positions[rows], rows_aside(state))
+    return (sample.active[rows] | chosen) & _shows_its_rows(state)
+
+
 def set_rows(state: State, rows: Ints, active: bool) -> Settings:
     """`rows` are positions in the cloud of rows."""
-    table, listed = state.analysis.table, state.specification.get("supplementary_rows")
-    aside, moved = table.find_rows(listed), state.analysis.fit.sample.positions[rows]
+    if not (movable := movable_rows(state, rows)).any():
+        raise DataError("ui.fixed_rows")
+    table, aside = state.analysis.table, rows_aside(state)
+    moved = state.analysis.fit.sample.positions[rows[movable]]
     aside = np.setdiff1d(aside, moved) if active else np.union1d(aside, moved)
     return state.settings.with_options(supplementary_rows=table.name_rows(aside))
 

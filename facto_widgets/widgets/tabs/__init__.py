@@ -61,7 +61,7 @@ class Tabs(Part):
         return tag(
             "div",
             tag("div.fw-strip", strip, role="tablist"),
-            tag("div.fw-tab", self.tabs[current].render(), role="tabpanel"),
+            self.tabs[current].shown(role="tabpanel"),
         )
 
     def _open(self, name: str, _: object) -> None:

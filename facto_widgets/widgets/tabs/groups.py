@@ -24,7 +24,7 @@ from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs.tab import Tab
 
 STYLES = {"scaled": (True, False), "unscaled": (False, False), "frequencies": (True, True)}
-MOST_TICKS = 120
+MOST_TICKS = 300
 
 
 class GroupsTab(Tab):
@@ -33,6 +33,7 @@ class GroupsTab(Tab):
         self.editing: bool | None = None
         self.ticked: list[Label] = []
         self.search = ""
+        self._last: Label = None
 
     def applies(self) -> bool:
         return self.state.specification.accepts("balance")
@@ -79,22 +80,20 @@ class GroupsTab(Tab):
         self.do(choosing.choose_part, None if label is None else Call("separate", (label,)))(None)
 
     def _editor(self, leaves: grouping.Leaves) -> Element:
-        say, columns = self.say, self.analysis.table.columns
+        say, columns, slots = self.say, self.analysis.table.columns, self.look.group_slots
         homes = {column: path for path, group in leaves.groups.items() for column in group.columns}
         found = [c for c in columns if self.search.strip().casefold() in say.label(c).casefold()]
         ticks = (
-            checkbox(
-                [
-                    swatch(
-                        class_color(self.look.group_slots[homes[c]])
-                        if c in homes
-                        else "transparent"
-                    ),
-                    say.label(c),
-                ],
-                c in self.ticked,
-                partial(self._tick, [c]),
-                None,
+            tag(
+                "label.fw-check",
+                tag(
+                    "input",
+                    type="checkbox",
+                    checked=c in self.ticked,
+                    on_click=partial(self._toggle, found, c),
+                ),
+                swatch(class_color(slots[homes[c]]) if c in homes else "transparent"),
+                say.label(c),
             )
             for c in found[:MOST_TICKS]
         )
@@ -119,6 +118,7 @@ class GroupsTab(Tab):
                     if len(found) > MOST_TICKS
                     else None,
                 ),
+                tag("p.fw-quiet", say("ui.tick_range")),
             ),
             tag(
                 "section.fw-card",
@@ -126,6 +126,13 @@ class GroupsTab(Tab):
                 row(button(say("ui.new_group"), self.do(grouping.create), say("ui.new_group_tip"))),
             ),
         )
+
+    def _toggle(self, listed: list[Label], column: Label, event: dict[str, bool]) -> None:
+        """Groups are usually runs of columns, which two clicks can then tick."""
+        start = self._last if event["add"] and self._last in listed else column
+        first, last = sorted(map(listed.index, (start, column)))
+        self._tick(listed[first : last + 1], column not in self.ticked)
+        self._last = column
 
     def _tick(self, columns: list[Label], ticked: bool) -> None:
         moved = set(columns)

@@ -122,7 +122,7 @@ class SelectionTab(Tab):
     def _traits(self) -> Content:
         analysis, say, rows = self.analysis, self.say, self.look.selection
         active = analysis.fit.sample.active[rows]
-        if not active.any() or (len(rows) == 1 and not self.look.focus) or not analysis.roles:
+        if not active.any() or (len(rows) == 1 and not self.look.focus) or not self.has_variables:
             return None
         codes = np.zeros(len(analysis.rows), np.intp)
         codes[rows] = 1
@@ -151,7 +151,8 @@ class SelectionTab(Tab):
             (lambda variable: self._value_and_mean(position, variable)) if name == "rows" else None
         )
         spec = number_spec(cloud.positions)
-        titles = [say("ui.value"), say("ui.mean")] if describe and analysis.roles else []
+        usual = "ui.expected" if analysis.method == "ca" else "ui.mean"
+        titles = [say("ui.value"), say(usual)] if describe and self.has_variables else []
         bars = cards.signed_bars(
             parts,
             say,

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from facto_widgets.figures.sheets import Sheet
-from facto_widgets.text import Speaker
-from facto_widgets.text.markup import Content, Element
+from facto_widgets.text import DataError, Speaker
+from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import choices
 from facto_widgets.widgets.parts.pager import Pager
 from facto_widgets.widgets.parts.part import Part
@@ -24,6 +24,14 @@ class Tab(Part, ABC):
 
     @abstractmethod
     def render(self) -> Element: ...
+
+    def shown(self, **attributes: Any) -> Element:
+        """A tab with nothing to say gives the reason, and holds back no other view."""
+        try:
+            content = self.render() if self.applies() else None
+        except DataError as error:
+            content = tag("p.fw-refusal", self.say.label(error.message))
+        return tag("div.fw-tab", content, **attributes)
 
     def sheets(
         self,

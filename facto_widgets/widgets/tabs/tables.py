@@ -22,13 +22,18 @@ class RowsTab(Tab):
     def _toggle(self, position: int) -> Content:
         rows, at = self.analysis.rows, np.array([position])
         now, then = ("active", "supplementary")[:: 1 if rows.is_active[position] else -1]
+        if not roles.movable_rows(self.state, at).all():
+            return icon(now, self.say("ui.fixed_rows"), enabled=False)
         tip = self.say(f"ui.make_{then}", name=rows.labels_at(at)[0])
         return icon(now, tip, self.do(roles.set_rows, at, then == "active"))
 
 
 class VariablesTab(Tab):
     def _clouds(self) -> list[str]:
-        return [name for name in CLOUDS[1:-2] if len(self.analysis.cloud(name))]
+        """Those that built the axes come first."""
+        clouds = {name: self.analysis.cloud(name) for name in CLOUDS[1:-2]}
+        held = (name for name, cloud in clouds.items() if len(cloud))
+        return sorted(held, key=lambda name: not clouds[name].is_active.any())
 
     def applies(self) -> bool:
         return bool(self._clouds())
@@ -79,6 +84,8 @@ class CountsTab(Tab):
                         say("term.rebuilt_tip"),
                     )
                 )
+        elif "burt" in sheets:
+            test = tag("strong", say("term.burt"), title=say("term.burt_tip"))
         return tag("div", test, self.sheets(sheets, controls, inputs=(along, rebuilt)))
 
 
