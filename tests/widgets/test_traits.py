@@ -1,0 +1,214 @@
+import ipywidgets
+import numpy as np
+import pytest
+import traitlets
+from ipywidgets.widgets.widget import _instances as live_widgets
+
+import facto_widgets as fw
+from facto_widgets.tables.calls import FUNCTIONS
+from facto_widgets.widgets.tabs import TABS
+from tests.widgets.user import assert_same, cities, control, send, status, text_of
+
+MONTHS = fw.datasets.temperatures().columns[:12].tolist()
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    calls, pca = [], FUNCTIONS["pca"]
+
+    def counted(*arguments, **options):
+        calls.append(options)
+        return pca(*arguments, **options)
+
+    counted.__wrapped__ = pca
+    monkeypatch.setitem(FUNCTIONS, "pca", counted)
+    return calls
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    {
+        "axes": (3, 1),
+        "active": MONTHS[:5],
+        "supplementary": ["Jan", "mean"],
+        "supplementary_rows": ["Brest"],
+        "color_by": "latitude",
+        "selection": ["Lille", "Nice"],
+        "axis_names": {1: "heat"},
+        "n_clusters": 3,
+        "language": "fr",
+        "views": ("biplot", "links"),
+    }.items(),
+)
+def test_a_trait_is_set_read_and_observed_once(explore, name, value):
+    explorer, changes = explore(cities()), []
+    old = getattr(explorer, name)
+    explorer.observe(changes.append, name)
+    setattr(explorer, name, value)
+    setattr(explorer, name, value)
+    assert getattr(explorer, name) == value
+    assert [(change.old, change.new) for change in changes] == [(old, value)]
+
+
+def test_a_link_works_both_ways_and_its_echo_is_no_step(explore):
+    explorer, slider = explore(cities(), n_clusters=2), ipywidgets.IntSlider()
+    traitlets.link((explorer, "n_clusters"), (slider, "value"))
+    slider.value = 4
+    assert explorer.clustering.labels.max() == 4
+    explorer.undo()
+    assert (slider.value, explorer.store.past) == (2, [])
+    explorer.redo()
+    assert slider.value == 4
+
+
+def test_two_explorers_share_a_selection(explore):
+    first, second = explore(cities()), explore(cities(scale=False))
+    traitlets.link((first, "selection"), (second, "selection"))
+    second.selection = ("Nice", "Brest")
+    assert first.selection == ["Brest", "Nice"]
+
+
+def test_update_refits_once_and_is_one_step(explore, fits):
+    explorer = explore(cities())
+    drawn = explorer.maps[0].overlay.scene["number"]
+    explorer.update(active=MONTHS[1:], supplementary_rows=["Brest"], axes=(1, 3), n_clusters=3)
+    assert (len(fits), explorer.maps[0].overlay.scene["number"]) == (1, drawn + 1)
+    explorer.undo()
+    assert_same(explorer.analysis, cities())
+    assert (explorer.axes, explorer.n_clusters) == ((1, 2), None)
+
+
+def test_showing_refits_nothing(explore, fits):
+    explorer = explore(cities())
+    explorer.update(axes=(2, 3), selection=["Nice"], color_by="cos2", n_clusters=3)
+    explorer.flip(1)
+    assert not fits
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"active": ["Jann"]}, "Jan"),
+        ({"active": []}, "active"),
+        ({"supplementary_rows": ["Brest"], "axes": (1, 99)}, "99"),
+        ({"axes": (2, 2)}, "different"),
+        ({"selection": ["Bret"]}, "Brest"),
+        ({"color_by": "lattitude"}, "latitude"),
+        ({"n_clusters": 99}, "15"),
+        ({"language": "de"}, "fr"),
+        ({"views": ("rows", "groups")}, "circle"),
+        ({"views": ("rows", "contributions"), "of": "groups"}, "rows"),
+        ({"supplementary_groups": ["taste"]}, "taste"),
+        ({"axis_names": "heat"}, "axis_names"),
+    ],
+)
+def test_a_refusal_is_raised_and_shown_and_changes_nothing(explore, changes, named):
+    explorer = explore(cities())
+    before = explorer.analysis, explorer.code(figures=True)
+    with pytest.raises(fw.DataError, match=named):
+        explorer.update(**changes)
+    assert named in status(explorer)
+    assert (explorer.analysis, explorer.code(figures=True)) == before
+    assert not explorer.store.past
+
+
+def test_misspelt_settings_and_results_cannot_be_set(explore):
+    for open_it in (lambda **given: explore(cities(), **given), explore):
+        with pytest.raises(fw.DataError, match="color_by"):
+            open_it(colour_by="cos2")
+    with pytest.raises((traitlets.TraitError, fw.DataError)):
+        explore(cities()).analysis = cities()
+
+
+def test_a_new_change_forgets_what_was_undone_but_language_is_not_undone(explore):
+    explorer = explore(cities())
+    explorer.axes = (1, 3)
+    explorer.language = "fr"
+    explorer.undo()
+    explorer.selection = ["Nice"]
+    explorer.redo()
+    assert (explorer.axes, explorer.language) == ((1, 2), "fr")
+    assert "Cercle des corrélations" in text_of(explorer)
+
+
+def test_a_failing_handler_is_shown_and_logged(explore, monkeypatch, caplog):
+    explorer = explore(cities())
+    monkeypatch.setattr(fw.Analysis, "flip", lambda *_: 1 / 0)
+    control(explorer, "Flip").click()
+    assert "ZeroDivisionError" in status(explorer)
+    assert [record.levelname for record in caplog.records] == ["ERROR"]
+    assert_same(explorer.analysis, cities())
+    caplog.clear()
+
+
+def test_a_burst_of_clicks_is_drawn_once(explore):
+    explorer = explore(cities())
+    chips, drawn = [control(explorer, m) for m in MONTHS[:3]], explorer.maps[0].overlay.scene
+    version = chips[0].panel.tree["version"]
+    events = [{"version": version, "handler": chip.events["click"]} for chip in chips]
+    chips[0].panel.receive({"events": events}, [])
+    assert explorer.active == MONTHS[3:]
+    assert explorer.maps[0].overlay.scene["number"] == drawn["number"] + 1
+
+
+def test_a_click_on_an_older_picture_does_what_that_picture_showed(explore):
+    explorer = explore(cities())
+    february = control(explorer, "Feb")
+    version = february.panel.tree["version"]
+    control(explorer, "Jan").click()
+    send(february.panel, version=version, handler=february.events["click"])
+    assert explorer.active == MONTHS[2:]
+
+
+def test_redraws_make_no_widgets_and_close_frees_all():
+    before = set(live_widgets)
+    explorer = fw.explore(cities())
+    for name in ("biplot", "board", "rows_tab"):
+        explorer.view(name)
+    opened = set(live_widgets)
+    explorer.update(n_clusters=3, supplementary_rows=["Brest"], views=("eigenvalues", "links"))
+    control(explorer, "Data").click()
+    explorer.undo()
+    assert set(live_widgets) == opened
+    explorer.close()
+    assert set(live_widgets) == before
+
+
+def test_what_is_synced_does_not_grow_with_the_columns(explore):
+    def size(columns):
+        before = set(live_widgets)
+        explore(np.random.default_rng(0).normal(size=(3000, columns)))
+        return sum(len(str(live_widgets[key].get_state())) for key in set(live_widgets) - before)
+
+    assert size(40) < 1.1 * size(4) < 700_000
+
+
+def test_a_tab_with_nothing_to_say_holds_back_no_change(explore, monkeypatch):
+    def refuse(_):
+        raise fw.DataError("error.needs_counts")
+
+    explorer = explore(cities())
+    monkeypatch.setattr(TABS["axes"], "render", refuse)
+    explorer.axes = (1, 3)
+    assert explorer.axes == (1, 3)
+    assert str(fw.DataError("error.needs_counts")) in text_of(explorer)
+
+
+def test_resampling_shows_its_progress(explore):
+    explorer, shown = explore(cities()), []
+    explorer.store.listeners.append(lambda: shown.append(explorer.store.progress))
+    control(explorer, "Compare with chance").click()
+    assert (explorer.views[1], shown[-1]) == ("eigenvalues", None)
+    assert 0 < shown[0] < shown[-2] <= 1
+
+
+def test_hidden_tabs_compute_nothing(explore, monkeypatch):
+    drawn = set()
+    for name, tab in TABS.items():
+        monkeypatch.setattr(tab, "render", lambda _, name=name: drawn.add(name))
+    explorer = explore(cities(), hide="reading")
+    explorer.update(supplementary_rows=["Brest"], selection=["Nice"], n_clusters=3)
+    assert drawn == {"axes"}
+    assert "Reading" not in text_of(explorer)
+    control(explorer, "Rows").click()
+    assert drawn == {"axes", "rows"}
