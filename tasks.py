@@ -71,6 +71,29 @@ def check(*arguments: str) -> None:
     run("pytest", *arguments)
 
 
+def site(*arguments: str) -> None:
+    """Build the JupyterLite site in site/, from everything in notebooks/."""
+    run("python", "-m", "lite", *arguments)
+
+
+def serve(*arguments: str) -> None:
+    """Serve the site to this computer alone, on port 8000 or on the one given."""
+    if not (ROOT / "site").is_dir():
+        site()
+    run("python", "-m", "http.server", "--bind=127.0.0.1", "--directory=site", *arguments)
+
+
+def twin(*arguments: str) -> None:
+    """Run the tests on Pyodide's versions of Python and of the libraries."""
+    run("python", "-m", "lite.twin", *arguments)
+
+
+def online(*arguments: str) -> None:
+    """Run the lessons on the site, in Chromium. It needs the internet."""
+    get_chromium()
+    run("pytest", "tests/lite/online.py", *arguments)
+
+
 def bench(*arguments: str) -> None:
     """Time the package beside its peers, then the explorer in JupyterLab."""
     get_chromium()
@@ -84,7 +107,7 @@ def pin(*arguments: str) -> None:
     run("uv", "pip", "compile", *sources, *options, "--output-file=requirements.txt", *arguments)
 
 
-TASKS = {task.__name__: task for task in (lab, check, bench, pin)}
+TASKS = {task.__name__: task for task in (lab, check, site, serve, twin, online, bench, pin)}
 
 if __name__ == "__main__":
     listing = "\n".join(f"  {name:8}{task.__doc__}" for name, task in TASKS.items())

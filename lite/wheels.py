@@ -1,0 +1,105 @@
+"""The wheels that Pyodide lacks: ours, and what it needs, at the versions of requirements.txt."""
+
+import hashlib
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from email import message_from_bytes
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from lite.pyodide import Pyodide
+from lite.tools import PINS, ROOT, builder, run, uv
+
+# These hold JavaScript alone, which the kernel has no use for.
+FRONT_END_ONLY = {"jupyterlab-widgets", "widgetsnbextension"}
+
+
+@dataclass(frozen=True)
+class Wheel:
+    path: Path
+    name: str
+    version: str
+    requirements: list[Requirement]
+    files: list[str]
+
+    @classmethod
+    def read(cls, path: Path, pyodide: Pyodide) -> "Wheel":
+        with ZipFile(path) as archive:
+            files = archive.namelist()
+            record = next(name for name in files if name.endswith(".dist-info/METADATA"))
+            metadata = message_from_bytes(archive.read(record))
+        browser = {
+            "sys_platform": "emscripten",
+            "platform_system": "Emscripten",
+            "python_version": pyodide.python,
+            "python_full_version": pyodide.info["python"],
+        }
+        requirements = [
+            requirement
+            for requirement in map(Requirement, metadata.get_all("Requires-Dist", []))
+            if not requirement.marker or requirement.marker.evaluate(browser)
+        ]
+        name = canonicalize_name(metadata["Name"])
+        return cls(path, name, metadata["Version"], requirements, files)
+
+    @property
+    def has_front_end(self) -> bool:
+        return any("/share/jupyter/labextensions/" in name for name in self.files)
+
+    def lock_entry(self) -> dict[str, Any]:
+        tops = {name.split("/")[0].removesuffix(".py") for name in self.files}
+        needs = {canonicalize_name(requirement.name) for requirement in self.requirements}
+        return {
+            "name": self.name,
+            "version": self.version,
+            "file_name": self.path.name,
+            "sha256": hashlib.sha256(self.path.read_bytes()).hexdigest(),
+            "imports": sorted(filter(str.isidentifier, tops)),
+            "depends": sorted(needs - FRONT_END_ONLY),
+            "install_dir": "site",
+            "package_type": "package",
+        }
+
+
+def download(names: Iterable[str], pyodide: Pyodide, *options: str | Path) -> list[Wheel]:
+    """Put wheels that run in the browser beside the runtime, and give those that are new."""
+    known = set(pyodide.folder.glob("*.whl"))
+    run(
+        *(builder(), "-m", "pip", "download", "--no-deps", "--only-binary=:all:"),
+        f"--platform=pyemscripten_{pyodide.info['abi_version']}_wasm32",
+        f"--python-version={pyodide.python}",
+        f"--dest={pyodide.folder}",
+        *options,
+        *names,
+    )
+    return [Wheel.read(path, pyodide) for path in sorted({*pyodide.folder.glob("*.whl")} - known)]
+
+
+def add_ours(pyodide: Pyodide) -> list[Wheel]:
+    """Add our wheel and its needs to the lock, so that notebooks have nothing to install."""
+    uv("build", "--wheel", "--no-create-gitignore", "--out-dir", pyodide.folder, ROOT)
+    wheels: list[Wheel] = []
+    new = [Wheel.read(path, pyodide) for path in pyodide.folder.glob("*.whl")]
+    while new:
+        wheels += new
+        pyodide.packages |= {wheel.name: wheel.lock_entry() for wheel in new}
+        wanted = {canonicalize_name(need.name) for wheel in new for need in wheel.requirements}
+        missing = sorted(wanted - pyodide.packages.keys())
+        new = download(missing, pyodide, "--constraint", PINS) if missing else []
+    for wheel in wheels:
+        check_versions(wheel, pyodide)
+    pyodide.write()
+    return wheels
+
+
+def check_versions(wheel: Wheel, pyodide: Pyodide) -> None:
+    """Pyodide loads what its lock lists, whatever the bounds: a clash must stop the build."""
+    for need in wheel.requirements:
+        version = pyodide.packages[canonicalize_name(need.name)]["version"]
+        if not need.specifier.contains(version, prereleases=True):
+            sys.exit(f"{wheel.name} needs {need}, but the site would have {version}.")
