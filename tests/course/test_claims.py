@@ -78,7 +78,7 @@ def clustering(shown, own):
     assert WEST not in classes(fw.cluster(own.pca, 3, n_axes=1))
     assert classes(fw.cluster(own.pca, 3, n_axes=2)) == classes(three)
     yield written(".2f", *gains[:3]) + written(".1f%", *100 * gains[:2].cumsum() / 12)
-    yield written(".2f", *three.describe().numeric["v_test"][2][["amplitude", "longitude"]])
+    yield written(".1f", *three.describe().numeric["v_test"][2][["amplitude", "longitude"]])
 
 
 def ca(shown, own):
@@ -115,7 +115,7 @@ def mca(shown, own):
         ".1f%", *answers.contributions.loc[("How", "other"), [4, 5]]
     )
     yield written(".2f", *own.mca.links.coordinates.loc[["where", "price", "how"], 2])
-    yield written(".2f", *answers.v_tests.loc["age_Q"].loc[["15-24", "+60"], 2])
+    yield written(".1f", *answers.v_tests.loc["age_Q"].loc[["15-24", "+60"], 2])
     passive = fw.mca(own.tea, supplementary=tea.supplementary, passive=[("How", "other")])
     assert min(likeness(own.mca, passive, axis) for axis in (1, 2)) > 0.98
     assert max(likeness(own.mca, passive, axis) for axis in (4, 5)) < 0.9

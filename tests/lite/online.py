@@ -9,7 +9,7 @@ import pytest
 
 from tests.browser.lab import Notebook, chromium, server
 from tests.course.lessons import LESSONS
-from tests.course.playing import make_january_supplementary, play
+from tests.lite.playing import make_january_supplementary, play
 
 
 @pytest.fixture(scope="module")

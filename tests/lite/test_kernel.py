@@ -37,16 +37,18 @@ def eigenvalues(parts, row_weights, column_weights):
 """
 
 
-def keep_to_the_site(pyodide):
-    """Rewrite the lock so that it names nothing but files of the site."""
+def keep_to_the_site(pyodide, address):
+    """Rewrite the lock to name only files at `address`; Pyodide's own keep a full address."""
     packages = pyodide.packages
     pure = pyodide.needed_by("micropip", "ipython", "jedi", "typing-extensions")
     # PyPI's only NumPy for WebAssembly is newer than Pyodide's.
     found = wheels.download([f"{name}=={packages[name]['version']}" for name in pure], pyodide)
     found += wheels.download(["numpy==2.6.0"], pyodide)
-    for wheel in found:
-        packages[wheel.name] |= wheel.lock_entry() | {"depends": packages[wheel.name]["depends"]}
     local = {name for name, entry in packages.items() if "://" not in entry["file_name"]}
+    for wheel in found:
+        local.add(wheel.name)
+        packages[wheel.name]["file_name"] = f"{address}/{wheel.path.name}"
+        packages[wheel.name]["sha256"] = wheel.lock_entry()["sha256"]
     pyodide.packages = {name: packages[name] for name in local}
     for entry in pyodide.packages.values():
         entry["depends"] = [name for name in entry["depends"] if name.replace("_", "-") in local]
@@ -56,8 +58,9 @@ def keep_to_the_site(pyodide):
 @pytest.fixture(scope="module")
 def notebook(site, tmp_path_factory):
     served = tmp_path_factory.mktemp("offline")
-    keep_to_the_site(Pyodide.read(shutil.copytree(site, served / "course") / RUNTIME))
+    pyodide = Pyodide.read(shutil.copytree(site, served / "course") / RUNTIME)
     with server(served, "static") as address, chromium() as browser:
+        keep_to_the_site(pyodide, address(f"course/{RUNTIME.as_posix()}").partition("?")[0])
         page = address("course/lab/index.html?path=mine/blank.ipynb")
         notebook = Notebook(browser, page, timeout=180)
         notebook.run(ENGINE)
