@@ -136,6 +136,7 @@ def add_regions(drawing: Drawing, name: str, scale: Floats | float = 1.0) -> Non
     ]
     outlines = {k: _ellipse(points[k], offsets[:, j]) for j, k in enumerate(shown[:MOST_REGIONS])}
     kept = {k: outline for k, outline in outlines.items() if outline is not None}
+    drawing.include(np.array(list(kept.values())))
     drawing.under.append(
         Paths(list(kept.values()), "area", [colors[k] for k in kept], [0.6] * len(kept))
     )

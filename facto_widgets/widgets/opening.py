@@ -53,7 +53,9 @@ def first_state(data: Any, look: Look) -> State:
         data = data.summed()
     if isinstance(data, Analysis):
         state = begin(Source(data.source), Settings((), data.specification, look), data)
-        return replace(state, news=(*data.notes[:1], Message("news.welcome")))
+        has_roles = data.fit.sample.active_columns or len(data.groups)
+        welcome = "news.welcome" if has_roles else "news.welcome_points"
+        return replace(state, news=(*data.notes[:1], Message(welcome)))
     if isinstance(data, str | PathLike | bytes | IOBase):
         data = inspect_file(data)
     read = isinstance(data, FileReading)

@@ -39,7 +39,8 @@ async function attach(model, el, report, signal) {
   const keepPicture = async () => {
     const explorer = root.closest(".fw-explorer");
     if (explorer?.querySelector(".fw-map:not(:has(.fw-labels))")) return rest();
-    const picture = explorer && (await pictureOf(explorer));
+    if (!explorer || explorer.querySelector(".fw-asleep")) return;
+    const picture = await pictureOf(explorer);
     if (picture && !signal.aborted) model.send({ picture: true }, undefined, [picture]);
   };
   const rest = () => {

@@ -27,6 +27,8 @@ export class Plot {
     this.area = area;
     this.figure = figure;
     this.scene = scene;
+    /** @type {any[]} */
+    this.scales = figure.get("axes").map((/** @type {any} */ axis) => axis.get("scale"));
     this.svg = /** @type {SVGSVGElement} */ (area.ownerSVGElement);
     this.cut.append(svg("line"), svg("rect", { x: -7, y: -4, width: 14, height: 12, rx: 3 }));
     area.parentNode?.append(this.labels.group, this.cut, this.sketch);
@@ -37,7 +39,18 @@ export class Plot {
     resized.observe(area, { attributeFilter: ["width", "height"] });
     const entered = new MutationObserver((changes) => this.#seat(changes));
     entered.observe(this.svg, { childList: true, subtree: true });
+    // A figure shown twice has one pair of scales, which goes to the copy that is being looked at.
+    const seen = new IntersectionObserver(
+      (entries) => entries.at(-1)?.isIntersecting && this.#wake(),
+      { threshold: 0.5 },
+    );
+    seen.observe(this.svg);
+    this.svg.addEventListener("pointerenter", () => this.#wake(), { signal });
+    this.svg.addEventListener("focus", () => this.#wake(), { signal });
+    for (const scale of this.scales) scale.on("change:min change:max", this.#doze, this);
     signal.addEventListener("abort", () => {
+      for (const scale of this.scales) scale.off(null, null, this);
+      seen.disconnect();
       resized.disconnect();
       entered.disconnect();
     });
@@ -47,6 +60,16 @@ export class Plot {
   get view() {
     const [width, height] = [this.area.width.baseVal.value, this.area.height.baseVal.value];
     return new Viewport(this.scene.extent, this.scene.equal, width, height, this.zoom);
+  }
+
+  /** Fade while the scales suit another copy, since the marks then lie in the wrong places. */
+  #doze() {
+    const limits = this.scales.flatMap((scale) => [scale.get("min"), scale.get("max")]);
+    this.svg.classList.toggle("fw-asleep", String(limits) !== String(this.view.limits));
+  }
+
+  #wake() {
+    if (this.svg.classList.contains("fw-asleep")) this.draw();
   }
 
   /** @param {import("./scene.js").Scene} scene */
@@ -84,8 +107,9 @@ export class Plot {
       // In this order, since each redraw of the axis keeps the labels that it started with.
       axis.set({ tick_labels: texts });
       axis.set({ tick_values: values });
-      axis.get("scale").set({ min, max });
+      this.scales[side].set({ min, max });
     });
+    this.#doze();
     this.labels.draw(scene, view);
     paintClouds(this.canvas, scene.targets, view);
     this.cut.style.display = scene.cut === null ? "none" : "";

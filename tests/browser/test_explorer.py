@@ -1,6 +1,7 @@
 """The explorer in JupyterLab, with a real mouse and keyboard."""
 
 from base64 import b64decode
+from functools import partial
 from io import BytesIO
 
 import nbformat
@@ -94,6 +95,8 @@ def test_it_fits_a_projector_stacks_when_narrow_and_labels_keep_apart(screen):
     screen.page.set_viewport_size({"width": 600, "height": 768})
     screen.until(lambda: screen.boxes(".fw-board, .fw-map"), lambda b: all(b[1:, 1] >= b[:-1, 3]))
     assert screen.boxes(".fw-explorer > *")[:, 2].max() <= 600
+    screen.page.locator("summary", has_text="Affichage").click()
+    assert screen.boxes("[open] > .fw-popup")[0, 2] <= screen.boxes(".fw-explorer")[0, 2]
 
 
 def test_counts_are_switched_to_ca(screen):
@@ -234,6 +237,17 @@ def test_views_in_a_users_layout_stay_linked_and_twins_are_both_drawn(screen):
     screen.until(screen.circle, is_round)
     screen.mouse.click(*screen.point("Nice"))
     expect(screen.page.locator("tr.fw-selected th")).to_have_text(["Nice"])
+
+
+def test_a_view_shown_twice_suits_the_copy_under_the_pointer(screen):
+    screen.show(
+        f'e = fw.explore({CITIES}); circle = e.view("circle")\n'
+        'ipywidgets.HBox([ipywidgets.Box([circle], layout={"width": w}) for w in ("35%", "60%")])'
+    )
+    for slot in (0, 1):
+        screen.map(slot).hover()
+        screen.until(partial(screen.circle, slot), is_round)
+        expect(screen.map(1 - slot).locator(".fw-asleep")).to_have_count(1)
 
 
 def saved_picture(screen, folder, title):

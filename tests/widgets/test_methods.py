@@ -59,6 +59,13 @@ def test_counts_are_offered_ca(explore):
     assert "χ² = 106.66 on 9 degrees" in text_of(explorer)
 
 
+def test_codes_are_offered_mca(explore):
+    assert "Use MCA" not in text_of(explore(fw.datasets.hair_eye()))
+    explorer = explore(TABLE[WORDS].apply(lambda column: pd.factorize(column)[0] + 1))
+    control(explorer, "Codes? Use MCA").click()
+    assert_close(eigenvalues(explorer), eigenvalues(fw.mca(TABLE[WORDS])))
+
+
 def test_switching_keeps_the_rows_set_aside(explore):
     data = TABLE[NUMBERS + WORDS]
     explorer = explore(data, supplementary_rows=["r19"])

@@ -30,7 +30,10 @@ class Status(Part):
             "div",
             line,
             None if store.progress is None else tag("progress", value=f"{store.progress:.2f}"),
-            self._offer_ca(),
+            map(
+                self._offer,
+                self.remember("doubts", lambda: choosing.doubts(self.state), self.analysis),
+            ),
             row_role_buttons(self),
             menu(
                 say("ui.notes", count=len(notes)),
@@ -42,14 +45,6 @@ class Status(Part):
             else None,
         )
 
-    def _offer_ca(self) -> Content:
-        """Counts can pass for measurements, so CA is offered and never chosen."""
-        analysis, say = self.analysis, self.say
-        if self.state.specification.method != "pca":
-            return None
-        columns = analysis.fit.sample.active_columns["numeric"]
-        if not self.remember(
-            "counts", lambda: choosing.could_be_counts(analysis.table, columns), analysis
-        ):
-            return None
-        return button(say("ui.offer_ca"), self.do(choosing.switch, "ca"), say("ui.offer_ca_tip"))
+    def _offer(self, method: str) -> Element:
+        key = f"ui.offer_{method}"
+        return button(self.say(key), self.do(choosing.switch, method), self.say(f"{key}_tip"))

@@ -30,6 +30,19 @@ def could_be_counts(table: Table, columns: list[Label]) -> bool:
     return bool(((values >= 0) & (values == np.round(values))).all())
 
 
+def doubts(state: State) -> list[str]:
+    """Counts and codes can pass for measurements, so their methods are offered, never chosen."""
+    if state.specification.method != "pca":
+        return []
+    table, columns = state.analysis.table, state.analysis.fit.sample.active_columns["numeric"]
+    # In a very short table any column holds few values: codes are also repeated.
+    coded = all(
+        table.looks_like_codes(column) and 2 * len(table.answers(column).levels) < len(table)
+        for column in columns[:200]
+    )
+    return ["mca"] * coded + ["ca"] * could_be_counts(table, columns)
+
+
 def _holds_distances(table: Table) -> bool:
     frame = table.frame
     if (
