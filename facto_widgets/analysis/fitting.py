@@ -51,9 +51,9 @@ def analyse(
     if root is None:
         raise DataError("error.no_inertia")
     fit = Fit(sample, root, code(supplementary, (), False, sample, notes), int(n_axes))
-    roles = dict.fromkeys(
-        replace(plan, requests=plan.requests + supplementary).columns(), "supplementary"
-    )
+    # The columns of a table of distances are its rows again: none is active, and none has a role.
+    asked = replace(plan, requests=plan.requests + supplementary).columns()
+    roles = dict.fromkeys(asked if sample.active_columns else [], "supplementary")
     roles |= {column: "active" for columns in sample.active_columns.values() for column in columns}
     return Analysis(
         fit, table, tuple(dict.fromkeys(notes)), roles, table, Specification(plan.method)

@@ -17,6 +17,8 @@ def dimensions(analysis: "Analysis", say: Speaker) -> str:
     """Such as "15 rows × 12 variables"."""
     fit = analysis.fit
     rows = np.count_nonzero(fit.sample.weights)
+    if not analysis.roles:
+        return say("word.size_of_distances", rows=rows)
     columns = sum(len(block.coding.columns) for block in fit.root.blocks)
     key = "word.size_in_variables" if len(analysis.links) > len(analysis.columns) else "word.size"
     return say(key, rows=rows, columns=columns)

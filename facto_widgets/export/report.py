@@ -74,7 +74,7 @@ class Document:
         analysis, say = self.analysis, self.look.say
         roles = analysis.roles
         # The columns of a table of distances are its rows again, not variables.
-        columns = analysis.table.columns if analysis.fit.sample.active_columns else []
+        columns = analysis.table.columns if roles else []
         groups = analysis.groups
         named = {
             "active_columns": [c for c in columns if roles.get(c) == "active"],

@@ -37,7 +37,7 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
                 # Bars start at 0 unless that would hide the difference.
                 from_zero = min(mean, overall) >= 0 and overall < 4 * reach
                 span = 0 if from_zero else overall - 1.2 * reach, overall + reach
-                cells = _compared(mean, overall, span, ".4g", say)
+                cells = _compared(mean, overall, span, _spec(line["overall_deviation"]), say)
             else:
                 shares = best[["share_in_class", "overall_share"]].to_numpy()
                 top = 100 if table is description.categories else shares.max()
@@ -57,6 +57,12 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
         for name in ("v_test", "here", "overall")
     )
     return _table(["", *titles, ""], body)
+
+
+def _spec(deviation: float) -> str:
+    """As many decimals as give the deviation two digits."""
+    decimals = 1 - int(np.floor(np.log10(deviation)))
+    return f".{max(decimals, 0)}f" if abs(decimals) < 6 else ".4g"
 
 
 def signed_bars(

@@ -159,7 +159,7 @@ class Drawing:
         self.notes.append(self.look.say("view.sample", shown=MOST_POINTS, total=count))
         # One row from each of equal stretches: a seeded sample that needs no sorting.
         starts = np.linspace(0, count, MOST_POINTS + 1).astype(np.intp)
-        return np.asarray(np.random.default_rng(0).integers(starts[:-1], starts[1:]))
+        return np.asarray(np.random.default_rng(0).integers(starts[:-1], starts[1:]), np.intp)
 
     @staticmethod
     def _faded(count: int, chosen: Ints) -> np.ndarray:
@@ -201,7 +201,7 @@ class Drawing:
                 italic=not cloud.is_active[named[k]],
                 faded=bool(len(chosen)) and not selected[k],
             )
-            self.labels.append((scores[k] + 0.5 * (name != "rows"), label))
+            self.labels.append((scores[k], label))
         entries = list(colours.legend.items())
         self.keys += [
             Key("solid", color, naming.shortened(text, 22)) for text, color in entries[:MOST_KEYS]

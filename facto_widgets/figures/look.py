@@ -22,7 +22,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "ellipses": (None, "confidence", "concentration", "hulls"),
     "scaling": ("symmetric", "rows", "columns"),
     "stars": ("selected", "all", "paths"),
-    "of": (None, "rows", "columns", "links", "categories", "groups"),
+    "of": (None, "rows", "columns", "categories", "links", "groups"),
     "on": ("plane", "x", "y"),
     "show": ("all", "active", "supplementary"),
 }

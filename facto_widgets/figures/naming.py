@@ -3,7 +3,7 @@
 import numpy as np
 
 from facto_widgets.analysis.clouds import Barycentres, Cloud
-from facto_widgets.engine.arrays import Floats, Ints, largest
+from facto_widgets.engine.arrays import Floats, Ints, largest, ratio
 from facto_widgets.figures.look import Look
 from facto_widgets.tables.table import Label
 from facto_widgets.text import Speaker
@@ -46,7 +46,7 @@ def point_names(cloud: Cloud, positions: Ints, say: Speaker, length: int = LONGE
 
 
 def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> tuple[Ints, Floats]:
-    """The points of `drawn` to label, and how telling each is, from 0 to 1 (2 if selected)."""
+    """The points of `drawn` to label, and how telling each is, up to 2 if it is selected."""
     rule, axes = look.row_labels if name == "rows" else look.labels, look.dimensions
     active, weights = cloud.is_active[drawn], cloud.weights[drawn]
     squares = (cloud.positions[drawn][:, axes] ** 2).sum(axis=1)
@@ -54,10 +54,12 @@ def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> 
         weights * squares if cloud.inertias is None else cloud.inertias[drawn][:, axes].sum(axis=1)
     )
     scores = np.where(
-        active,
-        inertias / (inertias.max(initial=0) or 1),
-        squares / (squares.max(initial=0) or 1) / 2,
+        active, ratio(inertias, inertias.max(initial=0)), ratio(squares, squares.max(initial=0)) / 2
     )
+    # What the rows are read by comes before them; a throng of supplementary points, after all.
+    scores += 0.5 * (name != "rows")
+    if np.count_nonzero(~active) > FEW_ROWS:
+        scores[~active] /= 1000
     if rule == "contribution":
         mean = cloud.eigenvalues[axes].sum() / max(np.count_nonzero(cloud.weights), 1)
         scores[inertias < mean * (1 - 1e-9)] = -1

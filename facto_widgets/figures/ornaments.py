@@ -162,7 +162,8 @@ def add_trails(drawing: Drawing, name: str) -> None:
     at = {label: k for k, label in enumerate(cloud.labels_at(np.arange(len(cloud))))}
     steps = [pair for t in trails for pair in pairwise(at[x] for x in t.labels if x in at)]
     if steps := [pair for pair in steps if not np.isnan(points[list(pair)]).any()]:
-        colors = drawing.colouring.of(name).paint.take(np.array([end for _, end in steps])).colors
+        own = drawing.colouring.of(name).paint.colors
+        colors = [own[start] if own[start] == own[end] else palette.MUTED for start, end in steps]
         drawing.under.append(
             Paths(list(points[np.array(steps)]), "thin", colors, [0.55] * len(steps))
         )

@@ -76,7 +76,8 @@ def _shuffled(
     weights = None if counted else pd.Series(sample.weights[rows])
     if sample.counted and not counted:
         size = min(max(round(sample.size), len(rows)), MOST_INDIVIDUALS)
-        rows, weights = np.repeat(rows, random.multinomial(size, sample.weights[rows])), None
+        copies = random.multinomial(size, sample.weights[rows]).astype(np.intp)
+        rows, weights = np.repeat(rows, copies), None
     drawn = {
         column: sample.table[column].array.take(random.permutation(rows))
         for kind in ("numeric", "categorical")

@@ -1,22 +1,25 @@
 """The JavaScript and CSS of `js/src`, which the wheel carries as they are."""
 
 import re
-from base64 import b64encode
 from functools import cache
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
 _FOLDER = _PACKAGE / "_js" if (_PACKAGE / "_js").is_dir() else _PACKAGE.parent / "js" / "src"
+_IMPORT = re.compile(r'^import {[^}]*} from "\./([\w.]+)";\n', re.M)
+
+
+def _with_imports(name: str) -> dict[str, str]:
+    """The text of a module, after that of each one it needs."""
+    text = (_FOLDER / name).read_text("utf-8")
+    needed = (_with_imports(other) for other in _IMPORT.findall(text))
+    return {file: x for texts in needed for file, x in texts.items()} | {name: text}
 
 
 @cache
 def module(name: str) -> str:
-    """A module with its imports inlined, since anywidget cannot resolve relative ones."""
-
-    def inlined(match: re.Match[str]) -> str:
-        return f'from "data:text/javascript;base64,{b64encode(module(match[1]).encode()).decode()}"'
-
-    return re.sub(r'from "\./([\w.]+)"', inlined, (_FOLDER / name).read_text("utf-8"))
+    """One text, since anywidget cannot resolve relative imports. Top-level names must differ."""
+    return _IMPORT.sub("", "\n".join(_with_imports(name).values()))
 
 
 @cache

@@ -17,7 +17,8 @@ import facto_widgets as fw
 assert "site-packages" in fw.__file__
 fw.datasets.temperatures().iloc[:, :12].to_excel("cities.xlsx")
 explorer = fw.explore("cities.xlsx", language="fr", n_clusters=3)
-assert "fw-labels" in explorer.maps[0].overlay._css and "data:" in explorer.maps[0].overlay._esm
+overlay = explorer.maps[0].overlay
+assert "fw-labels" in overlay._css and "class Viewport" in overlay._esm
 assert "effet taille" in fw.report(explorer, "report.html").read_text("utf-8")
 print(round(explorer.analysis.eigenvalues["eigenvalue"][1], 2))
 """

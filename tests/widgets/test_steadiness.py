@@ -62,3 +62,14 @@ def test_a_group_keeps_its_colour_while_others_come_and_go(explore):
     control(explorer, "Leave rest out").click()
     assert "rest" not in legend()
     assert legend().items() < before.items()
+
+
+def test_an_axis_is_carried_on_by_its_closest_match(explore):
+    """Without T1 and T2, the old axis 2 also resembles the new axis 1, though less."""
+    wines = fw.datasets.wine()
+    explorer = explore(fw.famd(wines), axis_names={1: "quality"})
+    before = explorer.analysis.rows.coordinates[1]
+    explorer.supplementary_rows = ["T1", "T2"]
+    assert explorer.axis_names == {1: "quality"}
+    assert explorer.analysis.rows.coordinates[1].corr(before) > 0.9
+    assert "is now axis 1" not in status(explorer)

@@ -87,7 +87,9 @@ def eigenvalues(analysis: Analysis, look: Look) -> Scene:
 
 
 def contributing_clouds(analysis: Analysis) -> list[str]:
-    return [name for name in CHOICES["of"] if name and analysis.cloud(name).is_active.any()]
+    """The default comes first: the rows, unless there are too many to know by name."""
+    names = [name for name in CHOICES["of"] if name and analysis.cloud(name).is_active.any()]
+    return names if len(analysis.rows) <= naming.ALL_ROWS_UP_TO else [*names[1:], names[0]]
 
 
 def contributions(analysis: Analysis, look: Look) -> Scene:

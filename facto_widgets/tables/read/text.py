@@ -52,6 +52,8 @@ def read_text(raw: bytes, options: Options) -> list[Line]:
 
 
 def _decode(raw: bytes, options: Options) -> str:
+    if not raw:
+        raise DataError("file.empty")
     if options.encoding is None:
         from charset_normalizer import from_bytes
 

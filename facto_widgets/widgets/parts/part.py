@@ -40,7 +40,7 @@ class Part:
     @property
     def has_variables(self) -> bool:
         """A table of distances has none."""
-        return bool(self.analysis.fit.sample.active_columns)
+        return bool(self.analysis.roles)
 
     def do(self, edit: Callable[..., Settings], *arguments: Any, **keywords: Any) -> Handler:
         """A handler that applies an edit to the state as it is when the event arrives."""

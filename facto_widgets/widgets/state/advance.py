@@ -19,7 +19,6 @@ from facto_widgets.widgets.state.snapshot import Settings, Source, State
 
 COMPARED_ROWS = 4_000
 SAME_AXIS = 0.71
-"""Just above √½, so that an axis can correlate this much with only one of the new axes."""
 STEADIED_AXES = 4
 
 
@@ -125,8 +124,12 @@ def _heirs(links: Floats) -> dict[int, int]:
 
     Later axes that match nothing are left alone.
     """
-    strong = np.argwhere(np.abs(links) > SAME_AXIS)
-    heirs = {int(old): int(new) for old, new in strong}
+    heirs: dict[int, int] = {}
+    # Once rows have left, the old axes are correlated, so several may resemble one new axis.
+    strong = np.argwhere(np.abs(links) > SAME_AXIS).tolist()
+    for old, new in sorted(strong, key=lambda pair: -abs(links[pair[0], pair[1]])):
+        if old not in heirs and new not in heirs.values():
+            heirs[old] = new
     for axis in range(min(*links.shape, STEADIED_AXES)):
         if axis not in heirs and axis not in heirs.values():
             heirs[axis] = axis
