@@ -1,7 +1,9 @@
 """The task: from a DataFrame, a fit on 5 axes and the rows' coordinates, contributions and cos²."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
 import tracemalloc
 from functools import partial
@@ -166,10 +168,11 @@ def growth():
 
 def importing():
     yield "pandas (ms)", "facto_widgets (ms)", "Ratio"
-    commands = ([sys.executable, "-c", f"import {name}"] for name in ("pandas", "facto_widgets"))
-    a, b = seconds(
-        *(partial(subprocess.run, command, check=True) for command in commands), rounds=15
-    )
+    with tempfile.TemporaryDirectory() as cache:  # with bytecode cached, as after a first use
+        variables = os.environ | {"PYTHONPYCACHEPREFIX": cache, "PYTHONDONTWRITEBYTECODE": ""}
+        run = partial(subprocess.run, env=variables, check=True)
+        commands = ([sys.executable, "-c", f"import {x}"] for x in ("pandas", "facto_widgets"))
+        a, b = seconds(*(partial(run, command) for command in commands), rounds=15)
     yield f"{1000 * a:.0f}", f"{1000 * b:.0f}", f"{b / a:.2f}"
 
 

@@ -44,14 +44,18 @@ class Member:
 
 
 def members(fit: Fit) -> list[Member]:
-    def walk(parent: Node, active: bool, reach: float, dilation: int) -> Iterator[Member]:
-        dilation *= sum(child.active for child in parent.children)
-        for node in parent.children:
-            separate = Fit(fit.sample, node, (), fit.max_axes)
-            yield Member(node, separate, active and node.active, reach, dilation)
-            yield from walk(node, active and node.active, reach * node.weight, dilation)
+    """Every group, parents before their children."""
+    return list(_below(Member(fit.root, fit, active=True, reach=1.0, dilation=1), reach=1.0))
 
-    return list(walk(fit.root, True, 1.0, 1))
+
+def _below(parent: Member, reach: float) -> Iterator[Member]:
+    fit, nodes = parent.separate, parent.node.children
+    dilation = parent.dilation * sum(node.active for node in nodes)
+    for node in nodes:
+        separate = Fit(fit.sample, node, (), fit.max_axes)
+        member = Member(node, separate, parent.active and node.active, reach, dilation)
+        yield member
+        yield from _below(member, reach * node.weight)
 
 
 def find_path(paths: list[Path], name: Label) -> Path:
@@ -108,7 +112,8 @@ class Groups(Cloud):
             partial(np.array, norms),
             inertias=positions * weights[:, None],
             groups=tuple(member.node.path for member in found),
-            analysis=analysis,
+            # A copy with no caches: a cycle would keep a large fit in memory after its last use.
+            analysis=replace(analysis),
             members=found,
         )
 

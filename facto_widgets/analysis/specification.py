@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from inspect import signature
+from functools import cache
+from inspect import Parameter, signature
 from typing import Any
 
 from facto_widgets.tables.calls import FUNCTIONS, Call
@@ -18,15 +19,15 @@ class Specification:
     flipped: frozenset[int] = frozenset()
 
     def accepts(self, option: str) -> bool:
-        return option in signature(FUNCTIONS[self.method]).parameters
+        return option in _parameters(self.method)
 
     def get(self, option: str) -> Any:
-        parameter = signature(FUNCTIONS[self.method]).parameters.get(option)
+        parameter = _parameters(self.method).get(option)
         return self.options.get(option, parameter.default if parameter else None)
 
     def with_options(self, **changes: Any) -> "Specification":
         options = {**self.options, **changes}
-        parameters = list(signature(FUNCTIONS[self.method]).parameters.values())[1:]
+        parameters = list(_parameters(self.method).values())[1:]
         kept = {
             each.name: options[each.name]
             for each in parameters
@@ -39,6 +40,11 @@ class Specification:
         if self.part:
             call = replace(self.part, on=call, is_method=True)
         return call.then("flip", *sorted(self.flipped)) if self.flipped else call
+
+
+@cache
+def _parameters(method: str) -> Mapping[str, Parameter]:
+    return signature(FUNCTIONS[method]).parameters
 
 
 def _is_default(value: Any, default: Any) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.arrays import Floats, Ints, largest, ratio
 from facto_widgets.figures import naming, palette
 from facto_widgets.figures.colouring import Colouring, Colours
 from facto_widgets.figures.look import Look
@@ -27,6 +27,7 @@ from facto_widgets.figures.scene import (
 )
 
 MOST_POINTS = 100_000
+OUTERMOST = 1_000
 MOST_GLIDING = 2_000
 MOST_ARROWS = 150
 MOST_RINGS = 8
@@ -84,8 +85,8 @@ class Drawing:
         cloud, colours = self.analysis.cloud(name), self.colouring.of(name)
         chosen = self.look.chosen(self.analysis, name)
         faded = self._faded(len(cloud), chosen)
-        drawn = self._sample(len(cloud)) if only is None else only
-        base = np.clip(1500 / max(len(drawn), 1) ** 0.5, 8, 60) * (1 if name == "rows" else 1.15)
+        drawn = self._sample(points) if only is None else only
+        base = np.clip(1400 / max(len(drawn), 1) ** 0.5, 4, 60) * (1 if name == "rows" else 1.15)
         piles: Floats = np.ones(len(drawn))
         if name == "rows":
             kinds = (
@@ -153,13 +154,17 @@ class Drawing:
             return [f"rows/{row}" for row in self.analysis.fit.sample.positions[positions].tolist()]
         return [f"{name}/{label!r}" for label in self.analysis.cloud(name).labels_at(positions)]
 
-    def _sample(self, count: int) -> Ints:
-        if count <= MOST_POINTS:
+    def _sample(self, points: Floats) -> Ints:
+        if (count := len(points)) <= MOST_POINTS:
             return np.arange(count)
-        self.notes.append(self.look.say("view.sample", shown=MOST_POINTS, total=count))
-        # One row from each of equal stretches: a seeded sample that needs no sorting.
-        starts = np.linspace(0, count, MOST_POINTS + 1).astype(np.intp)
-        return np.asarray(np.random.default_rng(0).integers(starts[:-1], starts[1:]), np.intp)
+        # One row from each of equal stretches, and the outermost, which chance would miss.
+        starts = np.linspace(0, count, MOST_POINTS - OUTERMOST + 1).astype(np.intp)
+        kept = np.zeros(count, bool)
+        kept[np.random.default_rng(0).integers(starts[:-1], starts[1:])] = True
+        reach = np.einsum("ij,ij,j->i", points, points, ratio(1, points[kept].var(axis=0)))
+        kept[largest(reach, OUTERMOST)] = True
+        self.notes.append(self.look.say("view.sample", shown=int(kept.sum()), total=count))
+        return np.flatnonzero(kept)
 
     @staticmethod
     def _faded(count: int, chosen: Ints) -> np.ndarray:
@@ -184,7 +189,7 @@ class Drawing:
         cloud, say = self.analysis.cloud(name), self.look.say
         self.clouds[name] = points if name == "rows" else _only(points, drawn)
         self.include(points if name == "rows" else points[drawn])
-        if len(chosen) <= MOST_RINGS and len(ringed := np.intersect1d(chosen, drawn)):
+        if len(chosen) <= MOST_RINGS and len(ringed := chosen[np.isin(chosen, drawn)]):
             self.over.append(dots(points[ringed], "ring", [palette.INK] * len(ringed), 190))
         named, scores = naming.labelled(name, cloud, drawn, chosen, self.look)
         colors, selected = colours.paint.take(named).colors, np.isin(named, chosen)
@@ -260,5 +265,5 @@ def _stacks(points: Floats, kinds: Ints) -> tuple[Ints, Floats]:
     places, kinds = places[order], kinds[order]
     firsts = np.flatnonzero(np.r_[True, (np.diff(places) != 0) | (np.diff(kinds) != 0)])
     piles = np.searchsorted(places, places[firsts], side="right") - firsts
-    largest_first = np.lexsort((order[firsts], -piles))
-    return order[firsts][largest_first], piles[largest_first].astype(float)
+    biggest_first = np.lexsort((order[firsts], -piles))
+    return order[firsts][biggest_first], piles[biggest_first].astype(float)

@@ -49,7 +49,7 @@ def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> 
     """The points of `drawn` to label, and how telling each is, up to 2 if it is selected."""
     rule, axes = look.row_labels if name == "rows" else look.labels, look.dimensions
     active, weights = cloud.is_active[drawn], cloud.weights[drawn]
-    squares = (cloud.positions[drawn][:, axes] ** 2).sum(axis=1)
+    squares = np.sum([cloud.positions[drawn, axis] ** 2 for axis in axes], axis=0)
     inertias = (
         weights * squares if cloud.inertias is None else cloud.inertias[drawn][:, axes].sum(axis=1)
     )

@@ -221,6 +221,14 @@ class Table:
             raise DataError("error.infinite", column=columns[position], row=self.row_label(row))
         return values
 
+    def less(self, columns: list[Label], origins: Floats, out: Floats | None = None) -> Floats:
+        """`numbers` less one origin for each column, with no copy first where they lie together."""
+        if self._finite.issuperset(columns):
+            first, count = self._slots[columns[0]], len(columns)
+            if all(self._slots[column] == first + k for k, column in enumerate(columns)):
+                return np.subtract(self._floats[:, first : first + count], origins, out=out)
+        return np.subtract(self.numbers(columns), origins, out=out)
+
     def _read_numbers(self, column: Label) -> Floats:
         if column in self._slots:
             return self._floats[:, self._slots[column]]

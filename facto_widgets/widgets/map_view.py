@@ -107,7 +107,7 @@ class Overlay(Panel):
             "language": look.language,
             "extent": [float(side) for side in scene.extent],
             "equal": scene.equal_units,
-            "ticks": [scene.x.ticks, scene.y.ticks],
+            "axes": [vars(scene.x), vars(scene.y)],
             "cut": scene.cut,
             "labels": [vars(label) | {"color": css_color(label.color)} for label in scene.labels],
             "targets": [_target(layer) for layer in self._targets[self._number]],

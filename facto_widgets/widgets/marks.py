@@ -31,7 +31,7 @@ def on_canvas(layer: Markers) -> bool:
 
 
 class Marks:
-    """The browser owns the scales' limits and the ticks, since only it knows the figure's size."""
+    """The browser owns the scales and the axes, since only it knows the figure's size."""
 
     def __init__(self) -> None:
         x, y = (bqplot.LinearScale(min=-1, max=1, allow_padding=False) for _ in "xy")
@@ -77,8 +77,6 @@ class Marks:
         for stroke, lines in self.lines.items():
             layers = [x for x in scene.layers if isinstance(x, Paths) and x.stroke == stroke]
             _set(lines, _lines_state(layers, stroke))
-        for axis, wanted in zip(self.axes, (scene.x, scene.y), strict=True):
-            _set(axis, {"label": wanted.title, "visible": wanted.ticks != ()})
 
     def close(self) -> None:
         for widget in self._owned:

@@ -1,5 +1,6 @@
 """A widget that shows a tree of markup, and runs its handlers when the browser reports events."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -44,7 +45,8 @@ class Panel(anywidget.AnyWidget):
 
     def _next_tree(self, last: dict[str, Any]) -> dict[str, Any]:
         handlers: list[Handler] = []
-        root = serialised(self._render(), handlers)
+        # As one string, it is not searched for buffers, nor compared node by node, on its way.
+        root = json.dumps(serialised(self._render(), handlers), separators=(",", ":"))
         version = last.get("version", 0) + (root != last.get("root"))
         self._handlers[version] = handlers
         self._handlers.pop(version - KEPT_VERSIONS, None)

@@ -1,7 +1,7 @@
 /** Paints large clouds, pixel by pixel, on a canvas under bqplot's marks. */
 
 const OPACITY = 0.55;
-const FADED = 0.07;
+const FADED = 0.02;
 
 /** @param {HTMLCanvasElement} canvas @param {string} color Any CSS colour. */
 function channels(canvas, color) {
@@ -35,7 +35,7 @@ export function paintClouds(canvas, targets, view) {
   const ink = new Float32Array(4 * width * height);
   for (const { points, codes = [], sizes = [], faded = [], palette = [], round = true } of clouds) {
     const colors = palette.map((color) => channels(canvas, color));
-    const opacity = Math.min(OPACITY, 60 / Math.sqrt(codes.length));
+    const opacity = Math.min(OPACITY, 30 / Math.sqrt(codes.length));
     /** @type {number[][]} */
     const stamps = [];
     for (const dim of [1, 0]) {
@@ -62,7 +62,8 @@ export function paintClouds(canvas, targets, view) {
   for (let at = 0; at < ink.length; at += 4) {
     if (ink[at + 3] === 0) continue;
     for (let c = 0; c < 3; c++) image.data[at + c] = ink[at + c] / ink[at + 3];
-    image.data[at + 3] = 255 * ink[at + 3];
+    // The root keeps a lone point visible, where thousands must still leave shades.
+    image.data[at + 3] = 255 * Math.sqrt(ink[at + 3]);
   }
   canvas.getContext("2d")?.putImageData(image, 0, 0);
 }

@@ -20,6 +20,17 @@ async function plotArea(el, signal) {
 }
 
 /**
+ * Hide the picture in the next output, which only an explorer displayed on its own has.
+ * @param {HTMLElement} root @param {AbortSignal} signal
+ */
+function hideStill(root, signal) {
+  const own = ":is(.jp-OutputArea-output, .jp-OutputArea-output > .fw-start) > .fw-pictured";
+  const output = root.closest(own)?.closest(".jp-OutputArea-child");
+  output?.setAttribute("data-fw-live", "");
+  signal.addEventListener("abort", () => output?.removeAttribute("data-fw-live"));
+}
+
+/**
  * @param {import("./mount.js").Model} model @param {HTMLElement} el
  * @param {import("./mount.js").Report} report @param {AbortSignal} signal
  */
@@ -38,6 +49,7 @@ async function attach(model, el, report, signal) {
   let resting = 0;
   const keepPicture = async () => {
     const explorer = root.closest(".fw-explorer");
+    resting = 0;
     if (explorer?.querySelector(".fw-map:not(:has(.fw-labels))")) return rest();
     if (!explorer || explorer.querySelector(".fw-asleep")) return;
     const picture = await pictureOf(explorer);
@@ -48,6 +60,10 @@ async function attach(model, el, report, signal) {
     if (plot.scene.picture) resting = setTimeout(keepPicture, REST_MS);
   };
   rest();
+  // A hand on the mouse may be about to click: the picture waits for it.
+  const postpone = () => resting && rest();
+  root.closest(".fw-explorer")?.addEventListener("pointermove", postpone, { signal });
+  hideStill(root, signal);
   const show = () => {
     hover(null);
     plot.show(readScene(model.get("scene")));

@@ -16,10 +16,12 @@ export function mount(model, el, signal) {
   /** @type {Record<string, unknown>[]} */
   let queue = [];
   let waiting = false;
+  // A control that the user edited must show the kernel's value again, even if that is unchanged.
+  let edited = false;
 
   const draw = () => {
     const focused = document.activeElement?.getAttribute("data-key");
-    patchChildren(el, [model.get("tree").root]);
+    patchChildren(el, [JSON.parse(model.get("tree").root)]);
     const moved = focused && el.querySelector(`[data-key="${CSS.escape(focused)}"]`);
     if (moved instanceof HTMLElement) moved.focus({ preventScroll: true });
   };
@@ -35,6 +37,7 @@ export function mount(model, el, signal) {
   /** @type {Report} */
   const report = (event) => {
     if (event.live) queue = queue.filter((old) => old.handler !== event.handler);
+    edited ||= typeof event.value !== "object";
     queue.push(event);
     if (!waiting) flush();
   };
@@ -44,7 +47,8 @@ export function mount(model, el, signal) {
     if (message.download && waiting) save(message.download, buffers[0]);
     if (!message.done) return;
     flush();
-    if (!waiting) draw();
+    if (!waiting && edited) draw();
+    edited &&= waiting;
   };
 
   model.on("change:tree", draw);

@@ -1,9 +1,9 @@
-/** The overlay's side of a bqplot figure. It alone sets the scales' limits and the ticks. */
+/** The overlay's side of a bqplot figure. It alone sets the scales' limits and the axes. */
 
 import { paintClouds } from "./cloud.js";
 import { Labels } from "./labels.js";
 import { set, svg } from "./svg.js";
-import { ticks, tickText, Viewport } from "./viewport.js";
+import { steadied, ticks, tickText, Viewport } from "./viewport.js";
 
 const GLIDE_MS = 350;
 const MOST_GLIDING = 400;
@@ -82,7 +82,8 @@ export class Plot {
     for (const point of glide ? this.svg.querySelectorAll(".object_grp") : []) {
       this.#places.set(datum(point).unique_id, point.getAttribute("transform") ?? "");
     }
-    this.scene = scene;
+    const same = scene.frame === this.scene.frame && scene.equal;
+    this.scene = same ? { ...scene, extent: steadied(this.scene.extent, scene.extent) } : scene;
     this.draw(glide);
   }
 
@@ -99,11 +100,13 @@ export class Plot {
     this.labels.group.classList.toggle("fw-gliding", glide);
     this.figure.get("axes").forEach((/** @type {any} */ axis, /** @type {number} */ side) => {
       const [min, max] = view.limits.slice(2 * side);
-      const wanted = scene.ticks[side] ?? ticks(min, max, side ? view.unitY : view.unitX);
+      const { title, ticks: fixed } = scene.axes[side];
+      const wanted = fixed ?? ticks(min, max, side ? view.unitY : view.unitX);
       const values = wanted.filter((value) => value >= min && value <= max);
       const texts = Object.fromEntries(
         values.map((value) => [value, tickText(value, scene.language)]),
       );
+      axis.set({ label: title, visible: fixed?.length !== 0 });
       // In this order, since each redraw of the axis keeps the labels that it started with.
       axis.set({ tick_labels: texts });
       axis.set({ tick_values: values });

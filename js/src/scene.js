@@ -6,7 +6,8 @@
  * @typedef {{points: Float32Array, boxes: number[][], codes?: Uint16Array, sizes?: Uint8Array,
  *   faded?: Uint8Array, palette?: string[], round?: boolean}} Target
  * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
- *   extent: import("./viewport.js").Extent, ticks: (number[] | null)[], cut: number | null,
+ *   extent: import("./viewport.js").Extent, cut: number | null,
+ *   axes: {title: string, ticks: number[] | null}[],
  *   labels: Label[], targets: Target[], picture: boolean}} Scene
  * @typedef {import("./viewport.js").Viewport} Viewport
  */

@@ -5,6 +5,9 @@
 
 const LEAST_ZOOM = 0.2;
 const MOST_ZOOM = 500;
+// Shares of the frame. An extent has a margin wider than the first, so no point is lost.
+const MOST_OVERFLOW = 0.035;
+const MOST_SLACK = 0.1;
 
 export class Viewport {
   /**
@@ -59,6 +62,16 @@ export class Viewport {
   panned(dx, dy) {
     return { k: this.zoom.k, x: this.zoom.x - dx * this.unitX, y: this.zoom.y + dy * this.unitY };
   }
+}
+
+/**
+ * The old extent if the new one hardly differs: only the points then move, and not the frame.
+ * @param {Extent} old @param {Extent} wanted @returns {Extent}
+ */
+export function steadied(old, wanted) {
+  const size = Math.max(old[1] - old[0], old[3] - old[2]);
+  const overflows = wanted.map((side, k) => ((side - old[k]) * (k % 2 ? 1 : -1)) / size);
+  return overflows.every((share) => share < MOST_OVERFLOW && share > -MOST_SLACK) ? old : wanted;
 }
 
 /**

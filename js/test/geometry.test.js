@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { overlap, place } from "../src/placing.js";
 import { nearest } from "../src/scene.js";
-import { ticks, tickText, Viewport } from "../src/viewport.js";
+import { steadied, ticks, tickText, Viewport } from "../src/viewport.js";
 
 const close = (a, b) => assert.ok(Math.abs(a - b) < 1e-9, `${a} is not ${b}`);
 
@@ -27,6 +27,13 @@ test("a zoom keeps the point under the pointer, and a pan follows it", () => {
   const panned = after(zoomed.panned(15, -20));
   close(panned.pixelX(x), 135);
   close(panned.pixelY(y), 70);
+});
+
+test("the frame stays for a small change, and follows a large one", () => {
+  const old = [-5, 5, -3, 3];
+  assert.equal(steadied(old, [-5.2, 4.5, -3, 3.1]), old);
+  assert.notEqual(steadied(old, [-5, 6, -3, 3]), old);
+  assert.notEqual(steadied(old, [-2, 2, -1, 1]), old);
 });
 
 test("ticks are round, and written in the reader's language", () => {

@@ -1,3 +1,7 @@
+import gc
+import weakref
+from dataclasses import replace
+
 import ipywidgets
 import numpy as np
 import pytest
@@ -212,3 +216,19 @@ def test_hidden_tabs_compute_nothing(explore, monkeypatch):
     assert "Reading" not in text_of(explorer)
     control(explorer, "Rows").click()
     assert drawn == {"axes", "rows"}
+
+
+@pytest.mark.parametrize("tab", TABS)
+def test_a_refit_frees_the_fit_before_it(explore, tab):
+    """At once, and not at the next collection: on a large table each fit holds a coded copy."""
+    wines, groups = fw.datasets.wine(), fw.datasets.wine_groups()
+    explorer = explore(fw.mfa(wines, groups), n_clusters=3, selection=["T1", "T2"])
+    explorer.store.change(lambda state: replace(state.settings, tab=tab))
+    gc.disable()
+    try:
+        explorer.supplementary_rows = ["1VAU"]
+        earlier = weakref.ref(explorer.analysis.fit.root.blocks[-1].matrix)
+        explorer.supplementary_rows = ["2ING"]
+        assert earlier() is None
+    finally:
+        gc.enable()

@@ -1,5 +1,6 @@
 """Uses a widget as the browser does: it reads the panels' markup, and sends them events."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -54,7 +55,11 @@ def elements(widget):
         for child in tree[2]:
             yield from () if isinstance(child, str) else walk(panel, child)
 
-    return [element for panel in panels(widget) for element in walk(panel, panel.tree["root"])]
+    return [
+        element
+        for panel in panels(widget)
+        for element in walk(panel, json.loads(panel.tree["root"]))
+    ]
 
 
 def controls(widget):
@@ -74,7 +79,9 @@ def control(widget, name, nth=0):
 
 
 def text_of(widget):
-    return " ".join(Control(panel, *panel.tree["root"]).text for panel in panels(widget))
+    return " ".join(
+        Control(panel, *json.loads(panel.tree["root"])).text for panel in panels(widget)
+    )
 
 
 def status(explorer):

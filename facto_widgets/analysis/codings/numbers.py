@@ -66,10 +66,9 @@ class Numbers:
         table, inverses = sample.table, 1 / self.scales
         coded = np.empty((len(table), len(self.columns)), order="F")
         for slab in slabs(len(self.columns), len(table)):
-            values = table.numbers(self.columns[slab])
-            values -= self.origins[slab]
+            values = table.less(self.columns[slab], self.origins[slab], out=coded[:, slab])
             values -= self.offsets[slab]
-            np.multiply(values, inverses[slab], out=coded[:, slab])
+            values *= inverses[slab]
         if table.gaps_in(self.columns):
             np.nan_to_num(coded, copy=False)
         return Matrix.of(coded)

@@ -142,10 +142,10 @@ class Pager(Part):
         text, cloud = self.say.label(sheet.index[line]), sheet.cloud
         if cloud is None or position < 0:
             return tag("th", text)
-        analysis = self.analysis
+        size = len(self.analysis.cloud(cloud))
 
         def pick(event: dict[str, bool]) -> None:
-            if len(self.analysis.cloud(cloud)) == len(analysis.cloud(cloud)):
+            if len(self.analysis.cloud(cloud)) == size:
                 self.do(showing.select, {cloud: np.array([position])}, event["add"])(None)
 
         return tag("th", tag("button", text, on_click=pick, title=self.say("ui.select_tip")))

@@ -1,5 +1,6 @@
 """What every control and tab starts from."""
 
+import weakref
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -19,7 +20,6 @@ class Part:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._remembered: dict[str, tuple[tuple[object, ...], Any]] = {}
 
     @property
     def state(self) -> State:
@@ -41,6 +41,11 @@ class Part:
     def has_variables(self) -> bool:
         """A table of distances has none."""
         return bool(self.analysis.roles)
+
+    def while_current(self, handler: Handler) -> Handler:
+        """For a handler that means nothing after a refit. It does not keep the old fit alive."""
+        fitted = weakref.ref(self.analysis)
+        return lambda value: handler(value) if fitted() is self.analysis else None
 
     def do(self, edit: Callable[..., Settings], *arguments: Any, **keywords: Any) -> Handler:
         """A handler that applies an edit to the state as it is when the event arrives."""
@@ -65,12 +70,12 @@ class Part:
 
     def remember(self, name: str, compute: Callable[[], Result], *inputs: object) -> Result:
         """The last result of `compute`, if its inputs are still the same objects or values."""
-        last = self._remembered.get(name)
+        last = self.store.memory.get((self, name))
         plain = str, int, tuple
         if last is None or not all(
             a is b or (isinstance(a, plain) and isinstance(b, plain) and a == b)
             for a, b in zip(last[0], inputs, strict=True)
         ):
-            last = self._remembered[name] = inputs, compute()
+            last = self.store.memory[self, name] = inputs, compute()
         result: Result = last[1]
         return result

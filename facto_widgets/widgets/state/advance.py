@@ -152,7 +152,7 @@ def _adapted(look: Look, analysis: Analysis, rows: Ints, heirs: dict[int, int]) 
             if len(replace(look, focus=(pair,)).chosen(analysis, pair[0]))
         ),
         color_by=look.color_by if coloured else None,
-        of=look.of if look.of in contributing_clouds(analysis) else None,
+        of=look.of if look.of and look.of in contributing_clouds(analysis) else None,
         regions=False,
         reference=False,
     )

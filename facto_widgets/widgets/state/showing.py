@@ -68,6 +68,13 @@ def select(state: State, points: Mapping[str, Ints], add: bool = False) -> Setti
     return show(state, selection=np.sort(rows), focus=tuple(focus))
 
 
+def select_class(state: State, code: int) -> Settings:
+    if not (clustering := state.clustering):
+        return state.settings
+    inside = (clustering.codes == code) & clustering.tree.cloud.is_active
+    return select(state, {clustering.tree.of: np.flatnonzero(inside)})
+
+
 def set_cut(state: State, **changes: Any) -> Settings:
     """Change the cut. The first one also colours the map by class, and shows the tree."""
     settings = state.settings

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from facto_widgets.text import Message
 from facto_widgets.widgets.state.advance import advance, restore
@@ -21,6 +22,8 @@ class Store(Host):
         self.future: list[Settings] = []
         self.followers: list[Callable[[], object]] = []
         """Told after the views. They run users' callbacks, whose errors are not the state's."""
+        self.memory: dict[object, tuple[tuple[object, ...], Any]] = {}
+        """What the tabs worked out for this analysis. It goes with it, since it may be large."""
         self.hidden_tabs: tuple[str, ...] = ()
         self._drawn: tuple[State, list[Settings], list[Settings]] = state, [], []
 
@@ -62,6 +65,8 @@ class Store(Host):
 
     def announce(self) -> None:
         self.progress = None
+        if self.state.analysis is not self._drawn[0].analysis:
+            self.memory.clear()
         try:
             super().announce()
         except Exception as error:

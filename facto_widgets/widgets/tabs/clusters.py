@@ -2,8 +2,6 @@
 
 from functools import partial
 
-import numpy as np
-
 from facto_widgets.figures.cards import class_cards
 from facto_widgets.figures.other_sheets import split_sheet
 from facto_widgets.figures.views.tree import MOST_TIPS
@@ -25,9 +23,7 @@ class ClustersTab(Tab):
                 tag("span.fw-quiet", say("ui.cluster_hint")),
             )
         description = self.remember("description", clustering.describe, clustering)
-        titles = [
-            self._title(clustering, code) for code in range(min(clustering.n_clusters, MOST_TIPS))
-        ]
+        titles = [self._title(code) for code in range(min(clustering.n_clusters, MOST_TIPS))]
         split = self.remember("split", lambda: clustering.inertia, clustering)
         names = {code + 1: look.class_name(code) for code in range(clustering.n_clusters)}
         between = 100 * split.between["total"].sum() / (split.between + split.within)["total"].sum()
@@ -111,14 +107,10 @@ class ClustersTab(Tab):
         )
         self.name = ""
 
-    def _title(self, clustering: Clustering, code: int) -> Content:
+    def _title(self, code: int) -> Content:
         say, rename = self.say, self.do_with(showing.rename, "class_names", code + 1)
 
-        def pick(_: object) -> None:
-            inside = np.flatnonzero((clustering.codes == code) & clustering.tree.cloud.is_active)
-            if self.state.clustering is clustering:
-                self.do(showing.select, {clustering.tree.of: inside})(None)
-
+        pick = self.while_current(self.do(showing.select_class, code))
         return [
             icon(
                 "active",

@@ -1,7 +1,6 @@
 """The Reading tab: findings that light up their elements, and apply their remedies."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -74,15 +73,9 @@ class ReadingTab(Tab):
         return tag("div.fw-prose", sections, tag("p.fw-quiet", self.say("ui.reading_hint")))
 
     def _finding(self, finding: Finding) -> Content:
-        say, analysis = self.say, self.analysis
-
-        def run(edit: partial[Settings], _: object) -> None:
-            if self.analysis is analysis:  # a finding says nothing of a later fit
-                self.store.change(edit)
-
-        text = tag("span", finding.text)
+        say, text = self.say, tag("span", finding.text)
         if finding.positions:
-            handler = partial(run, partial(light_up, finding=finding))
+            handler = self.while_current(self.do(light_up, finding))
             text = tag(
                 "span.fw-finding",
                 finding.text,
@@ -95,7 +88,7 @@ class ReadingTab(Tab):
             [
                 button(
                     say.label(remedy.label),
-                    partial(run, partial(apply, finding=finding, remedy=remedy)),
+                    self.while_current(self.do(apply, finding, remedy)),
                     say("ui.remedy_tip"),
                 ),
                 " ",
