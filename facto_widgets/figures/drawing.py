@@ -27,7 +27,7 @@ from facto_widgets.figures.scene import (
 )
 
 MOST_POINTS = 100_000
-OUTERMOST = 1_000
+OUTERMOST = 100
 MOST_GLIDING = 2_000
 MOST_ARROWS = 150
 MOST_RINGS = 8
@@ -145,7 +145,7 @@ class Drawing:
                 self._keys(name, drawn),
             )
         )
-        return self._finish(name, tips, drawn, chosen, colours)
+        return self._finish(name, tips, drawn, chosen, colours, outward=True)
 
     def _keys(self, name: str, positions: Ints) -> list[str]:
         if len(positions) > MOST_GLIDING:
@@ -183,7 +183,13 @@ class Drawing:
         )
 
     def _finish(
-        self, name: str, points: Floats, drawn: Ints, chosen: Ints, colours: Colours
+        self,
+        name: str,
+        points: Floats,
+        drawn: Ints,
+        chosen: Ints,
+        colours: Colours,
+        outward: bool = False,
     ) -> None:
         """Add a cloud's labels, rings and colour legend."""
         cloud, say = self.analysis.cloud(name), self.look.say
@@ -202,6 +208,7 @@ class Drawing:
                 text,
                 colors[k],
                 key=keys[k],
+                outward=outward,
                 bold=bool(selected[k]),
                 italic=not cloud.is_active[named[k]],
                 faded=bool(len(chosen)) and not selected[k],

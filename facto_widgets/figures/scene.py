@@ -85,6 +85,8 @@ class Label:
     key: str = ""
     """The same from one scene to the next, so that the label can glide."""
     anchor: Anchor = "free"
+    outward: bool = False
+    """Whether it names an arrow, whose shaft it should keep off."""
     bold: bool = False
     italic: bool = False
     faded: bool = False

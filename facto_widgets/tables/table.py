@@ -221,13 +221,13 @@ class Table:
             raise DataError("error.infinite", column=columns[position], row=self.row_label(row))
         return values
 
-    def less(self, columns: list[Label], origins: Floats, out: Floats | None = None) -> Floats:
-        """`numbers` less one origin for each column, with no copy first where they lie together."""
+    def view(self, columns: list[Label]) -> Floats:
+        """The same, only to be read: columns that lie together are not copied."""
         if self._finite.issuperset(columns):
-            first, count = self._slots[columns[0]], len(columns)
+            first = self._slots[columns[0]]
             if all(self._slots[column] == first + k for k, column in enumerate(columns)):
-                return np.subtract(self._floats[:, first : first + count], origins, out=out)
-        return np.subtract(self.numbers(columns), origins, out=out)
+                return self._floats[:, first : first + len(columns)]
+        return self.numbers(columns)
 
     def _read_numbers(self, column: Label) -> Floats:
         if column in self._slots:

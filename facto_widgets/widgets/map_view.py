@@ -224,16 +224,21 @@ def _describing(settings: Settings, always: bool) -> Settings:
     )
 
 
+def _packed(values: np.ndarray, dtype: str) -> bytes:
+    """One value stands for all, if they are the same."""
+    return (values[:1] if (values == values[0]).all() else values).astype(dtype).tobytes()
+
+
 def _target(layer: Markers | Boxes) -> dict[str, Any]:
     if isinstance(layer, Boxes):
         return {"boxes": layer.corners.tolist()}
     target: dict[str, Any] = {"points": layer.points.astype("<f4").tobytes()}
     if on_canvas(layer):
         target |= {
-            "codes": layer.paint.codes.astype("<u2").tobytes(),
+            "codes": _packed(layer.paint.codes, "<u2"),
             "palette": [css_color(color) for color in layer.paint.palette],
-            "sizes": np.minimum(layer.areas, 255).astype("u1").tobytes(),
-            "faded": layer.faded.tobytes(),
+            "sizes": _packed(np.minimum(layer.areas, 255), "u1"),
+            "faded": _packed(layer.faded, "u1"),
             "round": layer.shape == "circle",
         }
     return target

@@ -33,12 +33,19 @@ export function paintClouds(canvas, targets, view) {
   Object.assign(canvas, { width, height });
   // Premultiplied red, green, blue and alpha: faint points need more than a byte's precision.
   const ink = new Float32Array(4 * width * height);
-  for (const { points, codes = [], sizes = [], faded = [], palette = [], round = true } of clouds) {
+  for (const {
+    points,
+    codes = [],
+    sizes = [],
+    faded = new Uint8Array(),
+    palette = [],
+    round = true,
+  } of clouds) {
     const colors = palette.map((color) => channels(canvas, color));
     const opacity = Math.min(OPACITY, 30 / Math.sqrt(codes.length));
     /** @type {number[][]} */
     const stamps = [];
-    for (const dim of [1, 0]) {
+    for (const dim of faded.includes(1) ? [1, 0] : [0]) {
       const alpha = dim ? FADED : opacity;
       for (let k = 0; k < codes.length; k++) {
         if (faded[k] !== dim) continue;

@@ -38,6 +38,7 @@ export class Labels {
       w: this.#width(label),
       h: HEIGHT,
       anchor: label.anchor,
+      outward: label.outward,
     }));
     // In a crowd every spot covers some marker, so only small clouds are kept clear.
     const markers = scene.targets

@@ -6,6 +6,7 @@ import { patchChildren, trees } from "./patch.js";
 /** @typedef {(event: Record<string, unknown>) => void} Report */
 
 const CHUNK_BYTES = 2 ** 22;
+const FOLLOW_MS = 70;
 const DRAGGED = "application/x-facto-widgets";
 
 /** @param {Model} model @param {HTMLElement} el @param {AbortSignal} signal @returns {Report} */
@@ -19,11 +20,25 @@ export function mount(model, el, signal) {
   // A control that the user edited must show the kernel's value again, even if that is unchanged.
   let edited = false;
 
+  let shown = 0;
+  let behind = 0;
+
   const draw = () => {
+    clearTimeout(behind);
+    el.classList.remove("fw-behind");
+    shown = model.get("tree").version;
     const focused = document.activeElement?.getAttribute("data-key");
     patchChildren(el, [JSON.parse(model.get("tree").root)]);
     const moved = focused && el.querySelector(`[data-key="${CSS.escape(focused)}"]`);
     if (moved instanceof HTMLElement) moved.focus({ preventScroll: true });
+  };
+
+  // A panel that was not clicked lets the maps start moving first.
+  const follow = () => {
+    if (waiting) return draw();
+    clearTimeout(behind);
+    el.classList.add("fw-behind");
+    behind = setTimeout(draw, FOLLOW_MS);
   };
 
   // One message at a time: what piles up meanwhile goes together, and costs one redraw.
@@ -38,7 +53,7 @@ export function mount(model, el, signal) {
   const report = (event) => {
     if (event.live) queue = queue.filter((old) => old.handler !== event.handler);
     edited ||= typeof event.value !== "object";
-    queue.push(event);
+    queue.push({ ...event, version: shown });
     if (!waiting) flush();
   };
 
@@ -51,10 +66,10 @@ export function mount(model, el, signal) {
     edited &&= waiting;
   };
 
-  model.on("change:tree", draw);
+  model.on("change:tree", follow);
   model.on("msg:custom", receive);
   signal.addEventListener("abort", () => {
-    model.off("change:tree", draw);
+    model.off("change:tree", follow);
     model.off("msg:custom", receive);
   });
   listen(model, el, report, signal);
@@ -77,8 +92,7 @@ function listen(model, el, report, signal) {
   /** @param {Event} event @param {string} kind @param {unknown} value */
   const send = (event, kind, value, extra = {}) => {
     const found = handlerOf(event, kind);
-    if (found)
-      report({ version: model.get("tree").version, handler: found.handler, value, ...extra });
+    if (found) report({ handler: found.handler, value, ...extra });
   };
   /** @type {<K extends keyof HTMLElementEventMap>(type: K, f: (event: HTMLElementEventMap[K]) => void) => void} */
   const on = (type, listener) => el.addEventListener(type, listener, { signal, capture: true });

@@ -1,7 +1,7 @@
 /** Finds room for labels, the most telling first. No DOM here. */
 
 /** @typedef {{x: number, y: number, w: number, h: number}} Box */
-/** A point in pixels, and the size of its label. @typedef {Box & {anchor: string}} Wish */
+/** A point in pixels, and the size of its label. @typedef {Box & {anchor: string, outward?: boolean}} Wish */
 
 const DIRECTIONS = [
   [1, 0],
@@ -13,8 +13,8 @@ const DIRECTIONS = [
   [0.75, 0.75],
   [-0.75, 0.75],
 ];
-/** @type {Record<string, number[][]>} */
-const ANCHORS = { right: [[1, 0]], left: [[-1, 0]], above: [[0, -1]] };
+/** @type {Record<string, number[]>} */
+const ANCHORS = { right: [1, 0, 4], left: [-1, 0, 4], above: [0, -1, 4] };
 export const NEAR = 7;
 const REACHES = [NEAR, 17, 30];
 const MARKER = 4;
@@ -47,24 +47,30 @@ export function place(wishes, markers, width, height, origin) {
     box.y + box.h <= height &&
     !taken.some((other) => overlap(box, other));
 
-  return wishes.map(({ x, y, w, h, anchor }) => {
+  return wishes.map((wish) => {
+    const { x, y, w, h } = wish;
     if (x < 0 || y < 0 || x > width || y > height) return null;
-    const fixed = ANCHORS[anchor];
-    const outwards = (/** @type {number[]} */ [u, v]) =>
-      (u * (x - origin[0]) + v * (y - origin[1])) /
-        (Math.hypot(x - origin[0], y - origin[1]) || 1) +
-      (v === 0 ? 0.6 : 0);
-    const directions = fixed ?? DIRECTIONS.toSorted((a, b) => outwards(b) - outwards(a));
-    for (const reach of fixed ? [4] : REACHES) {
-      for (const [u, v] of directions) {
-        const left = x + u * reach + ((Math.sign(u) - 1) * w) / 2;
-        const top = y + v * (reach - 2) + ((Math.sign(v) - 1) * h) / 2;
-        const box = { x: left, y: top, w, h, reach };
-        if (!fits(box) || (!fixed && dots.some((dot) => overlap(box, dot)))) continue;
-        taken.push(box);
-        return box;
-      }
+    const fixed = ANCHORS[wish.anchor];
+    for (const [u, v, reach] of fixed ? [fixed] : spots(wish, origin)) {
+      const left = x + u * reach + ((Math.sign(u) - 1) * w) / 2;
+      const top = y + v * (reach - 2) + ((Math.sign(v) - 1) * h) / 2;
+      const box = { x: left, y: top, w, h, reach };
+      if (!fits(box) || (!fixed && dots.some((dot) => overlap(box, dot)))) continue;
+      taken.push(box);
+      return box;
     }
     return null;
   });
+}
+
+/** Directions and reaches to try, the best first. @param {Wish} wish @param {number[]} origin */
+function spots({ x, y, outward }, origin) {
+  const angle = Math.atan2(y - origin[1], x - origin[0]);
+  return REACHES.flatMap((reach) =>
+    DIRECTIONS.map(([u, v]) => {
+      const away = u * Math.cos(angle) + v * Math.sin(angle);
+      const onShaft = outward && away < -0.1;
+      return [u, v, reach, reach - 2 * away - (v === 0 ? 1.2 : 0) + (onShaft ? 50 : 0)];
+    }),
+  ).sort((a, b) => a[3] - b[3]);
 }

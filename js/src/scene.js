@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{x: number, y: number, text: string, color: string, key: string, anchor: string,
- *   bold: boolean, italic: boolean, faded: boolean}} Label
+ *   outward: boolean, bold: boolean, italic: boolean, faded: boolean}} Label
  * @typedef {{points: Float32Array, boxes: number[][], codes?: Uint16Array, sizes?: Uint8Array,
  *   faded?: Uint8Array, palette?: string[], round?: boolean}} Target
  * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
@@ -21,16 +21,26 @@ function bytes(view) {
     : new ArrayBuffer(0);
 }
 
+/**
+ * The kernel sends one value where all points have the same.
+ * @template {Uint8Array | Uint16Array} Values
+ * @param {{new (source: any): Values}} Type @param {DataView | undefined} view @param {number} count
+ */
+function unpacked(Type, view, count) {
+  if (!view) return undefined;
+  const values = new Type(bytes(view));
+  return values.length === count ? values : new Type(count).fill(values[0]);
+}
+
 /** @param {any} sent @returns {Scene} */
 export function readScene(sent) {
-  const targets = sent.targets.map((/** @type {any} */ target) => ({
-    ...target,
-    boxes: target.boxes ?? [],
-    points: new Float32Array(bytes(target.points)),
-    codes: target.codes && new Uint16Array(bytes(target.codes)),
-    sizes: new Uint8Array(bytes(target.sizes)),
-    faded: new Uint8Array(bytes(target.faded)),
-  }));
+  const targets = sent.targets.map((/** @type {any} */ target) => {
+    const points = new Float32Array(bytes(target.points));
+    const count = points.length / 2;
+    const codes = unpacked(Uint16Array, target.codes, count);
+    const [sizes, faded] = [target.sizes, target.faded].map((x) => unpacked(Uint8Array, x, count));
+    return { boxes: [], ...target, points, codes, sizes, faded };
+  });
   return { ...sent, targets };
 }
 

@@ -189,7 +189,7 @@ class Notebook:
         return json.loads(self.run(f"import json; print(json.dumps(({expression}), default=str))"))
 
     def idle(self):
-        self.page.wait_for_function("() => !document.querySelector('.fw-busy')")
+        self.page.wait_for_function("() => !document.querySelector('.fw-busy, .fw-behind')")
 
     def settle(self, quiet=400):
         """Wait until nothing has moved for a while: bqplot lays figures out after 300 ms."""

@@ -66,7 +66,8 @@ class Numbers:
         table, inverses = sample.table, 1 / self.scales
         coded = np.empty((len(table), len(self.columns)), order="F")
         for slab in slabs(len(self.columns), len(table)):
-            values = table.less(self.columns[slab], self.origins[slab], out=coded[:, slab])
+            values = coded[:, slab]
+            np.subtract(table.view(self.columns[slab]), self.origins[slab], out=values)
             values -= self.offsets[slab]
             values *= inverses[slab]
         if table.gaps_in(self.columns):
@@ -79,7 +80,7 @@ class Numbers:
 
 def _moments(sample: Sample, columns: list[Label]) -> Floats:
     """Origins, offsets and deviations. A gap counts as the mean of the values that are present."""
-    values, weights = sample.table.numbers(columns), sample.weights
+    values, weights = sample.table.view(columns), sample.weights
     gaps = np.isnan(values) if sample.table.gaps_in(columns) else None
     if gaps is None:
         origins, present = values[sample.active.argmax()].copy(), np.ones(len(columns))
@@ -89,7 +90,7 @@ def _moments(sample: Sample, columns: list[Label]) -> Floats:
         present = np.maximum(weights @ usable, np.finfo(float).tiny)
         values = np.where(gaps, origins, values)
     with np.errstate(all="ignore"):
-        values -= origins
+        values = values - origins
         offsets = weights @ values / present
         values -= offsets
         if gaps is not None:
