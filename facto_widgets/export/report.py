@@ -72,14 +72,15 @@ class Document:
 
     def _choices(self) -> Element:
         analysis, say = self.analysis, self.look.say
-        roles = analysis.roles
         # The columns of a table of distances are its rows again, not variables.
-        columns = analysis.table.columns if roles else []
+        columns = analysis.table.columns if analysis.roles else []
+        blocks = reversed(list(analysis.fit.blocks()))
+        active = {column: built for block, built in blocks for column in block.coding.columns}
         groups = analysis.groups
         named = {
-            "active_columns": [c for c in columns if roles.get(c) == "active"],
-            "supplementary_columns": [c for c in columns if roles.get(c) == "supplementary"],
-            "left_out": [c for c in columns if c not in roles],
+            "active_columns": [c for c in columns if active.get(c)],
+            "supplementary_columns": [c for c in columns if active.get(c) is False],
+            "left_out": [c for c in columns if c not in active],
             "supplementary_rows": analysis.rows.labels_at(np.flatnonzero(~analysis.rows.is_active)),
             "active_groups": groups.index[groups.is_active].tolist(),
             "supplementary_groups": groups.index[~groups.is_active].tolist(),

@@ -12,6 +12,7 @@ from facto_widgets.tables.recode import joined_name
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
 from facto_widgets.text import MISSING, DataError
 
+LARGEST_WEIGHT = 1e140
 Weights: TypeAlias = "Label | pd.Series[Any] | None"
 
 
@@ -33,6 +34,11 @@ def read_weights(table: Table, weights: Weights) -> Floats:
     if wrong.any():
         row = wrong.argmax()
         raise DataError("error.bad_weight", row=table.row_label(row), value=str(values[row]))
+    if values.max() > LARGEST_WEIGHT:
+        raise DataError(
+            "error.extreme_magnitude",
+            column="weights" if isinstance(weights, pd.Series) else weights,
+        )
     return values
 
 

@@ -15,7 +15,8 @@ from facto_widgets.widgets.map_view import MapView
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.board import Board
 from facto_widgets.widgets.parts.status import Status
-from facto_widgets.widgets.parts.toolbar import Toolbar, document
+from facto_widgets.widgets.parts.takeaway import document
+from facto_widgets.widgets.parts.toolbar import Toolbar
 from facto_widgets.widgets.state import showing
 from facto_widgets.widgets.state.snapshot import State
 from facto_widgets.widgets.state.store import Store

@@ -494,3 +494,9 @@ def test_a_degenerate_table_is_refused_or_gives_sound_results(case):
         assert all(len(x) == 2 for x in fw.bootstrap(analysis, replicates=2).values())
         if name in TABULAR:
             assert (fw.permutation_reference(analysis, replicates=2) >= 0).all()
+
+
+def test_weights_too_large_to_add_up_are_refused():
+    cities = fw.datasets.temperatures().assign(size=1e308)
+    with pytest.raises(fw.DataError, match=r"size.*too large"):
+        fw.pca(cities, weights="size")

@@ -1,0 +1,73 @@
+"""Columns as chips, which a click or a drag gives another role."""
+
+from typing import Any
+
+from facto_widgets.figures.naming import shortened
+from facto_widgets.tables.table import Label
+from facto_widgets.text.markup import Element, tag
+from facto_widgets.widgets.parts.controls import icon
+from facto_widgets.widgets.parts.part import Part
+from facto_widgets.widgets.state import grouping, roles
+
+MOST_CHIPS = 60
+# By role, and by whether the column can be active: where a click on its name sends it, and where
+# its small button does.
+MOVES = {
+    ("active", True): ("supplementary", "out"),
+    ("supplementary", True): ("active", "out"),
+    ("supplementary", False): ("out", None),
+    ("out", True): ("active", "supplementary"),
+    ("out", False): ("supplementary", None),
+}
+
+
+class Chips(Part):
+    search = ""
+
+    def render(self, columns: list[Label]) -> Element:
+        if wanted := self.search.strip().casefold():
+            columns = [column for column in columns if wanted in self.say.label(column).casefold()]
+        more = len(columns) - MOST_CHIPS
+        rest = tag("span.fw-quiet", self.say("ui.more", count=more)) if more > 0 else None
+        return tag("div.fw-chips", map(self._chip, columns[:MOST_CHIPS]), rest)
+
+    def _chip(self, column: Label) -> Element:
+        say, analysis, table = self.say, self.analysis, self.analysis.table
+        reader = self.remember(
+            "reader", lambda: roles.reader_of(self.state.specification, table), analysis
+        )
+        able = self.remember("able", lambda: roles.activable(self.state), analysis)
+        role, kind, name = analysis.roles.get(column, "out"), reader.kind(column), say.label(column)
+        main, other = MOVES[role, role == "active" or able(column)]
+        position, gaps = table.position(column), len(table.gaps(column))
+        facts = [
+            say("word.column_kind", column=column, kind=say(f"word.{kind}")),
+            *[say("ui.gaps", count=gaps)] * bool(gaps),
+        ]
+        return tag(
+            f"span.fw-chip.fw-{role}.fw-kind-{kind}",
+            tag(
+                "button",
+                shortened(name, 26),
+                tag("sup", str(gaps)) if gaps else None,
+                on_click=self.do(roles.set_columns, {column: main}),
+                title="\n".join([*facts, say(f"ui.make_{main}_tip")]),
+                data_key=f"column {position}",
+            ),
+            icon(
+                other,
+                say(f"ui.make_{other}", name=name),
+                self.do(roles.set_columns, {column: other}),
+            )
+            if other
+            else None,
+            draggable=True,
+            data_drag=f"column {position}",
+        )
+
+    def dragged(self, token: str) -> tuple[str, Any]:
+        """From a `data-drag` attribute to "column" and its label, or "group" and its path."""
+        kind, position = token.split()
+        leaves = grouping.Leaves.of(self.state.specification, self.analysis)
+        items = self.analysis.table.columns if kind == "column" else leaves.paths
+        return kind, items[int(position)]

@@ -1,0 +1,95 @@
+"""The groups, or the layers, as a tree with a role on each line."""
+
+from functools import partial
+
+from facto_widgets.analysis.tree import Path
+from facto_widgets.figures.palette import class_color
+from facto_widgets.text.markup import Element, tag
+from facto_widgets.widgets.parts.chips import Chips
+from facto_widgets.widgets.parts.controls import button, checkbox, icon, swatch
+from facto_widgets.widgets.parts.part import Part
+from facto_widgets.widgets.state import grouping, roles
+from facto_widgets.widgets.state.store import Store
+
+
+class GroupList(Part):
+    def __init__(self, store: Store, chips: Chips) -> None:
+        super().__init__(store)
+        self.chips = chips
+        self.opened: set[Path] = set()
+
+    def render(self, leaves: grouping.Leaves) -> Element:
+        say, specification = self.say, self.state.specification
+        editable, paths = specification.accepts("groups"), leaves.paths
+        title = "ui.layers" if specification.accepts("layers") else "term.groups"
+        return tag(
+            "section.fw-zone",
+            tag("h4", say(title), tag("span.fw-count", str(len(leaves.groups)))),
+            (self._group(leaves, path, position, editable) for position, path in enumerate(paths)),
+            tag(
+                "div.fw-row",
+                checkbox(
+                    say("ui.balance"),
+                    specification.get("balance"),
+                    self.option("balance"),
+                    say("ui.balance_tip"),
+                )
+                if specification.accepts("balance")
+                else None,
+                button(say("ui.new_group"), self.do(grouping.create), say("ui.new_group_tip"))
+                if editable
+                else None,
+            ),
+        )
+
+    def _group(self, leaves: grouping.Leaves, path: Path, position: int, editable: bool) -> Element:
+        say, role, name = self.say, leaves.role(path), self.say.label(path[-1])
+        columns = list(leaves.groups[path].columns) if path in leaves.groups else []
+        is_open = path in self.opened and bool(columns)
+        toggled = "supplementary" if role == "active" else "active"
+        return tag(
+            f"div.fw-group.fw-{role}",
+            tag(
+                "div.fw-group-line",
+                icon(
+                    "open" if is_open else "next",
+                    say("ui.open_group_tip"),
+                    lambda _: self.opened.symmetric_difference_update({path}),
+                    bool(columns),
+                )
+                if editable
+                else None,
+                swatch(class_color(self.look.group_slots[path])),
+                tag(
+                    "button.fw-group-name",
+                    name,
+                    tag("span.fw-count", str(len(columns)))
+                    if editable and path in leaves.groups
+                    else None,
+                    on_click=self.do(grouping.set_role, path, toggled),
+                    title=f"{name}\n{say(f'ui.make_{toggled}_tip')}",
+                ),
+                (
+                    icon(
+                        each,
+                        say(f"ui.make_{each}", name=name),
+                        self.do(grouping.set_role, path, each),
+                        aria_pressed="true" if each == role else "false",
+                    )
+                    for each in roles.ROLES
+                ),
+                draggable=editable,
+                data_drag=f"group {position}",
+            ),
+            self.chips.render(columns) if is_open else None,
+            on_drop=partial(self._drop, path) if editable else None,
+            style=f"margin-left:{12 * (len(path) - 1)}px",
+        )
+
+    def _drop(self, path: Path, token: str) -> None:
+        kind, item = self.chips.dragged(token)
+        if kind == "column":
+            self.opened.add(path)
+            self.do(grouping.move_columns, [item], path)(None)
+        elif item != path:
+            self.do(grouping.relocate, item, (*path, item[-1]))(None)
