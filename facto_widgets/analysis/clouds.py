@@ -56,6 +56,10 @@ class Cloud:
     def squared_distances(self) -> Floats:
         return self.measure()
 
+    @property
+    def mean_contribution(self) -> float:
+        return 100 / max(int(self.is_active.sum()), 1)
+
     def labels_at(self, positions: Ints) -> list[Any]:
         return self.index[positions].tolist()
 

@@ -118,6 +118,11 @@ class Groups(Cloud):
         )
 
     @property
+    def mean_contribution(self) -> float:
+        """Of the top-level groups, whose contributions include those of their subgroups."""
+        return 100 / max(len(self._top), 1)
+
+    @property
     def separate(self) -> SeparateAnalyses:
         return SeparateAnalyses(self)
 

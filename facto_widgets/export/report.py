@@ -21,7 +21,7 @@ from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import default_views, draw, view_title
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.interpret.reading import interpret
-from facto_widgets.text import DataError
+from facto_widgets.text import DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 
 MOST_LINES = 60
@@ -38,6 +38,8 @@ class Document:
     views: tuple[str, ...]
     code: str
     with_reading: bool = True
+    origin: tuple[Message, ...] = ()
+    """Which file the table came from, and how it was read."""
 
     def html(self) -> str:
         say = self.look.say
@@ -100,7 +102,9 @@ class Document:
             for name, labels in named.items()
             if labels
         )
-        return tag("div", tag("dl", lines), (tag("p", say.label(note)) for note in analysis.notes))
+        origin = tag("p", " ".join(map(say.label, self.origin))) if self.origin else None
+        notes = (tag("p", say.label(note)) for note in analysis.notes)
+        return tag("div", origin, tag("dl", lines), notes)
 
     def _figure(self, view: str) -> Element:
         say = self.look.say
@@ -143,7 +147,7 @@ class Document:
             parts.append(
                 tag(
                     "div.fw-sheet",
-                    tag("h3", say(f"term.{name}")),
+                    tag("h3", say("view.eigenvalues" if name == "eigenvalue" else f"term.{name}")),
                     sheets.printed(sheet, lines, say),
                     tag("p.fw-quiet", caption),
                 )

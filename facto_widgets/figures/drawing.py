@@ -86,7 +86,7 @@ class Drawing:
         chosen = self.look.chosen(self.analysis, name)
         faded = self._faded(len(cloud), chosen)
         drawn = self._sample(points) if only is None else only
-        base = np.clip(1400 / max(len(drawn), 1) ** 0.5, 4, 60) * (1 if name == "rows" else 1.15)
+        base = np.clip(1800 / max(len(drawn), 1) ** 0.7, 4, 60) * (1 if name == "rows" else 1.15)
         piles: Floats = np.ones(len(drawn))
         if name == "rows":
             kinds = (

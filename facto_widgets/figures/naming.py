@@ -56,12 +56,14 @@ def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> 
     scores = np.where(
         active, ratio(inertias, inertias.max(initial=0)), ratio(squares, squares.max(initial=0)) / 2
     )
-    # What the rows are read by comes before them; a throng of supplementary points, after all.
+    # What the rows are read by comes before them; a throng, or many supplementary points, after.
     scores += 0.5 * (name != "rows")
-    if np.count_nonzero(~active) > FEW_ROWS:
+    if len(drawn) > CROWD and name != "rows":
+        scores /= 1000
+    elif np.count_nonzero(~active) > FEW_ROWS:
         scores[~active] /= 1000
     if rule == "contribution":
-        mean = cloud.eigenvalues[axes].sum() / max(np.count_nonzero(cloud.weights), 1)
+        mean = cloud.eigenvalues[axes].sum() * cloud.mean_contribution / 100
         scores[inertias < mean * (1 - 1e-9)] = -1
     elif rule == "cos2":
         scores[cloud.cos2_on(axes).sum(axis=1)[drawn] < look.min_cos2] = -1

@@ -215,10 +215,8 @@ def add_stars(drawing: Drawing, name: str) -> None:
         ends = np.array(layer.lines)[:, 1]
         drawing.include(ends)
         drawing.under += [layer, dots(ends, "square", layer.colors, 26)]
-    elif drawing.colouring.classes(name):  # the legend's colours then stand for the classes
-        return
-    colors = look.group_colors(analysis)
-    drawing.keys += [
-        Key("solid", colors[m.node.path], look.say.label(m.node.path[-1]))
-        for m in analysis.groups.active_members
-    ]
+        colors = look.group_colors(analysis)
+        paths_drawn = (member.node.path for member in analysis.groups.active_members)
+        drawing.keys += [
+            Key("solid", colors[path], look.say.label(path[-1])) for path in paths_drawn
+        ]

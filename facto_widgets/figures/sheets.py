@@ -84,7 +84,7 @@ def cloud_sheet(analysis: Analysis, name: str, look: Look) -> Sheet:
     """The aids to interpretation on the current plane."""
     cloud, say, axes = analysis.cloud(name), look.say, look.dimensions
     contributions, cos2 = cloud.contributions_on(axes), cloud.cos2_on(axes)
-    mean, spec = 100 / max(int(cloud.is_active.sum()), 1), number_spec(cloud.positions)
+    mean, spec = cloud.mean_contribution, number_spec(cloud.positions)
     columns = []
     for k, s in enumerate(axes):
         own = [term(say, "link" if name == "links" else "coordinate", cloud.positions[:, s], spec)]
@@ -122,6 +122,8 @@ def cloud_sheet(analysis: Analysis, name: str, look: Look) -> Sheet:
         )
         columns.append(term(say, "class", shown[clustering.codes + len(names) * moved], None))
     caption = say("view.marked_contributions", mean=mean) if cloud.is_active.any() else ""
+    if name == "groups" and any(len(path) > 1 for path in cloud.groups):
+        caption += " " + say("view.nested_contributions")
     return Sheet.of(cloud.index, columns, cloud=name, active=cloud.is_active, caption=caption)
 
 

@@ -1,6 +1,7 @@
 """What `fw.explore()` shows: the examples, and an upload with a preview of how it was read."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from IPython.display import display
 
 from facto_widgets.figures.sheets import frame_sheet, printed
 from facto_widgets.tables.read import FileReading, inspect_file
-from facto_widgets.text import LANGUAGES, DataError, Speaker
+from facto_widgets.text import LANGUAGES, DataError, Message, Speaker
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.examples import EXAMPLES
 from facto_widgets.widgets.explorer import Explorer
@@ -31,6 +32,10 @@ OVERRIDES: dict[str, dict[Any, str]] = {
     "decimal": {".": "start.point", ",": "start.comma"},
     "row_labels": {True: "start.first_column", False: "start.none"},
 }
+
+
+def named(reading: FileReading, name: str) -> FileReading:
+    return replace(reading, notes=(Message("start.origin", name=name), *reading.notes))
 
 
 class Launcher(ipywidgets.Box):
@@ -117,16 +122,18 @@ class Launcher(ipywidgets.Box):
         )
         if not reading or not self._file:
             return controls
-        table = reading.table
+        table, name = reading.table, self._file["name"]
         size = say("word.size", rows=len(table), columns=table.shape[1])
         lines = np.arange(min(len(table), PREVIEW_LINES))
         return tag(
             "section.fw-card",
             tag(
                 "header",
-                tag("strong", self._file["name"]),
+                tag("strong", name),
                 tag("span.fw-quiet", size),
-                button(say("start.go"), lambda _: self._open(reading), say("start.go_tip")),
+                button(
+                    say("start.go"), lambda _: self._open(named(reading, name)), say("start.go_tip")
+                ),
             ),
             controls,
             tag(

@@ -53,7 +53,7 @@ class Marks:
         }
         self.axes = (
             bqplot.Axis(scale=x, grid_lines="none", label_offset="34px"),
-            bqplot.Axis(scale=y, grid_lines="none", label_offset="38px", side="left"),
+            bqplot.Axis(scale=y, grid_lines="none", label_offset="43px", side="left"),
         )
         marks = [*self.lines.values(), *self.scatters.values()]
         self.figure = bqplot.Figure(
@@ -61,7 +61,7 @@ class Marks:
             axes=list(self.axes),
             scale_x=x,
             scale_y=y,
-            fig_margin={"top": 6, "right": 8, "bottom": 42, "left": 54},
+            fig_margin={"top": 6, "right": 8, "bottom": 42, "left": 58},
             padding_y=0,
             display_toolbar=False,
             layout=ipywidgets.Layout(),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from io import IOBase
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from facto_widgets.analysis.methods.three_way import ThreeWay
@@ -13,7 +14,7 @@ from facto_widgets.tables.read import FileReading, inspect_file
 from facto_widgets.tables.table import Labels, Table
 from facto_widgets.text import Message
 from facto_widgets.widgets.explorer import Explorer
-from facto_widgets.widgets.launcher import Launcher
+from facto_widgets.widgets.launcher import Launcher, named
 from facto_widgets.widgets.state import choosing
 from facto_widgets.widgets.state.advance import advance, begin
 from facto_widgets.widgets.state.snapshot import Settings, Source, State
@@ -56,7 +57,9 @@ def first_state(data: Any, look: Look) -> State:
         has_roles = data.fit.sample.active_columns or len(data.groups)
         welcome = "news.welcome" if has_roles else "news.welcome_points"
         return replace(state, news=(*data.notes[:1], Message(welcome)))
-    if isinstance(data, str | PathLike | bytes | IOBase):
+    if isinstance(data, str | PathLike):
+        data = named(inspect_file(data), Path(data).name)
+    elif isinstance(data, bytes | IOBase):
         data = inspect_file(data)
     read = isinstance(data, FileReading)
     source = Source(Table.of(data.table), data.notes) if read else Source(Table.of(data))

@@ -16,7 +16,7 @@ const DIRECTIONS = [
 /** @type {Record<string, number[]>} */
 const ANCHORS = { right: [1, 0, 4], left: [-1, 0, 4], above: [0, -1, 4] };
 export const NEAR = 7;
-const REACHES = [NEAR, 17, 30];
+const REACHES = [NEAR, 17, 30, 44];
 const MARKER = 4;
 
 /** @param {Box} a @param {Box} b */
@@ -70,7 +70,7 @@ function spots({ x, y, outward }, origin) {
     DIRECTIONS.map(([u, v]) => {
       const away = u * Math.cos(angle) + v * Math.sin(angle);
       const onShaft = outward && away < -0.1;
-      return [u, v, reach, reach - 2 * away - (v === 0 ? 1.2 : 0) + (onShaft ? 50 : 0)];
+      return [u, v, reach, reach - 2 * away - (v === 0 ? 1.2 : 0) + (onShaft ? 60 : 0)];
     }),
   ).sort((a, b) => a[3] - b[3]);
 }

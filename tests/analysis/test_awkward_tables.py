@@ -500,3 +500,17 @@ def test_weights_too_large_to_add_up_are_refused():
     cities = fw.datasets.temperatures().assign(size=1e308)
     with pytest.raises(fw.DataError, match=r"size.*too large"):
         fw.pca(cities, weights="size")
+
+
+def test_a_column_of_years_among_counts_is_flagged():
+    words = fw.datasets.children().iloc[:14].assign(born=range(1900, 1914))
+    assert [note.places for note in fw.ca(words).notes] == [{"columns": ["born"]}]
+    assert not fw.ca(words, measurements="born").notes
+
+
+def test_the_mean_contribution_of_nested_groups_is_that_of_the_top_level():
+    senses = fw.datasets.wine_groups()
+    smell = {name: senses[name] for name in ("rest", "shaken")}
+    groups = fw.hmfa(fw.datasets.wine(), {"smell": smell, "taste": senses["taste"]}).groups
+    top = groups.contributions.loc[["smell", "taste"], 1]
+    assert groups.mean_contribution == pytest.approx(top.mean())

@@ -206,3 +206,25 @@ def test_every_tab_of_every_example_opens(explore, name):
         [x for x in controls(explorer) if x.attributes.get("role") == "tab"][k].click()
         assert not explorer.store.refusal
         assert not {"nan", "None", "inf"} & {x.text for x in elements(explorer)}
+
+
+@pytest.mark.parametrize("name", ["decathlon", "children", "tea"])
+def test_switching_to_mfa_starts_from_the_same_analysis(explore, name):
+    before = EXAMPLES[name]()
+    explorer = explore(before)
+    switch(explorer, "MFA")
+    assert explorer.analysis.roles == before.roles
+    assert_close(explorer.analysis.eigenvalues["percent"], before.eigenvalues["percent"])
+
+
+def test_showing_the_tree_shares_its_cut(explore):
+    explorer = explore(EXAMPLES["decathlon"](), views=("tree", "rows"))
+    assert explorer.n_clusters == fw.cluster(explorer.analysis).n_clusters
+
+
+def test_a_report_names_its_file(explore, tmp_path):
+    fw.datasets.temperatures().to_csv(tmp_path / "cities.csv", sep=";")
+    page = fw.report(explore(tmp_path / "cities.csv"), tmp_path / "report.html").read_text("utf-8")
+    assert "cities.csv" in page
+    assert "semicolons" in page
+    assert str(tmp_path) not in page

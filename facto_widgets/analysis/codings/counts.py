@@ -12,6 +12,8 @@ from facto_widgets.engine.matrix import Dense, Matrix
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
 
+YEARS = 1500, 2100
+FEWEST_YEARS = 5
 ROUNDING = 1e-13
 MARGIN_TOLERANCE = 1e-6
 
@@ -44,6 +46,8 @@ class Counts:
             notes.append(Message("note.zero_columns", columns=empty))
         if active and (margins := _margins(sample, columns, counts, totals)):
             notes.append(Message("note.margins", labels=margins))
+        if active and (years := _years(columns, counts)):
+            notes.append(Message("note.years", columns=years))
         kept, totals = [columns[k] for k in np.flatnonzero(totals)], totals[totals > 0]
         whole = sample.size if sample.active_columns.get("counts") else totals.sum()
         coding = cls(kept, ratio(totals, whole), totals, own_margin)
@@ -109,6 +113,14 @@ def _margins(sample: Sample, columns: list[Label], counts: Floats, totals: Float
     if len(columns) > 2 and np.allclose(2 * counts[:, largest], counts.sum(axis=1), 1e-9, 0):
         found.append(columns[largest])
     return found
+
+
+def _years(columns: list[Label], counts: Floats) -> list[Label]:
+    """The odd columns whose every value could be a year, in a table where most could not."""
+    if len(counts) < FEWEST_YEARS:
+        return []
+    dated = np.flatnonzero((counts.min(axis=0) >= YEARS[0]) & (counts.max(axis=0) <= YEARS[1]))
+    return [columns[k] for k in dated] if 3 * len(dated) <= len(columns) else []
 
 
 def _model_counts(model: Table, sample: Sample, columns: list[Label]) -> Floats:

@@ -104,7 +104,7 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
         largest(np.nan_to_num(shares, nan=-1), MOST_BARS, at_least=0),
         cloud.is_active.sum(),
     )
-    values, ys, mean = shares[best], -np.arange(len(best), dtype=float), np.nansum(shares) / count
+    values, ys, mean = shares[best], -np.arange(len(best), dtype=float), cloud.mean_contribution
     corners = np.column_stack([0 * ys, ys - 0.38, values, ys + 0.38])
     chosen = look.chosen(analysis, name)
     opacities = np.where(np.isin(best, chosen) | (not len(chosen)), 0.9, FADED).tolist()
@@ -149,7 +149,7 @@ def separate_eigenvalues(analysis: Analysis, look: Look) -> Scene:
                 rectangles(_upright(centres, values, 0.86)),
                 "solid",
                 color,
-                0.95 if member.active else 0.4,
+                0.95 if member.active else 0.55,
             )
         )
         layers.append(
@@ -162,9 +162,7 @@ def separate_eigenvalues(analysis: Analysis, look: Look) -> Scene:
         name = naming.shortened(say.label(member.node.path[-1]), 12)
         text = f"{name} {say.number(values[0], '.3g')}"
         labels.append(
-            Label(
-                centres[0] + 1.5, values[0], text, color, anchor="above", italic=not member.active
-            )
+            Label(centres[0] + 2, values[0], text, color, anchor="above", italic=not member.active)
         )
     keys = [Key("solid", colors[m.node.path], say.label(m.label)) for m in members]
     extent = (-1.5, len(members) * (SEPARATE_AXES + 1.0) - 1, 0, 1.12 * top)

@@ -189,6 +189,8 @@ def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
 
 
 def partial_views(analysis: Analysis, s: int, common: bool) -> Iterator[Finding]:
+    if len(analysis.groups) == 1:  # its separate analysis is this very one
+        return
     partial = analysis.partial_axes
     strengths = np.abs(partial.cosines[:, s])
     if len(close := largest(strengths, rule.MOST_NAMED, at_least=rule.COMMON_FACTOR)):

@@ -42,8 +42,8 @@ def _ends(
 
 def contributors(analysis: Analysis, name: str, s: int) -> Iterator[Finding]:
     cloud = analysis.cloud(name)
-    if cloud.is_active.any():
-        shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
+    shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
+    if shares.sum() >= rule.CLOUD_SHARE:
         mean = shares.sum() / cloud.is_active.sum()
         yield from _ends(
             analysis, name, s, shares * (shares >= mean - 1e-9), shares, "percent", name

@@ -24,6 +24,8 @@ RARE_SHARE = 0.05
 RARE_CATEGORIES = 5
 RARE_CONTRIBUTION = 40
 
+CLOUD_SHARE = 10
+"""Categories or columns are named only if together they make this percentage of the axis."""
 CORRELATED = 0.4
 SIZE_VARIABLES = 3
 SCALE_CORRELATION = 0.9

@@ -23,6 +23,7 @@ def document(store: Store) -> Document:
         state.settings.views,
         state.code(figures=True),
         "reading" not in store.hidden_tabs,
+        state.source.notes,
     )
 
 

@@ -75,8 +75,10 @@ def _refitted(state: State, settings: Settings) -> State:
     heirs = _heirs(links)
     # Turning axes that nobody has looked at would only litter the code with flips.
     seen = max(*settings.look.axes, *settings.look.axis_names, *state.specification.flipped, 3)
+    # Another method faces as courses show it, unless an axis is plainly the same.
+    opposed = links < (0 if analysis.method == state.analysis.method else -SAME_AXIS)
     if turned := [
-        new + 1 for old, new in heirs.items() if links[old, new] < 0 and min(old, new) < seen
+        new + 1 for old, new in heirs.items() if opposed[old, new] and min(old, new) < seen
     ]:
         analysis = analysis.flip(*turned)
     look = _adapted(settings.look, analysis, rows, heirs)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.grouping import Group
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.cube import read_cube
@@ -174,9 +175,14 @@ def switch(state: State, method: str) -> Settings:
         return replace(
             state.settings, steps=steps, specification=roles.written(specification, table, wanted)
         )
+    if same_table:  # one group that holds the analysis as it is, for the user to split
+        wanted, coded = state.analysis.roles, roles.reader_of(old, table).categorical
+        specification = specification.with_options(categorical=[c for c in wanted if c in coded])
+    active = [column for column, role in wanted.items() if role == "active"]
+    group = Group(active, old.get("scale") is not False, same_table and old.method == "ca")
     first = state.look.say("ui.group_number", number=1)
     specification = replace(specification, method="mfa").with_options(
-        groups={first: [column for column, role in wanted.items() if role == "active"]},
+        groups={first: active if group == Group(active) else group},
         supplementary=[column for column, role in wanted.items() if role == "supplementary"],
     )
     return replace(state.settings, steps=steps, specification=specification, tab="groups")
