@@ -143,3 +143,12 @@ def test_a_large_tree_shows_its_top_and_moved_rows_are_ringed():
     layers = scene(analysis, clustering=clustering).layers
     (rings,) = (x for x in layers if getattr(x, "shape", "") == "ring")
     assert_close(rings.points, analysis.rows.coordinates[clustering.moved][: len(rings.points)])
+
+
+@pytest.mark.parametrize("view", ["covariances", "biplot"])
+def test_a_supplementary_variable_in_large_units_does_not_set_the_frame(view):
+    athletes = fw.datasets.decathlon().iloc[:, [*range(10), 11]]
+    alone = draw(view, fw.pca(athletes.iloc[:, :10], scale=False), Look())
+    beside = draw(view, fw.pca(athletes, scale=False, supplementary="Points"), Look())
+    assert beside.extent == pytest.approx(alone.extent)
+    assert any("Points" in note for note in beside.notes)

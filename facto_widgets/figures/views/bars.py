@@ -131,7 +131,7 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
         labels,
         Axis(title, round_ticks(top)),
         Axis(ticks=()),
-        (-room * top, 1.14 * top, bottom, 0.7),
+        (-room * top, 1.22 * top, bottom, 0.7),
         keys=[Key("dashed", palette.INK, say("view.key_mean_contribution", mean=mean))],
         notes=[say("view.largest_bars", shown=len(best), total=count)] if len(best) < count else [],
     )

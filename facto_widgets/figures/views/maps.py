@@ -12,6 +12,7 @@ from facto_widgets.figures.views.tree import add_tree_top
 
 FEW_CATEGORIES = 12
 PARTIAL_AXES = 2
+LONGEST_ARROW = 2
 
 
 def _add_cloud(
@@ -120,10 +121,22 @@ def partial_axes(analysis: Analysis, look: Look) -> Scene:
     return _on_circle(analysis, look, "partial_axes", cloud.cosines, first)
 
 
+def _add_coordinates(drawing: Drawing, factor: float) -> None:
+    """An unscaled supplementary variable may dwarf the rest, so it need not fit in the frame."""
+    cloud = drawing.analysis.variables
+    tips = drawing.place(cloud.positions * factor)
+    framed = np.vstack([*drawing.bounds, tips[cloud.is_active] if cloud.is_active.any() else tips])
+    limit = LONGEST_ARROW * np.abs(framed).max()
+    drawing.add_arrows("variables", tips)
+    if not drawing.flat and len(beyond := np.flatnonzero(np.abs(tips).max(axis=1) > limit)):
+        drawing.bounds = [framed, np.delete(tips, beyond, axis=0)]
+        drawing.notes.append(drawing.look.say("view.beyond_frame", names=cloud.labels_at(beyond)))
+
+
 def covariances(analysis: Analysis, look: Look) -> Scene:
     """The variables' own coordinates, which differ from their correlations when unscaled."""
     drawing = Drawing(analysis, look)
-    drawing.add_arrows("variables", drawing.place(analysis.variables.positions))
+    _add_coordinates(drawing, 1.0)
     return drawing.scene()
 
 
@@ -135,7 +148,7 @@ def biplot(analysis: Analysis, look: Look) -> Scene:
     longest = np.linalg.norm(variables.positions[gauge][:, axes], axis=1).max()
     reach = np.abs(np.vstack(drawing.bounds)[:, : len(axes)]).max()
     factor = float(f"{0.8 * reach / longest:.2g}") if longest > 0 else 1.0
-    drawing.add_arrows("variables", drawing.place(variables.positions * factor))
+    _add_coordinates(drawing, factor)
     drawing.notes.append(look.say("view.biplot_factor", factor=factor))
     return drawing.scene()
 
