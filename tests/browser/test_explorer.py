@@ -170,7 +170,7 @@ def test_three_way_analyses_and_roles(screen):
         screen.field("Analysis").select_option(label=name)
         assert screen.value(f"{EIGENVALUES}.sum()") == pytest.approx(inertia, abs=0.001)
     screen.field("Layers").select_option(label="diploma")
-    expect(screen.page.locator(".fw-question")).to_contain_text("For a given sex")
+    expect(screen.page.locator(".fw-question")).to_contain_text("For a given “sex”")
     expect(screen.page.locator(".fw-group")).to_have_count(8)
 
 
