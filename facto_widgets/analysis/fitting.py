@@ -6,8 +6,6 @@ from functools import wraps
 from inspect import signature
 from typing import Any, ParamSpec, TypeVar
 
-import numpy as np
-
 from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.result import Analysis
@@ -16,9 +14,10 @@ from facto_widgets.analysis.sample import RowOptions, draw_sample
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.analysis.tree import Plan, Request, code, grow
 from facto_widgets.tables.calls import plain, public
+from facto_widgets.tables.checks import check_whole, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.table import Label, Labels, Table, as_list, snapshot
-from facto_widgets.text import MISSING, DataError, nearest
+from facto_widgets.text import MISSING, DataError
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
@@ -43,8 +42,7 @@ def method(function: Callable[Options, Result]) -> Callable[Options, Result]:
 def analyse(
     reader: Reader, plan: Plan, supplementary: tuple[Request, ...], rows: RowOptions, n_axes: int
 ) -> Analysis:
-    if not isinstance(n_axes, int | np.integer) or n_axes < 1:
-        raise DataError("error.at_least", option="n_axes", low=1)
+    check_whole("n_axes", n_axes, 1)
     table, notes = reader.table, reader.notes
     sample = draw_sample(table, plan.active_columns(), rows, notes)
     root = grow(plan, sample, notes)
@@ -75,9 +73,6 @@ def read_passive(table: Table, passive: Labels) -> set[tuple[Label, Label]]:
             raise DataError("error.passive_needs_pairs", value=repr(pair))
         variable, category = pair
         levels = codes_with_gaps(table, variable)[1]
-        if category not in [*levels, MISSING]:
-            hint = nearest(category, levels)
-            raise DataError(
-                "error.unknown_category", variable=variable, category=category, hint=hint
-            )
+        if category != MISSING:
+            find_level(variable, levels, category)
     return {(variable, category) for variable, category in pairs}

@@ -15,6 +15,7 @@ from facto_widgets.analysis.eigenvalues import eigenvalue_table
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.tables.calls import Call
+from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.table import Data, Label, Table, flat_index
 from facto_widgets.text import MISSING, DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import Element
@@ -142,8 +143,7 @@ class Analysis:
         A category gives its fitted indicator; with 0 axes, every row is the mean row.
         """
         fit, count = self.fit, len(self.fit.all_eigenvalues)
-        if not isinstance(n_axes, int | np.integer) or not 0 <= n_axes <= count:
-            raise DataError("error.out_of_range", option="n_axes", low=0, high=count)
+        check_whole("n_axes", n_axes, 0, count)
         factors, parts, labels = fit.factors_on(n_axes), [], []
         weighted = fit.sample.weights[:, None] * factors / fit.all_eigenvalues[:n_axes]
         for block in fit.root.blocks:

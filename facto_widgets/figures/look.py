@@ -10,7 +10,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.tree import Path
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.figures.palette import class_color
-from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.clustering import Clustering, Tree
 from facto_widgets.tables.calls import plain
 from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import LANGUAGES, DataError, Speaker, check_choice
@@ -91,6 +91,10 @@ class Look:
         if not clustering.tree.cloud.index.equals(analysis.cloud(clustering.tree.of).index):
             raise DataError("error.classes_do_not_match")
         return replace(self, clustering=clustering, color_by=CLUSTER, class_slots=())
+
+    def tree(self, analysis: Analysis) -> Tree:
+        """That of the classes or, for a dendrogram shown without any, the default one."""
+        return self.clustering.tree if self.clustering else Tree.grow(analysis)
 
     def axis_title(self, analysis: Analysis, axis: int) -> str:
         values = analysis.fit.all_eigenvalues

@@ -8,7 +8,6 @@ from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets import number_spec
 from facto_widgets.figures.views.tree import members
-from facto_widgets.interpret.clustering import Tree
 from facto_widgets.text.markup import Element, plain_table, tag
 
 
@@ -20,7 +19,7 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
         lines = [f"{say('term.eigenvalue')} {say.number(value, '.4g')}", say("view.pick_axis")]
         return _box(look.axis_title(analysis, position + 1), lines)
     if name == "nodes":
-        tree = look.clustering.tree if look.clustering else Tree.grow(analysis)
+        tree = look.tree(analysis)
         under = members(tree, position)
         return _box(
             say("view.branch", count=len(under)),

@@ -18,6 +18,7 @@ from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_means
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.characterize import Description, characterize, describe_rows
 from facto_widgets.tables.calls import public
+from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.recode import add_column
 from facto_widgets.tables.table import Data, Label, Table, flat_index
 from facto_widgets.text import DataError, Message, Speaker, check_choice
@@ -53,8 +54,8 @@ class Tree:
         cloud, count = analysis.cloud(of), len(analysis.fit.all_eigenvalues)
         if np.count_nonzero(cloud.weights) < 2:
             raise DataError("error.needs_counts")
-        if n_axes is not None and (not isinstance(n_axes, int | np.integer) or n_axes < 1):
-            raise DataError("error.at_least", option="n_axes", low=1)
+        if n_axes is not None:
+            check_whole("n_axes", n_axes, 1)
         if exact_limit < 2:
             raise DataError("error.at_least", option="exact_limit", low=2)
         points = _points(analysis, of, min(n_axes or count, count))
@@ -89,8 +90,7 @@ class Tree:
 
     def cut(self, n_clusters: int | None = None, consolidate: bool = False) -> "Clustering":
         count, most = self.suggestion if n_clusters is None else n_clusters, len(self.linkage) + 1
-        if not isinstance(count, int | np.integer) or not 1 <= count <= most:
-            raise DataError("error.out_of_range", option="n_clusters", low=1, high=most)
+        check_whole("n_clusters", count, 1, most)
         count, active = int(count), self.cloud.is_active
         points, weights = self.points[active], self.cloud.weights[active]
         by_tree = np.unique(ward.cut(self.linkage, count), return_inverse=True)[1][self.leaves]

@@ -13,9 +13,10 @@ from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample
 from facto_widgets.analysis.tree import Plan, grow
 from facto_widgets.engine.arrays import Floats, Ints, class_sums, ratio
 from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.checks import check_whole, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.table import Label, Table, flat_index
-from facto_widgets.text import DataError, nearest
+from facto_widgets.text import DataError
 
 Progress = Callable[[float], object]
 LEVEL = 0.95
@@ -27,8 +28,7 @@ MOST_INDIVIDUALS = 1_000_000
 
 
 def _rounds(count: int, progress: Progress | None) -> Iterator[int]:
-    if not isinstance(count, int | np.integer) or count < 2:
-        raise DataError("error.at_least", option="replicates", low=2)
+    check_whole("replicates", count, 2)
     for done in range(count):
         yield done
         if progress:
@@ -228,10 +228,7 @@ def hotelling(
     codes, levels = codes_with_gaps(sample.table, variable)
     means, sizes, scatter = [], [], np.zeros((len(axes), len(axes)))
     for level in (first, second):
-        if level not in levels:
-            hint = nearest(level, levels)
-            raise DataError("error.unknown_category", variable=variable, category=level, hint=hint)
-        held = codes == levels.index(level)
+        held = codes == find_level(variable, levels, level)
         counts, points = (
             sample.weights[held] * sample.size,
             analysis.rows.positions[held][:, dimensions],

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats
+from facto_widgets.tables.checks import find_level
 from facto_widgets.tables.crossing import codes_with_gaps, count_cells, read_weights
 from facto_widgets.tables.table import Label, Labels, Table, as_list, flat_index
-from facto_widgets.text import DataError, nearest
+from facto_widgets.text import DataError
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,8 @@ class Cube:
         return flat_index(self.levels[side], name=self.names[side])
 
     def find(self, side: int, labels: Labels) -> list[int]:
-        levels = self.levels[side]
-        for label in (wanted := as_list(labels)):
-            if label not in levels:
-                variable, hint = self.names[side], nearest(label, levels)
-                raise DataError(
-                    "error.unknown_category", variable=variable, category=label, hint=hint
-                )
-        return sorted({levels.index(label) for label in wanted})
+        name, levels = self.names[side], self.levels[side]
+        return sorted({find_level(name, levels, label) for label in as_list(labels)})
 
     def with_layers(self, layers: list[int]) -> "Cube":
         levels = [*self.levels[:2], [self.levels[2][layer] for layer in layers]]

@@ -9,11 +9,12 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import public
+from facto_widgets.tables.checks import check_whole, find_level
 from facto_widgets.tables.draws import draw_categories
 from facto_widgets.tables.kinds import spells_number
 from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
-from facto_widgets.text import MISSING, DataError, nearest
+from facto_widgets.text import MISSING, DataError
 
 
 def _with_column(table: Table, column: Label, values: Any) -> pd.DataFrame:
@@ -36,11 +37,8 @@ def _find_levels(table: Table, column: Label, categories: Labels) -> tuple[Ints,
     codes, levels = answers.codes, answers.levels
     if MISSING in wanted and MISSING not in levels:
         codes, levels = np.where(codes < 0, len(levels), codes), [*levels, MISSING]
-    for category in wanted:
-        if category not in levels:
-            hint = nearest(category, levels)
-            raise DataError("error.unknown_category", variable=column, category=category, hint=hint)
-    return codes, levels, np.unique([levels.index(category) for category in wanted]).astype(np.intp)
+    found = [find_level(column, levels, category) for category in wanted]
+    return codes, levels, np.unique(found).astype(np.intp)
 
 
 def joined_name(labels: Iterable[Label]) -> str:
@@ -60,8 +58,7 @@ def cut(
     table = Table.of(data)
     values = table.numbers([column])[:, 0]
     present = values[~np.isnan(values)]
-    if not isinstance(classes, int | np.integer) or not 2 <= classes <= MAX_CATEGORIES:
-        raise DataError("error.out_of_range", option="classes", low=2, high=MAX_CATEGORIES)
+    check_whole("classes", classes, 2, MAX_CATEGORIES)
     if thresholds is None and len(lower := present[present < present.max(initial=-np.inf)]):
         quantiles = np.quantile(present, np.arange(1, classes) / classes, method="inverted_cdf")
         thresholds = np.minimum(quantiles, lower.max())  # ties at the top make their own class

@@ -21,7 +21,7 @@ from facto_widgets.widgets.state import showing
 from facto_widgets.widgets.state.snapshot import State
 from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs import TABS, Tabs
-from facto_widgets.widgets.traits import READERS, Face, edits_for
+from facto_widgets.widgets.traits import READERS, REFITTING, Face, edits_for
 
 PARTS: dict[str, Any] = {"toolbar": Toolbar, "board": Board, "status": Status, "tabs": Tabs}
 
@@ -118,7 +118,10 @@ class Explorer(ipywidgets.Box):
         super().close()
 
     def _notify_traits(self) -> None:
+        refitted = self.analysis is not self._announced["analysis"]
         for name, read in READERS.items():
+            if name in REFITTING and not refitted:  # reading these may go through the whole table
+                continue
             old, new = self._announced[name], read(self.store.state)
             if not _same(old, new):
                 self._announced[name] = new

@@ -16,7 +16,6 @@ from facto_widgets.figures.scene import Boxes, Markers, Scene
 from facto_widgets.figures.tooltips import tooltip
 from facto_widgets.figures.views import available_views, default_views, draw, view_title
 from facto_widgets.figures.views.tree import classes_at, members
-from facto_widgets.interpret.clustering import Tree
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets import assets
 from facto_widgets.widgets.marks import Marks, css_color, on_canvas
@@ -179,7 +178,9 @@ class Overlay(Panel):
             self.store.change(lambda s: _describing(showing.select(s, points, add), always=True))
         elif "cut" in event:
             self.store.change(
-                lambda s: showing.set_cut(s, n_clusters=classes_at(_tree(s), event["cut"]))
+                lambda s: showing.set_cut(
+                    s, n_clusters=classes_at(s.look.tree(s.analysis), event["cut"])
+                )
             )
         elif "pick" not in event:
             super().handle(event)
@@ -194,7 +195,8 @@ class Overlay(Panel):
             self.store.change(lambda s: showing.set_axis(s, 0 if add else 1, int(at[0]) + 1))
             return
         if name == "nodes":
-            tree = _tree(self.store.state)
+            state = self.store.state
+            tree = state.look.tree(state.analysis)
             name, at = tree.of, members(tree, int(at[0]))
         self.store.change(lambda s: _describing(showing.select(s, {name: at}, add), always=False))
 
@@ -208,10 +210,6 @@ def _same_look(old: State, new: State) -> bool:
     return all(
         x is after[name] or (name != "selection" and x == after[name]) for name, x in before.items()
     )
-
-
-def _tree(state: State) -> Tree:
-    return state.clustering.tree if state.clustering else Tree.grow(state.analysis)
 
 
 def _describing(settings: Settings, always: bool) -> Settings:

@@ -107,9 +107,7 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
         views = tuple(as_list(look.pop("views")))
         if len(views) != len(settings.views):
             raise DataError("ui.two_views")
-        if "tree" in views and not state.clustering:
-            settings = showing.set_cut(state)
-        settings = replace(settings, views=views)
+        settings = showing.set_views(state, views)
     if "selection" in look:
         analysis = state.analysis
         chosen = np.isin(analysis.fit.sample.positions, analysis.table.find_rows(look["selection"]))

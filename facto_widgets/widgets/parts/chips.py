@@ -25,8 +25,7 @@ class Chips(Part):
     search = ""
 
     def render(self, columns: list[Label]) -> Element:
-        if wanted := self.search.strip().casefold():
-            columns = [column for column in columns if wanted in self.say.label(column).casefold()]
+        columns = self.matching(columns, self.search)
         more = len(columns) - MOST_CHIPS
         rest = tag("span.fw-quiet", self.say("ui.more", count=more)) if more > 0 else None
         return tag("div.fw-chips", map(self._chip, columns[:MOST_CHIPS]), rest)

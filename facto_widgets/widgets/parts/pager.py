@@ -97,13 +97,8 @@ class Pager(Part):
         lines: Ints = np.arange(len(sheet.index))
         if chosen is not None:
             lines = lines[np.isin(lines if sheet.positions is None else sheet.positions, chosen)]
-        if wanted := self.search.strip().casefold():
-            lines = lines[
-                [
-                    wanted in self.say.label(label).casefold()
-                    for label in sheet.index[lines].tolist()
-                ]
-            ]
+        if self.search.strip():
+            lines = lines[list(self.positions_matching(sheet.index[lines].tolist(), self.search))]
         if self.sort is None or self.sort[0] >= sheet.width:
             return lines
         key, descending = self.sort

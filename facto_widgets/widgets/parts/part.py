@@ -1,7 +1,7 @@
 """What every control and tab starts from."""
 
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from facto_widgets.analysis.result import Analysis
@@ -41,6 +41,16 @@ class Part:
     def has_variables(self) -> bool:
         """A table of distances has none."""
         return bool(self.analysis.roles)
+
+    def matching(self, labels: list[Any], search: str) -> list[Any]:
+        return [labels[k] for k in self.positions_matching(labels, search)]
+
+    def positions_matching(self, labels: list[Any], search: str) -> Sequence[int]:
+        """Of the labels whose text holds what was typed, in any case."""
+        say, wanted = self.say, search.strip().casefold()
+        if not wanted:
+            return range(len(labels))
+        return [k for k, label in enumerate(labels) if wanted in say.label(label).casefold()]
 
     def while_current(self, handler: Handler) -> Handler:
         """For a handler that means nothing after a refit. It does not keep the old fit alive."""

@@ -1,5 +1,6 @@
 """From one state to the next: refit what must be, and keep the picture steady."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -18,7 +19,6 @@ from facto_widgets.widgets.state import grouping, news
 from facto_widgets.widgets.state.snapshot import Settings, Source, State
 
 COMPARED_ROWS = 4_000
-SAME_AXIS = 0.71
 STEADIED_AXES = 4
 
 
@@ -76,7 +76,7 @@ def _refitted(state: State, settings: Settings) -> State:
     # Turning axes that nobody has looked at would only litter the code with flips.
     seen = max(*settings.look.axes, *settings.look.axis_names, *state.specification.flipped, 3)
     # Another method faces as courses show it, unless an axis is plainly the same.
-    opposed = links < (0 if analysis.method == state.analysis.method else -SAME_AXIS)
+    opposed = links < (0 if analysis.method == state.analysis.method else -news.SAME_AXIS)
     if turned := [
         new + 1 for old, new in heirs.items() if opposed[old, new] and min(old, new) < seen
     ]:
@@ -126,16 +126,20 @@ def _heirs(links: Floats) -> dict[int, int]:
 
     Later axes that match nothing are left alone.
     """
-    heirs: dict[int, int] = {}
     # Once rows have left, the old axes are correlated, so several may resemble one new axis.
-    strong = np.argwhere(np.abs(links) > SAME_AXIS).tolist()
-    for old, new in sorted(strong, key=lambda pair: -abs(links[pair[0], pair[1]])):
-        if old not in heirs and new not in heirs.values():
-            heirs[old] = new
-    for axis in range(min(*links.shape, STEADIED_AXES)):
-        if axis not in heirs and axis not in heirs.values():
-            heirs[axis] = axis
-    return heirs
+    strong = np.argwhere(np.abs(links) > news.SAME_AXIS).tolist()
+    strong.sort(key=lambda pair: -abs(links[pair[0], pair[1]]))
+    same_rank = [(axis, axis) for axis in range(min(*links.shape, STEADIED_AXES))]
+    return _one_to_one([*strong, *same_rank])
+
+
+def _one_to_one(pairs: Iterable[Sequence[int]]) -> dict[int, int]:
+    """Each pair in turn, unless one of its two sides is already matched."""
+    matched: dict[int, int] = {}
+    for left, right in pairs:
+        if left not in matched and right not in matched.values():
+            matched[left] = right
+    return matched
 
 
 def _adapted(look: Look, analysis: Analysis, rows: Ints, heirs: dict[int, int]) -> Look:
@@ -143,16 +147,16 @@ def _adapted(look: Look, analysis: Analysis, rows: Ints, heirs: dict[int, int]) 
     selection = rows[look.selection]
     coloured = look.color_by in (*MEASURES, CLUSTER) or look.color_by in analysis.table
     names = {heirs.get(axis - 1, -1) + 1: name for axis, name in look.axis_names.items()}
+    remaining = {
+        cloud: set(analysis.cloud(cloud).labels_at(look.chosen(analysis, cloud)))
+        for cloud in {cloud for cloud, _ in look.focus}
+    }
     return replace(
         look,
         axes=look.axes if whole else first_axes(analysis),
         axis_names={axis: name for axis, name in names.items() if axis},
         selection=np.sort(selection[selection >= 0]),
-        focus=tuple(
-            pair
-            for pair in look.focus
-            if len(replace(look, focus=(pair,)).chosen(analysis, pair[0]))
-        ),
+        focus=tuple((cloud, label) for cloud, label in look.focus if label in remaining[cloud]),
         color_by=look.color_by if coloured else None,
         of=look.of if look.of and look.of in contributing_clouds(analysis) else None,
         regions=False,
@@ -232,12 +236,8 @@ def _parents(old: Clustering, new: Clustering, rows: Ints | None) -> dict[int, i
     pairs, sizes = np.unique(
         new.codes[rows[rows >= 0]] * old.n_clusters + old.codes[rows >= 0], return_counts=True
     )
-    parents: dict[int, int] = {}
-    for pair in pairs[np.argsort(-sizes, kind="stable")].tolist():
-        code, parent = divmod(pair, old.n_clusters)
-        if code not in parents and parent not in parents.values():
-            parents[code] = parent
-    return parents
+    largest_first = pairs[np.argsort(-sizes, kind="stable")].tolist()
+    return _one_to_one(divmod(pair, old.n_clusters) for pair in largest_first)
 
 
 def _checked(state: State) -> State:

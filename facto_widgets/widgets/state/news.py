@@ -12,7 +12,7 @@ from facto_widgets.widgets.state import grouping
 from facto_widgets.widgets.state.snapshot import State
 
 UNMOVED = 1e-9
-RECOGNISABLE = 0.71
+SAME_AXIS = 0.71
 
 
 def of_refit(
@@ -84,5 +84,5 @@ def _effects(
         yield Message("news.unmoved")
         return
     way = "stays" if abs(now[s] - was[s]) < 0.05 else "rises" if now[s] > was[s] else "falls"
-    key = f"news.{way}" if links[s, s] >= RECOGNISABLE else "news.new_axis"
+    key = f"news.{way}" if links[s, s] >= SAME_AXIS else "news.new_axis"
     yield Message(key, axis=s + 1, before=float(was[s]), after=float(now[s]), r=float(links[s, s]))

@@ -17,10 +17,15 @@ def show(state: State, **changes: Any) -> Settings:
     return state.settings.with_look(**changes)
 
 
+def set_views(state: State, views: tuple[str, ...]) -> Settings:
+    """The tree comes with its cut, which the maps then share."""
+    settings = set_cut(state) if "tree" in views and not state.clustering else state.settings
+    return replace(settings, views=views)
+
+
 def set_view(state: State, slot: int, view: str) -> Settings:
-    settings = set_cut(state) if view == "tree" and not state.clustering else state.settings
     views = state.settings.views
-    return replace(settings, views=(*views[:slot], view, *views[slot + 1 :]))
+    return set_views(state, (*views[:slot], view, *views[slot + 1 :]))
 
 
 def set_axis(state: State, side: int, axis: int) -> Settings:

@@ -39,9 +39,7 @@ class CodingTab(Tab):
             if isinstance(block.coding, Categories)
             for label in block.coding.rare()
         }
-        found = [
-            c for c in table.columns if self.search.strip().casefold() in say.label(c).casefold()
-        ]
+        found = self.matching(table.columns, self.search)
         names = {
             c: say("ui.has_rare" if c in rare else "ui.plain_name", name=shortened(say.label(c)))
             for c in dict.fromkeys([*found[:MOST_LISTED], self.editor.column])

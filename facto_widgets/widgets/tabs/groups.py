@@ -82,7 +82,7 @@ class GroupsTab(Tab):
     def _editor(self, leaves: grouping.Leaves) -> Element:
         say, columns, slots = self.say, self.analysis.table.columns, self.look.group_slots
         homes = {column: path for path, group in leaves.groups.items() for column in group.columns}
-        found = [c for c in columns if self.search.strip().casefold() in say.label(c).casefold()]
+        found = self.matching(columns, self.search)
         ticks = (
             tag(
                 "label.fw-check",

@@ -22,7 +22,10 @@ class RowsTab(Tab):
     def _toggle(self, position: int) -> Content:
         rows, at = self.analysis.rows, np.array([position])
         now, then = ("active", "supplementary")[:: 1 if rows.is_active[position] else -1]
-        if not roles.movable_rows(self.state, at).all():
+        movable = self.remember(
+            "movable", lambda: roles.movable_rows(self.state, np.arange(len(rows))), self.analysis
+        )
+        if not movable[position]:
             return icon(now, self.say("ui.fixed_rows"), enabled=False)
         tip = self.say(f"ui.make_{then}", name=rows.labels_at(at)[0])
         return icon(now, tip, self.do(roles.set_rows, at, then == "active"))
