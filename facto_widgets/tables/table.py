@@ -1,14 +1,15 @@
 """A user's table, checked once at the door and never changed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.arrays import Floats, Ints, Mask
 from facto_widgets.tables.kinds import (
     FEW_VALUES,
     Answers,
@@ -52,6 +53,26 @@ def flat_index(labels: Iterable[Label], name: Label = None) -> "pd.Index[Any]":
     """An index that keeps tuples whole."""
     index: pd.Index[Any] = pd.Index(list(labels), name=name, tupleize_cols=False)
     return index
+
+
+def read_mask(labels: Labels, index: "pd.Index[Any]") -> Mask | None:
+    """Booleans as one for each label of `index`, a gap being false; None for anything else."""
+    values = labels.array if isinstance(labels, pd.Series) else as_list(labels)
+    if not len(values) or pd.api.types.infer_dtype(values, skipna=True) != "boolean":
+        return None
+    is_series = isinstance(labels, pd.Series)
+    # The rows of a crossed table may well be called True and False.
+    if not is_series and any(isinstance(label, bool) for label in index[:SUGGESTION_POOL]):
+        return None
+    mask = pd.Series(pd.array(values, "boolean").to_numpy(bool, na_value=False))
+    if is_series and not labels.index.equals(index):
+        if labels.index.is_unique and index.isin(labels.index).all():
+            return mask.to_numpy()[labels.index.get_indexer(index)]
+        if not labels.index.equals(mask.index):
+            raise DataError("error.mask_labels")
+    if len(mask) != len(index):
+        raise DataError("error.mask_length", count=len(mask), total=len(index))
+    return mask.to_numpy()
 
 
 def _as_frame(data: Data) -> pd.DataFrame:
@@ -119,6 +140,9 @@ class Table:
         return (name, *blanks) if blanks and not isinstance(name, tuple) else name
 
     def find_columns(self, labels: Labels) -> list[Label]:
+        labels = list(labels) if isinstance(labels, Iterator) else labels
+        if (mask := read_mask(labels, self.frame.columns)) is not None:
+            return list(compress(self.columns, mask))
         wanted = [labels] if isinstance(labels, tuple) and labels in self else as_list(labels)
         return list(dict.fromkeys(self.columns[self.position(label)] for label in wanted))
 
@@ -127,12 +151,12 @@ class Table:
         return self.frame.columns.take([self._positions[column] for column in columns])
 
     def find_rows(self, labels: Labels) -> Ints:
-        """The positions of every row that bears one of these labels."""
-        wanted, index = as_list(labels), self.frame.index
-        if not wanted:
+        """The positions of every row that bears one of these labels, or that a mask chooses."""
+        labels = list(labels) if isinstance(labels, Iterator) else labels
+        if (mask := read_mask(labels, self.frame.index)) is not None:
+            return np.flatnonzero(mask)
+        if not (wanted := as_list(labels)):
             return np.empty(0, np.intp)
-        if isinstance(labels, pd.Series) and labels.dtype == bool and labels.index.equals(index):
-            return np.flatnonzero(labels)
         plain = [label for label in wanted if not isinstance(label, Row)]
         found = [self._rows_labelled(plain)]
         for row in (label for label in wanted if isinstance(label, Row)):
