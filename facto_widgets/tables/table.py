@@ -57,22 +57,22 @@ def flat_index(labels: Iterable[Label], name: Label = None) -> "pd.Index[Any]":
 
 def read_mask(labels: Labels, index: "pd.Index[Any]") -> Mask | None:
     """Booleans as one for each label of `index`, a gap being false; None for anything else."""
-    values = labels.array if isinstance(labels, pd.Series) else as_list(labels)
+    own = labels.index if isinstance(labels, pd.Series) else None
+    values: Any = labels.array if isinstance(labels, pd.Series) else as_list(labels)
     if not len(values) or pd.api.types.infer_dtype(values, skipna=True) != "boolean":
         return None
-    is_series = isinstance(labels, pd.Series)
     # The rows of a crossed table may well be called True and False.
-    if not is_series and any(isinstance(label, bool) for label in index[:SUGGESTION_POOL]):
+    if own is None and any(isinstance(label, bool) for label in index[:SUGGESTION_POOL]):
         return None
-    mask = pd.Series(pd.array(values, "boolean").to_numpy(bool, na_value=False))
-    if is_series and not labels.index.equals(index):
-        if labels.index.is_unique and index.isin(labels.index).all():
-            return mask.to_numpy()[labels.index.get_indexer(index)]
-        if not labels.index.equals(mask.index):
+    mask: Mask = np.asarray(pd.array(values, "boolean").fillna(False), bool)
+    if own is not None and not own.equals(index):
+        if own.is_unique and index.isin(own).all():
+            return mask[own.get_indexer(index)]
+        if not own.equals(pd.RangeIndex(len(mask))):
             raise DataError("error.mask_labels")
     if len(mask) != len(index):
         raise DataError("error.mask_length", count=len(mask), total=len(index))
-    return mask.to_numpy()
+    return mask
 
 
 def _as_frame(data: Data) -> pd.DataFrame:
