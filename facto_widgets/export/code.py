@@ -1,13 +1,12 @@
 """The Python that gives what is on screen."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import CLUSTER, Look, first_axes
 from facto_widgets.figures.views import VIEWS
-from facto_widgets.tables.calls import Call, literal
+from facto_widgets.tables.calls import Call, imports, literal
 
 
 def script(
@@ -25,8 +24,7 @@ def script(
     if clusters:
         lines.append(f"clusters = {clusters.source('analysis')}")
     body = "\n".join([*lines, *plots])
-    imports = ["import pandas as pd"] * bool(re.search(r"\bpd\.[A-Z]", body))
-    return "\n".join([*imports, "import facto_widgets as fw", "", body, ""])
+    return "\n".join([*imports(body), "", body, ""])
 
 
 def plot_call(view: str, analysis: Analysis, look: Look) -> str:

@@ -1,22 +1,42 @@
 """Calls to the public functions, held as data: what the explorer runs is what it writes out."""
 
 import datetime
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, TypeVar, cast
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
 
+from facto_widgets.tables.checks import checked
+from facto_widgets.tables.table import Table
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 FUNCTIONS: dict[str, Callable[..., Any]] = {}
 LINE_LENGTH = 88
+IMPORTS = {
+    r"\bDecimal\(": "from decimal import Decimal",
+    r"\bFraction\(": "from fractions import Fraction",
+    r"\bUUID\(": "from uuid import UUID",
+    r"\bpd\.[A-Z]": "import pandas as pd",
+}
 
 
 def public(function: Function) -> Function:
-    """Let a `Call` name this function, which users know as ``fw.<name>``."""
-    FUNCTIONS[function.__name__] = function
-    return function
+    """Check this function's keywords, and let a `Call` name it. Users know it as ``fw.<name>``."""
+    FUNCTIONS[function.__name__] = checked(function)
+    return cast(Function, FUNCTIONS[function.__name__])
+
+
+@dataclass(frozen=True)
+class Code:
+    """Python that is written as it stands, in place of a value."""
+
+    text: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,20 +91,40 @@ def _keyword(value: Any) -> str:
     return _bracketed("{", items, "}", margin=16)
 
 
+def imports(source: str) -> list[str]:
+    """The lines that let these calls and literals run."""
+    needed = [line for pattern, line in IMPORTS.items() if re.search(pattern, source)]
+    return [*needed, "import facto_widgets as fw"]
+
+
 def literal(value: Any) -> str:
-    """Python that evaluates to `value`, given ``fw`` and ``pd``. Text always stays text."""
+    """Python that evaluates to `value`, given its `imports`. Text always stays text."""
     match value:
+        case Code():
+            return value.text
         case np.datetime64():
             return literal(pd.Timestamp(value))
+        case np.timedelta64():
+            return literal(pd.Timedelta(value))
+        case np.floating():
+            return literal(float(value))
         case np.generic():
             return literal(value.item())
         case str():
-            text = repr(str(value))
+            text = repr(str.__str__(value))
             return text if '"' in text or text[0] != "'" else f'"{text[1:-1]}"'
         case float() if not np.isfinite(value):
             return f'float("{value}")'
-        case None | int() | float():
+        case None | bool() | bytes() | complex():
             return repr(value)
+        case int():
+            return repr(int(value))
+        case float():
+            return repr(float(value))
+        case Decimal() | Fraction() | UUID():
+            return f"{type(value).__name__}({literal(str(value))})"
+        case frozenset():
+            return f"frozenset({literal(sorted(value, key=repr))})"
         case list():
             return f"[{', '.join(map(literal, value))}]"
         case tuple():
@@ -97,10 +137,16 @@ def literal(value: Any) -> str:
 def _pandas_literal(value: Any) -> str:
     match value:
         case pd.Series():
-            return f"pd.Series({literal(value.tolist())}, index={literal(value.index.tolist())})"
+            values, index = literal(value.tolist()), literal(value.index.tolist())
+            dtype = ', dtype="boolean"' if value.dtype == "boolean" else ""
+            return f"pd.Series({values}, index={index}{dtype})"
         case pd.DataFrame():
             lists = value.to_numpy().tolist(), value.index.tolist(), value.columns.tolist()
             return f"pd.DataFrame{literal(lists)}"
+        case np.ndarray() if value.ndim == 2:
+            return f"pd.DataFrame({literal(value.tolist())}).to_numpy()"
+        case Iterable():
+            return literal(plain(value))
         case pd.Interval():
             return f"pd.Interval{literal((value.left, value.right, value.closed))}"
         case pd.Period():
@@ -127,15 +173,24 @@ def _pandas_literal(value: Any) -> str:
 
 
 def plain(value: Any) -> Any:
-    """A private copy of an option, with every kind of collection made a list or a dict."""
+    """A private copy of an option, with every kind of collection made a list or a dict.
+
+    A Series keeps its labels, and a table stays a table.
+    """
     match value:
         case pd.Series() | pd.DataFrame():
             return value.copy(deep=False)
+        case np.ndarray() if value.ndim == 2:
+            return value.copy()
+        case np.ndarray() if value.ndim == 1 and value.dtype.kind in "mM":
+            return pd.Index(value).tolist()  # NumPy would give nanoseconds as integers
         case pd.Index() | np.ndarray():
             return value.tolist()
+        case object(iter_columns=_):
+            return Table.of(value).frame
         case Mapping():
             return {key: plain(item) for key, item in value.items()}
-        case Iterable() if not isinstance(value, str | bytes | tuple):
+        case Iterable() if not isinstance(value, str | bytes | tuple | frozenset):
             return [plain(item) for item in value]
     if is_dataclass(value) and not isinstance(value, type):
         return replace(
