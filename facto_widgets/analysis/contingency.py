@@ -1,5 +1,6 @@
 """The tables behind a correspondence analysis, and the Burt table behind an MCA."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,18 +8,12 @@ import pandas as pd
 
 from facto_widgets.analysis.codings import Categories, Counts
 from facto_widgets.analysis.fit import Fit
-from facto_widgets.engine.arrays import Floats, ratio
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.inference import Chi2, chi2_test
 from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.design import cell_squares
+from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError
-
-
-@dataclass(frozen=True)
-class Chi2:
-    """Pearson's test of independence, with no continuity correction."""
-
-    statistic: float
-    degrees_of_freedom: int
-    p_value: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,12 +25,18 @@ class Contingency:
     def _codings(self) -> list[Counts]:
         return [block.coding for block in self.fit.root.blocks if isinstance(block.coding, Counts)]
 
+    def _columns(self) -> list[Label]:
+        return [column for coding in self._codings() for column in coding.columns]
+
     @property
     def observed(self) -> pd.DataFrame:
-        sample = self.fit.sample
-        columns = [column for coding in self._codings() for column in coding.columns]
+        sample, columns = self.fit.sample, self._columns()
         counts = sample.table.numbers(columns)[sample.active]
-        return pd.DataFrame(counts, sample.index[sample.active], sample.table.column_index(columns))
+        frame = pd.DataFrame(
+            counts, sample.index[sample.active], sample.table.column_index(columns)
+        )
+        frame.attrs = sample.table.frame.attrs
+        return frame
 
     @property
     def expected(self) -> pd.DataFrame:
@@ -66,12 +67,9 @@ class Contingency:
 
     @property
     def chi2(self) -> Chi2:
-        from scipy.special import chdtrc
-
-        counts, independent = self.observed.to_numpy(), self._independent
-        statistic = float(((counts - independent) ** 2 / independent).sum())
-        degrees = (counts.shape[0] - 1) * (counts.shape[1] - 1)
-        return Chi2(statistic, degrees, float(chdtrc(degrees, statistic)))
+        """The test of independence. It raises `DataError` unless the cells count individuals."""
+        self.fit.sample.check_testable()
+        return self._test([np.arange(len(self._columns()))])
 
     @property
     def departure_chi2(self) -> Chi2 | None:
@@ -79,20 +77,22 @@ class Contingency:
 
         Such are MFA's tables and the within analysis. Other models have unknown degrees of freedom.
         """
-        from scipy.special import chdtrc
-
-        counts, expected = self.observed.to_numpy(), self.expected.to_numpy()
-        if counts.max() <= 1:  # shares or presences, to which the test does not apply
+        if not self.fit.sample.testable:
             return None
+        counts, expected = self.observed.to_numpy(), self.expected.to_numpy()
         # The columns of a set share one expected profile, and so one mark.
         marks = np.cos(np.arange(len(counts))) @ expected / expected.sum(axis=0)
         order = np.argsort(marks)
         sets = np.split(order, np.flatnonzero(np.diff(marks[order]) > 1e-12) + 1)
-        if not all(np.allclose(counts[:, x].sum(axis=1), expected[:, x].sum(axis=1)) for x in sets):
+        margins = ((counts[:, x].sum(axis=1), expected[:, x].sum(axis=1)) for x in sets)
+        if not all(np.allclose(*pair, atol=1e-12 * counts.max()) for pair in margins):
             return None
-        degrees = sum(int(np.count_nonzero(expected[:, x[0]]) - 1) * (len(x) - 1) for x in sets)
-        statistic = float(ratio((counts - expected) ** 2, expected).sum())
-        return Chi2(statistic, degrees, float(chdtrc(degrees, statistic)) if degrees else 1.0)
+        return self._test(sets)
+
+    def _test(self, sets: Sequence[Ints]) -> Chi2:
+        sample, counts = self.fit.sample, self.observed.to_numpy()
+        squares = cell_squares(sample.table, self._columns())[sample.active]
+        return chi2_test((counts[:, columns], squares[:, columns]) for columns in sets)
 
 
 def burt_table(fit: Fit, index: "pd.Index") -> pd.DataFrame:

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, Mask
-from facto_widgets.tables.crossing import Weights, read_weights
+from facto_widgets.tables.crossing import Weights, read_amounts
+from facto_widgets.tables.design import find_obstacle, is_whole
 from facto_widgets.tables.table import Label, Labels, Table, as_list
 from facto_widgets.text import DataError, Message, check_choice
 
@@ -67,6 +68,24 @@ class Sample:
     def index(self) -> "pd.Index[Any]":
         return self.table.frame.index
 
+    @cached_property
+    def obstacle(self) -> str | None:
+        """The key of the sentence that says why nothing can be tested, if that is so."""
+        if self.margin:
+            return find_obstacle(self.table, self.active, self.margin)
+        if self.counted and not is_whole(self.weights * self.size).all():
+            return "inference.fractional_counts"
+        return None
+
+    @property
+    def testable(self) -> bool:
+        """Whether tests, confidence regions and references mean anything: not for shares."""
+        return self.obstacle is None
+
+    def check_testable(self) -> None:
+        if self.obstacle:
+            raise DataError(self.obstacle)
+
     def for_new_rows(self, table: Table, needed: dict[str, list[Label]] | None = None) -> "Sample":
         """Other rows, all supplementary, sifted as these were.
 
@@ -118,10 +137,8 @@ def draw_sample(
         if len(empty := np.flatnonzero(kept & (amounts == 0))):
             notes.append(Message("note.empty_rows", rows=table.name_rows(empty)))
             kept[empty] = False
-    elif options.weights is not None and options.counts is not None:
-        raise DataError("error.weights_and_counts")
     else:
-        amounts = read_weights(table, options.weights if options.counts is None else options.counts)
+        amounts = read_amounts(table, options.weights, options.counts)
         if len(weightless := np.flatnonzero(kept & (amounts == 0))):
             notes.append(Message("note.zero_weights", rows=table.name_rows(weightless)))
     weights = amounts.copy()

@@ -1,13 +1,21 @@
 """Tables of counts: building them from categorical columns, and merging their lines."""
 
+import math
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.arrays import Floats, Ints, class_masses
 from facto_widgets.tables.calls import public
-from facto_widgets.tables.limits import MAX_CELLS
+from facto_widgets.tables.checks import checked
+from facto_widgets.tables.design import (
+    BLOCK_LEVELS,
+    cell_squares,
+    is_weighted,
+    with_design,
+)
+from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
 from facto_widgets.tables.recode import joined_name
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
 from facto_widgets.text import MISSING, DataError
@@ -51,40 +59,64 @@ def codes_with_gaps(table: Table, column: Label) -> tuple[Ints, list[Label]]:
     return np.where(answers.codes < 0, levels.index(MISSING), answers.codes), levels
 
 
+def read_amounts(table: Table, weights: Weights, counts: Weights) -> Floats:
+    """What each row brings: its survey weight, its count of individuals, or 1."""
+    if weights is not None and counts is not None:
+        raise DataError("error.weights_and_counts")
+    return read_weights(table, weights if counts is None else counts)
+
+
 def count_cells(table: Table, variables: list[Label], counts: Floats) -> Floats:
     """The sum of `counts` for each combination of the variables' levels."""
     coded = [codes_with_gaps(table, variable) for variable in variables]
     shape = [len(levels) for _, levels in coded]
-    if (cells := float(np.prod(shape, dtype=float))) > MAX_CELLS:
-        raise DataError("error.too_many_cells", cells=cells, limit=MAX_CELLS)
+    _check_size(*shape)
     positions = np.ravel_multi_index([codes for codes, _ in coded], shape)
-    return np.bincount(positions, counts, int(cells)).reshape(shape).astype(float)
+    return class_masses(positions, counts, math.prod(shape)).reshape(shape)
+
+
+def _check_size(rows: int, *others: int) -> None:
+    columns = math.prod(others)
+    if rows * columns > MAX_CELLS:
+        raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
+    if min(rows, columns) > MAX_AXES:
+        raise DataError("error.too_many_axes", rows=rows, columns=columns, limit=MAX_AXES)
 
 
 @public
-def cross(data: Data, rows: Labels, columns: Labels, counts: Weights = None) -> pd.DataFrame:
+@checked
+def cross(
+    data: Data, rows: Labels, columns: Labels, counts: Weights = None, *, weights: Weights = None
+) -> pd.DataFrame:
     """Cross two categorical columns, or two sets of them (a block of the Burt table).
 
-    `counts` names the column of counts when the data are in long form.
+    `counts` names the column of counts when the data are in long form. With survey `weights`, the
+    cells are sums of weights, and the table's ``attrs`` hold what its tests need.
 
     >>> import facto_widgets as fw
     >>> fw.cross(fw.datasets.jobs(), "job", "diploma", counts="count").shape
     (9, 8)
     """
     table = Table.of(data)
-    sides = table.find_columns(rows), table.find_columns(columns)
-    if not all(sides):
+    down, across = table.find_columns(rows), table.find_columns(columns)
+    if not down or not across:
         raise DataError("error.cross_needs_two")
-    weights = read_weights(table, counts)
-    cells = np.block([[count_cells(table, [a, b], weights) for b in sides[1]] for a in sides[0]])
-    return pd.DataFrame(cells, _levels_index(table, sides[0]), _levels_index(table, sides[1]))
+    amounts = read_amounts(table, weights, counts)
+    labels = _levels_index(table, down), _levels_index(table, across)
+    _check_size(*map(len, labels))
+
+    def sums(values: Floats) -> Floats:
+        return np.block([[count_cells(table, [a, b], values) for b in across] for a in down])
+
+    frame = pd.DataFrame(sums(amounts), *labels, copy=False)
+    return with_design(frame, None if weights is None else sums(amounts**2))
 
 
 def _levels_index(table: Table, variables: list[Label]) -> "pd.Index[Any]":
     if len(variables) == 1:
         return flat_index(codes_with_gaps(table, variables[0])[1], name=variables[0])
     pairs = [(name, level) for name in variables for level in codes_with_gaps(table, name)[1]]
-    return pd.MultiIndex.from_tuples(pairs, names=["variable", "category"])
+    return pd.MultiIndex.from_tuples(pairs, names=BLOCK_LEVELS)
 
 
 def _merged_index(
@@ -107,7 +139,21 @@ def _merged_index(
     return kept, pd.Index([labels[line] for line in kept]).set_names(index.names)
 
 
+def _with_merged_design(frame: pd.DataFrame, table: Table, merged: Ints, axis: int) -> pd.DataFrame:
+    """`frame` is `table` with its `merged` lines added up, and so must their squared weights be."""
+    frame.attrs = table.frame.attrs
+    if not is_weighted(table):
+        return frame
+    numeric = [column for column in table.columns if table.kind(column) == "numeric"]
+    squares = np.full(table.frame.shape, np.nan)
+    squares[:, [table.position(column) for column in numeric]] = cell_squares(table, numeric)
+    lines = squares.swapaxes(0, axis)
+    lines[merged[0]] = lines[merged].sum(axis=0)
+    return with_design(frame, np.delete(squares, merged[1:], axis))
+
+
 @public
+@checked
 def merge_rows(data: Data, rows: Labels, name: Label = None) -> pd.DataFrame:
     """Add up rows of a table of counts. A text cell is kept where the rows agree on it."""
     table = Table.of(data)
@@ -123,10 +169,12 @@ def merge_rows(data: Data, rows: Labels, name: Label = None) -> pd.DataFrame:
             agree = values.iloc[merged].nunique(dropna=False) == 1
             values = values.where(agree | (values.index != merged[0]))
         columns.append(values.iloc[kept])
-    return pd.concat(columns, axis=1).set_axis(index).set_axis(table.frame.columns, axis=1)
+    frame = pd.concat(columns, axis=1).set_axis(index).set_axis(table.frame.columns, axis=1)
+    return _with_merged_design(frame, table, merged, axis=0)
 
 
 @public
+@checked
 def merge_columns(data: Data, columns: Labels, name: Label = None) -> pd.DataFrame:
     """Add up columns of a table of counts."""
     table = Table.of(data)
@@ -135,4 +183,4 @@ def merge_columns(data: Data, columns: Labels, name: Label = None) -> pd.DataFra
     kept, index = _merged_index(table.frame.columns, merged, name)
     frame = table.frame.take(kept, axis=1).set_axis(index, axis=1)
     frame.isetitem(int(merged[0]), table.numbers(names).sum(axis=1))
-    return frame
+    return _with_merged_design(frame, table, merged, axis=1)
