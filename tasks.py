@@ -72,7 +72,7 @@ def check(*arguments: str) -> None:
 
 
 def site(*arguments: str) -> None:
-    """Build the JupyterLite site in site/, from everything in notebooks/."""
+    """Build the JupyterLite site in site/, from what Git tracks in notebooks/."""
     run("python", "-m", "lite", *arguments)
 
 

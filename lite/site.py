@@ -3,10 +3,12 @@
 import json
 import shutil
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from lite import pyodide, wheels
+from lite.contents import choose, copy
 from lite.tools import builder, run
 
 RUNTIME = Path("static", "pyodide")
@@ -21,24 +23,25 @@ CONFIGURATION = {
 }
 
 
-def build(contents: Path, site: Path) -> None:
-    """Make `site` from every notebook and data file under `contents`, replacing an older site."""
+def build(contents: Path, site: Path, named: Iterable[Path] = ()) -> list[Path]:
+    """Make `site`, replacing an older one, and give the files of `contents` that it publishes."""
     contents, site = contents.resolve(), site.resolve()
     check_folders(contents, site)
+    chosen = choose(contents, named)
     with TemporaryDirectory() as temporary:
         project = Path(temporary)
+        copy(contents, chosen, project / "files")
         shipped = wheels.add_ours(pyodide.fetch(project / RUNTIME))
         # Front ends come out of the very wheels that the kernel loads, so they cannot differ.
         front_ends = [str(wheel.path) for wheel in shipped if wheel.has_front_end]
         options = {"federated_extensions": front_ends, "no_sourcemaps": True}
         write_json(project / "jupyter_lite_config.json", {"LiteBuildConfig": options})
         write_json(project / "jupyter-lite.json", {"jupyter-config-data": CONFIGURATION})
-        unwanted = shutil.ignore_patterns(".*", "__pycache__")
-        shutil.copytree(contents, project / "files", ignore=unwanted)
         run(builder(), "-m", "jupyterlite_core", "build", "--output-dir=site", folder=project)
         if site.exists():
             shutil.rmtree(site)
         shutil.copytree(project / "site", site)
+    return chosen
 
 
 def check_folders(contents: Path, site: Path) -> None:

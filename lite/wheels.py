@@ -12,11 +12,13 @@ from zipfile import ZipFile
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from lite.contents import tracked_files
 from lite.pyodide import Pyodide
 from lite.tools import PINS, ROOT, builder, run, uv
 
 # These hold JavaScript alone, which the kernel has no use for.
 FRONT_END_ONLY = {"jupyterlab-widgets", "widgetsnbextension"}
+SOURCE_SUFFIXES = {".py", ".toml", ".js", ".ts", ".css"}
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ def add_ours(pyodide: Pyodide) -> list[Wheel]:
     uv("build", "--wheel", "--no-create-gitignore", "--out-dir", pyodide.folder, ROOT)
     wheels: list[Wheel] = []
     new = [Wheel.read(path, pyodide) for path in pyodide.folder.glob("*.whl")]
+    check_no_stray_data(new[0], tracked_files(ROOT))
     while new:
         wheels += new
         pyodide.packages |= {wheel.name: wheel.lock_entry() for wheel in new}
@@ -95,6 +98,14 @@ def add_ours(pyodide: Pyodide) -> list[Wheel]:
         check_versions(wheel, pyodide)
     pyodide.write()
     return wheels
+
+
+def check_no_stray_data(ours: Wheel, tracked: set[Path]) -> None:
+    """A wheel takes all that lies in the package, such as a table saved among the examples."""
+    inside = (Path(name) for name in ours.files if name.startswith("facto_widgets/"))
+    strays = [path for path in inside if path.suffix not in SOURCE_SUFFIXES and path not in tracked]
+    if tracked and strays:
+        sys.exit(f"{strays[0]} would be published, but Git does not track it. Move it, or add it.")
 
 
 def check_versions(wheel: Wheel, pyodide: Pyodide) -> None:

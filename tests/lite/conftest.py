@@ -1,6 +1,7 @@
 """One site for the whole run, built from the course and a teacher's own files."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +20,8 @@ def site(tmp_path_factory):
     )
     write_notebook(contents / "mine" / "blank.ipynb", "")
     write_notebook(contents / "mine" / ".ipynb_checkpoints" / "old.ipynb", "")
+    (contents / "mine" / "marks.csv").write_text("pupil,mark")
+    named = map(Path, ["en", "fr", "mine/blank.ipynb", "mine/températures.csv"])
     # GitHub Pages serves a project under its name, and not at the root.
-    build(contents, folder / "served" / "course")
+    build(contents, folder / "served" / "course", named)
     return folder / "served" / "course"

@@ -5,6 +5,7 @@ import json
 import re
 from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -13,7 +14,7 @@ from packaging.requirements import Requirement
 from facto_widgets.text import LANGUAGES
 from lite.pyodide import Pyodide
 from lite.site import RUNTIME, build
-from lite.wheels import Wheel, check_versions
+from lite.wheels import Wheel, check_no_stray_data, check_versions
 from tests.course.lessons import COURSE, LESSONS
 
 FRONT_ENDS = {
@@ -38,10 +39,19 @@ def test_the_lessons_are_there_unchanged(site):
         assert (site / "files" / path).read_bytes() == (COURSE / path).read_bytes()
 
 
-def test_a_teachers_files_are_listed_but_not_hidden_ones(site):
+def test_a_teachers_files_are_published_only_if_named(site):
     listing = json.loads((site / "api" / "contents" / "mine" / "all.json").read_text("utf-8"))
     assert {entry["name"] for entry in listing["content"]} == {"blank.ipynb", "températures.csv"}
     assert not (site / "files" / "mine" / ".ipynb_checkpoints").exists()
+    assert not list(site.rglob("marks.csv"))
+
+
+def test_untracked_data_in_the_package_stops_the_build(pyodide):
+    ours = Wheel.read(wheel_of("facto-widgets", pyodide), pyodide)
+    tracked = set(map(Path, ours.files))
+    check_no_stray_data(ours, tracked)
+    with pytest.raises(SystemExit, match=r"wine\.csv"):
+        check_no_stray_data(ours, tracked - {Path("facto_widgets/datasets/wine.csv")})
 
 
 def test_every_wheel_is_the_sites_or_pyodides_own(pyodide):
