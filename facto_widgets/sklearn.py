@@ -1,12 +1,19 @@
 """A scikit-learn transformer, for the optional extra of that name."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import (
+    assert_all_finite,
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    validate_data,
+)
 
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.calls import FUNCTIONS
@@ -19,7 +26,7 @@ METHODS = ("pca", "ca", "mca", "famd", "mfa", "hmfa")
 class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """The rows' coordinates on the first `n_axes` axes of `method`, called with `options`.
 
-    The fitted `Analysis` is `analysis_`.
+    The fitted `Analysis` is `analysis_`. New rows need the same columns, in the same order.
 
     >>> import facto_widgets as fw
     >>> FactorTransformer("famd", n_axes=3).fit_transform(fw.datasets.wine()).shape
@@ -33,22 +40,70 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
 
     def fit(self, X: Data, y: object = None, sample_weight: Any = None) -> Self:
         check_choice("method", self.method, METHODS)
-        table, options = Table.of(X), dict(self.options or {})
+        options = dict(self.options or {})
+        if "n_axes" in options:
+            raise DataError("export.transformer_twice", option="n_axes", other="n_axes")
+        table = Table.of(self._validated(X, fitting=True))
         if sample_weight is not None:
-            options["weights"] = pd.Series(np.asarray(sample_weight), table.frame.index)
+            if options.get("weights") is not None:
+                raise DataError("export.transformer_twice", option="weights", other="sample_weight")
+            options["weights"] = _read_sample_weight(sample_weight, table)
         self.analysis_ = FUNCTIONS[self.method](table, n_axes=self.n_axes, **options)
-        self.n_features_in_, self._n_features_out = len(table.columns), self.analysis_.n_axes
-        if all(isinstance(column, str) for column in table.columns):
-            self.feature_names_in_ = np.array(table.columns, dtype=object)
+        self._n_features_out, self._had_labels = self.analysis_.n_axes, _has_labels(X)
         return self
 
     def transform(self, X: Data) -> Floats:
-        check_is_fitted(self)
-        coordinates: Floats = self.analysis_.project(X).positions
-        if len(coordinates) < len(X):
-            raise DataError("export.transformer_drops", count=len(X) - len(coordinates))
-        return coordinates
+        check_is_fitted(self, "analysis_")
+        frame = Table.of(self._validated(X, fitting=False)).frame
+        if not (self._had_labels and _has_labels(X)):
+            frame = frame.set_axis(self.analysis_.source.frame.columns, axis=1)
+        coordinates: Floats = self.analysis_.project(frame).positions
+        if len(coordinates) < len(frame):
+            raise DataError("export.transformer_drops", count=len(frame) - len(coordinates))
+        return coordinates.copy()
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         names = super().get_feature_names_out(input_features)
         return np.array([f"dim{axis}" for axis in range(1, len(names) + 1)], dtype=object)
+
+    def _validated(self, X: Data, fitting: bool) -> Data:
+        """A DataFrame keeps its columns' types, which an array would lose."""
+        with _as_data_error():
+            if not _has_labels(X):
+                rows = 2 if fitting else 1
+                X = check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=rows)
+                # Otherwise, whether a gap is allowed depends on its column's kind and role.
+                if X.dtype.kind == "f" and self.method != "mca" and not self.options:
+                    assert_all_finite(X)
+            return validate_data(self, X, reset=fitting, skip_check_array=True)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.method == "mca" or "missing" in (self.options or {})
+        tags.input_tags.categorical = self.method == "mca"
+        tags.input_tags.positive_only = self.method == "ca"
+        return tags
+
+
+def _has_labels(X: Data) -> bool:
+    return hasattr(X, "columns")
+
+
+def _read_sample_weight(sample_weight: Any, table: Table) -> "pd.Series[float]":
+    with _as_data_error():
+        weights = check_array(
+            sample_weight, dtype=float, ensure_2d=False, input_name="sample_weight"
+        )
+        check_consistent_length(table.frame, weights)
+        series: pd.Series[float] = pd.Series(weights, table.frame.index)
+    if not weights.any():
+        raise DataError("export.transformer_zero_weights")
+    return series
+
+
+@contextmanager
+def _as_data_error() -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        raise DataError("export.transformer_input", reason=str(error)) from None

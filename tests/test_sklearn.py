@@ -7,6 +7,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils import estimator_checks
 
 import facto_widgets as fw
 from facto_widgets.sklearn import FactorTransformer
@@ -60,3 +61,60 @@ def test_rows_are_never_dropped_silently():
     gappy = TABLE[NUMBERS].mask(TABLE[NUMBERS] == TABLE.iloc[0, 0])
     with pytest.raises(fw.DataError, match="1 incomplete row"):
         FactorTransformer(options={"missing": "drop"}).fit_transform(gappy)
+
+
+EXCEPTIONS = {"check_dtype_object": "a cell that holds a dict raises DataError, not TypeError"}
+CONTINUOUS = "the check fits continuous numbers, which are not categories"
+NO_WEIGHTS = "a row of counts weighs its total, so sample_weight is refused"
+OWN_WORDS = "the input is refused, in other words than the check looks for"
+OWN_EXCEPTIONS = {
+    "pca": {},
+    "famd": {},
+    "mca": {
+        "check_positive_only_tag_during_fit": CONTINUOUS,
+        "check_sample_weight_equivalence_on_dense_data": CONTINUOUS,
+    },
+    "ca": {
+        "check_positive_only_tag_during_fit": OWN_WORDS,
+        "check_fit2d_1feature": OWN_WORDS,
+        "check_estimators_dtypes": "a row of zeros has no profile to project",
+        "check_sample_weight_equivalence_on_dense_data": NO_WEIGHTS,
+        **{
+            f"check_sample_weights_{name}": NO_WEIGHTS
+            for name in ("pandas_series", "not_an_array", "list", "shape", "not_overwritten")
+        },
+    },
+}
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("method", OWN_EXCEPTIONS)
+def test_scikit_learns_own_checks(method):
+    results = estimator_checks.check_estimator(FactorTransformer(method), on_fail=None)
+    failed = {each["check_name"] for each in results if each["status"] == "failed"}
+    assert failed == {*EXCEPTIONS, *OWN_EXCEPTIONS[method]}
+    assert sum(each["status"] == "passed" for each in results) >= 40
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_dataframe_column_names_consistency,
+        estimator_checks.check_transformer_get_feature_names_out,
+        estimator_checks.check_transformer_get_feature_names_out_pandas,
+        estimator_checks.check_set_output_transform_pandas,
+        estimator_checks.check_set_output_transform_polars,
+    ],
+)
+def test_scikit_learns_checks_on_column_names(check):
+    check("FactorTransformer", FactorTransformer())
+
+
+def test_columns_are_matched_by_position_only_without_labels():
+    numbers = TABLE[NUMBERS].set_axis([30, 10, 20], axis=1)
+    fitted = FactorTransformer().fit(numbers)
+    for same in (numbers.to_numpy(), numbers.to_numpy().tolist(), numbers[[10, 20, 30]]):
+        assert_close(fitted.transform(same), fitted.analysis_.rows.coordinates)
+    with pytest.raises(fw.DataError, match="4 features"):
+        fitted.transform(numbers.assign(more=1).to_numpy())

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -9,11 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from facto_widgets.analysis.clouds import CLOUDS
+from facto_widgets.analysis.clouds import CLOUDS, Cloud
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.summary import dimensions
 from facto_widgets.engine.arrays import Ints, largest
-from facto_widgets.export.code import script
+from facto_widgets.export.code import plot_call, write_script
+from facto_widgets.export.target import Target
+from facto_widgets.export.withheld import LONGEST_LIST, Withheld
 from facto_widgets.figures import cards, sheets
 from facto_widgets.figures.look import Look, first_axes
 from facto_widgets.figures.other_sheets import group_sheets
@@ -21,11 +24,14 @@ from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import default_views, draw, view_title
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.interpret.reading import interpret
+from facto_widgets.tables.calls import Call
+from facto_widgets.tables.checks import checked
+from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 
 MOST_LINES = 60
-MOST_NAMES = 100
+FEW_ROWS = 20
 MOST_CARDS = 20
 
 
@@ -35,8 +41,9 @@ class Document:
 
     analysis: Analysis
     look: Look
-    views: tuple[str, ...]
-    code: str
+    views: tuple[str, ...] = ()
+    steps: tuple[Call, ...] = ()
+    """The recoding that made the analysis's table."""
     with_reading: bool = True
     origin: tuple[Message, ...] = ()
     """Which file the table came from, and how it was read."""
@@ -69,8 +76,49 @@ class Document:
             "reading": reading.markup() if reading else None,
             "classes": self._classes(look.clustering) if look.clustering else None,
             "tables": self._tables(),
-            "code": tag("pre", self.code),
+            "code": self._code(),
         }
+
+    @cached_property
+    def _named_rows(self) -> set[Label]:
+        """The rows of the printed table, and the supplementary ones if they are few."""
+        rows = self.analysis.rows
+        aside = np.flatnonzero(~rows.is_active)
+        lines = self._lines(rows)
+        if len(aside) <= FEW_ROWS:
+            lines = np.union1d(lines, aside)
+        return set(rows.labels_at(lines))
+
+    def _lines(self, cloud: Cloud) -> Ints:
+        if len(cloud) <= MOST_LINES:
+            return np.arange(len(cloud))
+        return largest(np.nan_to_num(cloud.plane_contributions(self.look.dimensions)), MOST_LINES)
+
+    def _code(self) -> Element:
+        analysis, clustering = self.analysis, self.look.clustering
+        is_data = isinstance(analysis.source, Table) and not self.steps
+        withheld = Withheld(self._named_rows, analysis.source if is_data else None)
+        steps = [withheld.call(step) for step in self.steps]
+        method = withheld.call(analysis.specification.call())
+        clusters = clustering.call() if clustering else None
+        if clustering and clustering.tree.analysis is not analysis:
+            withheld.variable("clusters", clustering)
+            clusters = None
+        plots = [withheld.call(plot_call(view, analysis, self.look)) for view in self.views]
+        names = list(withheld.values)
+        return tag(
+            "div",
+            tag("p", self.look.say("export.withheld", names=names)) if names else None,
+            tag("pre", write_script(steps, method, clusters, plots)),
+        )
+
+    def _listed(self, labels: list[Label], of_rows: bool) -> str:
+        say = self.look.say
+        shown = [x for x in labels if not of_rows or x in self._named_rows][:LONGEST_LIST]
+        parts = [say.label(label) for label in shown]
+        if len(shown) < len(labels):
+            parts.append(say("export.unnamed", count=len(labels) - len(shown)))
+        return ", ".join(parts)
 
     def _choices(self) -> Element:
         analysis, say = self.analysis, self.look.say
@@ -93,11 +141,7 @@ class Document:
         lines = (
             [
                 tag("dt", say(f"export.{name}", count=len(labels))),
-                tag(
-                    "dd",
-                    ", ".join(map(say.label, labels[:MOST_NAMES])),
-                    "…" * (len(labels) > MOST_NAMES),
-                ),
+                tag("dd", self._listed(labels, of_rows=name == "supplementary_rows")),
             ]
             for name, labels in named.items()
             if labels
@@ -140,9 +184,7 @@ class Document:
             caption = sheet.caption
             if sheet.cloud and len(sheet.index) > MOST_LINES:
                 cloud = analysis.cloud(sheet.cloud)
-                lines = largest(
-                    np.nan_to_num(cloud.plane_contributions(look.dimensions)), MOST_LINES
-                )
+                lines = self._lines(cloud)
                 caption = say("export.some_lines", shown=MOST_LINES, total=len(cloud))
             parts.append(
                 tag(
@@ -155,6 +197,7 @@ class Document:
         return parts
 
 
+@checked
 def report(
     subject: Any,
     path: "str | PathLike[str]",
@@ -165,16 +208,17 @@ def report(
     """Write the choices made, figures, reading, classes, tables and code as one HTML file.
 
     `subject` is an analysis, or an explorer, which brings its plane, names, classes and language.
+    The code names no row that the report does not show: a variable stands for such values.
     """
     if isinstance(subject, Analysis):
-        document = Document(subject, Look(first_axes(subject)), (), script((), subject))
+        document = Document(subject, Look(first_axes(subject)))
     elif hasattr(subject, "document"):
         document = subject.document()
     else:
         raise DataError("export.needs_analysis", kind=type(subject).__name__)
-    look = replace(document.look, language=language or document.look.language)
+    target = Target(path, (".html", ".htm"), document.analysis)
+    look = document.look if language is None else replace(document.look, language=language)
     if clustering is not None:
         look = look.with_classes(clustering, document.analysis)
-    target = Path(path)
-    target.write_text(replace(document, look=look).html(), "utf-8")
-    return target
+    target.write(replace(document, look=look).html().encode())
+    return target.path

@@ -1,18 +1,29 @@
 """Every result table in one Excel workbook, unrounded."""
 
+import warnings
 from collections.abc import Iterator
+from io import BytesIO, TextIOBase
 from os import PathLike
+from pathlib import Path
 from typing import IO, Any
 
 import pandas as pd
 
 from facto_widgets.analysis.clouds import CLOUDS
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.export.target import Target, check_suffix
+from facto_widgets.interpret.clustering import Clustering, check_clustering
+from facto_widgets.tables.checks import checked
+from facto_widgets.tables.read.workbook import is_workbook
 from facto_widgets.text import DataError
 
 MAX_ROWS = 200_000
 AIDS = ("coordinates", "correlations", "contributions", "cos2", "v_tests")
+DESCRIPTIONS = ("numeric", "categories", "frequencies")
+SUFFIXES = (".xlsx",)
+SHEETS = {"eigenvalues", *CLOUDS, "lg", "rv", "partial_points", "clusters"} | {
+    f"clusters_{name}" for name in DESCRIPTIONS
+}
 
 
 def result_tables(
@@ -35,24 +46,59 @@ def result_tables(
     if clustering:
         description = clustering.describe()
         yield "clusters", clustering.labels.to_frame()
-        for name in ("numeric", "categories", "frequencies"):
+        for name in DESCRIPTIONS:
             if len(table := getattr(description, name)):
                 yield f"clusters_{name}", table
 
 
+@checked
 def export_tables(
     analysis: Analysis,
     path: "str | PathLike[str] | IO[bytes]",
     clustering: Clustering | None = None,
 ) -> None:
-    """Write an .xlsx workbook with one sheet for each cloud. A label is never read as a formula."""
+    """Write an .xlsx workbook with one sheet for each cloud. A label is never read as a formula.
+
+    An earlier export is replaced; a workbook that holds anything else is not.
+    """
+    check_analysis(analysis)
+    if clustering is not None:
+        check_clustering(clustering, analysis)
+    if (rows := len(analysis.rows) * max(len(analysis.groups.active_members), 1)) > MAX_ROWS:
+        raise DataError("export.too_many_rows", rows=rows, limit=MAX_ROWS)
+    if isinstance(path, TextIOBase):
+        raise DataError("export.needs_binary")
+    if hasattr(path, "write"):
+        if isinstance(name := getattr(path, "name", None), str) and Path(name).suffix:
+            check_suffix(name, SUFFIXES)
+        path.write(_workbook(analysis, clustering))
+        return
+    target = Target(path, SUFFIXES, analysis)
+    if target.path.is_file() and _holds_other_sheets(target.path):
+        raise DataError("export.other_workbook", path=target.name)
+    target.write(_workbook(analysis, clustering))
+
+
+def _holds_other_sheets(path: Path) -> bool:
+    """Any such workbook may be the source, since a table that pandas read bears no mark."""
+    from openpyxl import load_workbook
+
+    try:
+        with path.open("rb") as file:
+            if not is_workbook(file.read(8)):
+                return False
+            with warnings.catch_warnings(action="ignore", category=UserWarning):
+                names = set(load_workbook(file, read_only=True).sheetnames)
+    except Exception:  # protected or damaged: what it holds cannot be known
+        return True
+    return "eigenvalues" not in names or not names <= SHEETS
+
+
+def _workbook(analysis: Analysis, clustering: Clustering | None) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
-    check_analysis(analysis)
-    if (rows := len(analysis.rows) * max(len(analysis.groups.active_members), 1)) > MAX_ROWS:
-        raise DataError("export.too_many_rows", rows=rows, limit=MAX_ROWS)
     book = Workbook(write_only=True)
 
     def cell(sheet: Any, value: Any) -> Any:
@@ -69,4 +115,5 @@ def export_tables(
         sheet.append([cell(sheet, title) for title in [*heading, *table.columns]])
         for label, *values in table.itertuples():
             sheet.append([cell(sheet, x) for x in [*(label if levels > 1 else [label]), *values]])
-    book.save(path)
+    book.save(file := BytesIO())
+    return file.getvalue()

@@ -5,13 +5,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.tree import Path
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.figures.palette import class_color
-from facto_widgets.interpret.clustering import Clustering, Tree
+from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
 from facto_widgets.tables.calls import plain
+from facto_widgets.tables.checks import check_flag
 from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import LANGUAGES, DataError, Speaker, check_choice
 
@@ -26,6 +28,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "on": ("plane", "x", "y"),
     "show": ("all", "active", "supplementary"),
 }
+FLAGS = ("barycentres", "regions", "reference", "tree_top")
 MEASURES = ("cos2", "contribution")
 CLUSTER = "cluster"
 
@@ -79,18 +82,23 @@ class Look:
             analysis.check_axis(axis)
         for option, choices in CHOICES.items():
             check_choice(option, getattr(self, option), choices)
+        for option in FLAGS:
+            check_flag(option, getattr(self, option))
+        if not pd.api.types.is_hashable(self.color_by):
+            raise DataError("export.needs_column", kind=type(self.color_by).__name__)
         special = (None, *MEASURES, *([CLUSTER] if self.clustering else []))
         if self.color_by not in special:
             analysis.table.position(self.color_by)
-        if not isinstance(self.min_cos2, int | float) or not 0 <= self.min_cos2 <= 1:
+        if not isinstance(self.min_cos2, int | float | np.floating) or not 0 <= self.min_cos2 <= 1:
             raise DataError("view.cos2_range", value=self.min_cos2)
 
     def with_classes(self, clustering: Clustering, analysis: Analysis) -> "Look":
-        if not isinstance(clustering, Clustering):
-            raise DataError("view.needs_clustering", kind=type(clustering).__name__)
-        if not clustering.tree.cloud.index.equals(analysis.cloud(clustering.tree.of).index):
-            raise DataError("error.classes_do_not_match")
-        return replace(self, clustering=clustering, color_by=CLUSTER, class_slots=())
+        check_clustering(clustering, analysis)
+        coloured = replace(self, color_by=CLUSTER)
+        if clustering is self.clustering:
+            return coloured
+        # Names and colours belonged to the former classes.
+        return replace(coloured, clustering=clustering, class_names={}, class_slots=())
 
     def tree(self, analysis: Analysis) -> Tree:
         """That of the classes or, for a dendrogram shown without any, the default one."""
@@ -134,7 +142,8 @@ def read_options(options: dict[str, Any]) -> dict[str, Any]:
     if "axes" in fields:
         fields["axes"] = tuple(as_list(plain(fields["axes"])))
     for option in fields.keys() & {"axis_names", "class_names"}:
-        if not isinstance(names := fields[option] or {}, dict):
+        names = {} if fields[option] is None else fields[option]
+        if not isinstance(names, Mapping):
             raise DataError("view.names_need_mapping", option=option)
         fields[option] = {number: str(name) for number, name in names.items() if name}
     return fields

@@ -8,13 +8,17 @@ from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.figures.look import Look, first_axes, read_options
 from facto_widgets.figures.scene import Scene
 from facto_widgets.figures.views import VIEWS, available_views, draw
-from facto_widgets.text import DataError, Speaker, check_choice, nearest
+from facto_widgets.figures.views.maps import is_dilated
+from facto_widgets.interpret.clustering import check_class_names
+from facto_widgets.tables.calls import public
+from facto_widgets.text import DataError, Message, Speaker, check_choice, nearest
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
+@public
 def plot(
     analysis: Analysis,
     view: str = "rows",
@@ -34,21 +38,42 @@ def plot(
     """
     check_analysis(analysis)
     check_choice("view", view, available_views(analysis))
-    for option in options.keys() - set(VIEWS[view].options):
-        raise DataError(
-            "view.unknown_option",
-            view=view,
-            option=option,
-            hint=nearest(option, VIEWS[view].options),
-        )
-    look = Look(first_axes(analysis), language)
+    known = (*VIEWS[view].options, "view", "ax", "language")
+    for option in options:
+        if option not in known:
+            hint = nearest(option, known)
+            raise DataError("view.unknown_option", view=view, option=option, hint=hint)
+    if ax is not None and not hasattr(ax, "transData"):
+        raise DataError("export.needs_axes", kind=type(ax).__name__)
+    plain = look = Look(first_axes(analysis), language)
     if "selection" in options:
         options["selection"] = analysis.fit.sample.table.find_rows(options["selection"])
     if (clustering := options.get("clustering")) is not None:
         look = look.with_classes(clustering, analysis)
     look = replace(look, **read_options(options))
     look.check(analysis)
+    for option, need in idle_options(view, analysis, look).items():
+        if getattr(look, option) != getattr(plain, option):
+            raise DataError("export.idle_option", option=option, need=Message(need))
+    if look.class_names:
+        classes = look.clustering or look.tree(analysis).cut()
+        check_class_names("class_names", look.class_names, classes.sizes.index.tolist())
     return figure_of([draw(view, analysis, look)], look.say, ax)
+
+
+def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
+    """The options that can change nothing in this figure, with the key of what each needs."""
+    idle = {}
+    if not look.clustering and view != "tree":  # the tree makes classes of its own
+        idle["class_names"] = idle["tree_top"] = "export.need_classes"
+    rules = (getattr(look, name) for name in VIEWS[view].options if name.endswith("labels"))
+    if "cos2" not in rules:
+        idle["min_cos2"] = "export.need_cos2_rule"
+    if len(analysis.groups.active_members) < 2:
+        idle["stars"] = "export.need_groups"
+    if view == "both" and not (analysis.columns.is_active.any() or is_dilated(analysis)):
+        idle["scaling"] = "export.need_counts"
+    return idle
 
 
 def figure_of(scenes: list[Scene], say: Speaker, ax: "Axes | None" = None) -> "Figure":

@@ -1,6 +1,6 @@
 """Ward's tree on the factors, and the classes of a cut."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,11 +13,12 @@ from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.inertia import InertiaSplit, split_columns, split_rows
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
+from facto_widgets.analysis.specification import Specification
 from facto_widgets.engine import kmeans, ward
 from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_means
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.characterize import Description, characterize, describe_rows
-from facto_widgets.tables.calls import public
+from facto_widgets.tables.calls import Call, public
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.recode import add_column
 from facto_widgets.tables.table import Data, Label, Table, flat_index
@@ -40,6 +41,8 @@ class Tree:
     """Each active point's leaf: itself, or its small class after k-means."""
     linkage: Floats
     notes: tuple[Message, ...]
+    options: Mapping[str, Any]
+    """The keywords of `cluster` that grow it again."""
 
     @classmethod
     def grow(
@@ -56,8 +59,7 @@ class Tree:
             raise DataError("error.needs_counts")
         if n_axes is not None:
             check_whole("n_axes", n_axes, 1)
-        if exact_limit < 2:
-            raise DataError("error.at_least", option="exact_limit", low=2)
+        check_whole("exact_limit", exact_limit, 2)
         points = _points(analysis, of, min(n_axes or count, count))
         active = points if cloud.is_active.all() else points[cloud.is_active]
         weights = cloud.weights[cloud.is_active]
@@ -71,7 +73,8 @@ class Tree:
                 class_means(leaves, count, active, weights),
                 class_masses(leaves, weights),
             )
-        return cls(analysis, of, points, leaves, ward.ward(active, weights), notes)
+        options = {"n_axes": n_axes, "of": of, "exact_limit": exact_limit}
+        return cls(analysis, of, points, leaves, ward.ward(active, weights), notes, options)
 
     @property
     def cloud(self) -> Cloud:
@@ -100,7 +103,7 @@ class Tree:
         codes = np.empty(len(active), np.intp)
         codes[active] = np.argsort(order)[final]
         codes[~active] = kmeans.closest(self.points[~active], centres[order])
-        return Clustering(self, codes, np.argsort(order)[by_tree], centres[order])
+        return Clustering(self, codes, np.argsort(order)[by_tree], centres[order], consolidate)
 
 
 def _points(analysis: Analysis, of: str, n_axes: int) -> Floats:
@@ -134,6 +137,13 @@ class Clustering:
     """From 0, for every point of the cloud: a supplementary one joins the nearest centre."""
     tree_codes: Ints
     means: Floats
+    consolidated: bool
+
+    def call(self) -> Call:
+        """What gives these classes again, from their analysis."""
+        options = {"n_clusters": self.n_clusters, "consolidate": self.consolidated}
+        specification = Specification("cluster").with_options(**options, **self.tree.options)
+        return specification.call()
 
     @property
     def n_clusters(self) -> int:
@@ -268,15 +278,79 @@ def cluster(
     return Tree.grow(analysis, of, n_axes, exact_limit).cut(n_clusters, consolidate)
 
 
+def check_clustering(clustering: object, analysis: Analysis) -> None:
+    """Classes suit any analysis of the table that they were made on, with the same points."""
+    if not isinstance(clustering, Clustering):
+        raise DataError("view.needs_clustering", kind=type(clustering).__name__)
+    tree = clustering.tree
+    cloud = analysis.cloud(tree.of)
+    if not (
+        _same_rows(tree.analysis.fit.sample.table, analysis.fit.sample.table)
+        and tree.cloud.index.equals(cloud.index)
+        and np.array_equal(tree.cloud.is_active, cloud.is_active)
+    ):
+        raise DataError("export.other_classes")
+
+
+def _same_rows(first: Table, second: Table) -> bool:
+    """Labels prove little, since any two tables may be numbered alike: values must agree too.
+
+    Most of the shared columns are enough, for some may have been recoded.
+    """
+    if first is second or first.frame.equals(second.frame):
+        return True
+    if not first.frame.index.equals(second.frame.index):
+        return False
+    shared = [column for column in first.columns if column in second]
+    agreeing = sum(first[c].astype(object).equals(second[c].astype(object)) for c in shared)
+    return 2 * agreeing > len(shared)
+
+
+def check_class_names(option: str, names: object, classes: Collection[Label]) -> None:
+    if not isinstance(names, Mapping):
+        raise DataError("view.names_need_mapping", option=option)
+    for number in names:
+        if number not in classes:
+            raise DataError(
+                "export.unknown_class", option=option, number=repr(number), classes=list(classes)
+            )
+
+
 @public
 def add_classes(
-    data: Data, name: Label, clustering: Clustering, names: Mapping[int, str] | None = None
+    data: Data,
+    name: Label,
+    clustering: "Clustering | pd.Series[Any]",
+    names: Mapping[int, str] | None = None,
 ) -> pd.DataFrame:
-    """Add the classes as a categorical column to the table that was analysed."""
-    table, analysis = Table.of(data), clustering.tree.analysis
-    if clustering.tree.of != "rows" or not table.frame.index.equals(analysis.table.frame.index):
-        raise DataError("error.classes_do_not_match")
+    """Add the classes as a categorical column to the table that was analysed.
+
+    A Series, such as ``clustering.labels``, is matched by label, and other rows get a gap.
+    """
+    table, names = Table.of(data), {} if names is None else names
+    if isinstance(clustering, pd.Series):
+        found, levels = pd.factorize(clustering, sort=True)
+        rows, classes = _rows_of(clustering.index, table.frame.index), levels.tolist()
+    elif isinstance(clustering, Clustering):
+        analysis = clustering.tree.analysis
+        if clustering.tree.of != "rows":
+            raise DataError("error.classes_of_columns")
+        if not _same_rows(analysis.table, table):
+            raise DataError("export.other_classes")
+        found, rows = np.asarray(clustering.codes), analysis.fit.sample.positions
+        classes = clustering.sizes.index.tolist()
+    else:
+        raise DataError("view.needs_clustering", kind=type(clustering).__name__)
+    check_class_names("names", names, classes)
     codes = np.full(len(table), -1)
-    codes[analysis.fit.sample.positions] = clustering.codes
-    labels = [(names or {}).get(k + 1, k + 1) for k in range(clustering.n_clusters)]
-    return add_column(table, name, pd.Categorical(np.array([*labels, None], dtype=object)[codes]))
+    codes[rows] = found
+    labels = np.fromiter([*(names.get(each, each) for each in classes), None], object)
+    return add_column(table, name, pd.Categorical(labels[codes]))
+
+
+def _rows_of(labels: "pd.Index[Any]", index: "pd.Index[Any]") -> Ints:
+    if labels.equals(index):
+        return np.arange(len(index))
+    if not (labels.is_unique and index.is_unique and labels.isin(index).all()):
+        raise DataError("error.classes_do_not_match")
+    return index.get_indexer(labels)

@@ -6,13 +6,15 @@ Strings among an element's children are always text, never markup.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 Content: TypeAlias = "Element | str | Iterable[Content] | None"
 _VOID = {"img", "input", "meta"}
+_BLOCKS = {"div", "p", "section", "table"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Element:
     name: str
     attributes: dict[str, Any]
@@ -28,9 +30,38 @@ class Element:
     def text(self) -> str:
         return "".join(c if isinstance(c, str) else c.text() for c in self.children)
 
+    def __repr__(self) -> str:
+        """Plain text, for `print` and for a console: a line for each block, and aligned tables."""
+        if self.name == "table":
+            return _aligned([[cell.text() for cell in _parts(row)] for row in _table_rows(self)])
+        if any(part.name in _BLOCKS for part in _parts(self)):
+            return "\n".join(map(str, self.children))
+        return self.text()
+
     def _repr_html_(self) -> str:
         # These classes keep MathJax from reading a label such as "$5 to $10" as a formula.
         return tag("div.tex2jax_ignore.mathjax_ignore", self).html()
+
+
+def _parts(element: Element) -> list[Element]:
+    return [child for child in element.children if isinstance(child, Element)]
+
+
+def _table_rows(element: Element) -> list[Element]:
+    if element.name == "tr":
+        return [element]
+    return [row for part in _parts(element) for row in _table_rows(part)]
+
+
+def _aligned(rows: list[list[str]]) -> str:
+    """Headings to the left, and the other columns to the right."""
+    widths = [max(map(len, column)) for column in zip_longest(*rows, fillvalue="")]
+    return "\n".join(
+        "  ".join(
+            cell.rjust(widths[k]) if k else cell.ljust(widths[k]) for k, cell in enumerate(row)
+        )
+        for row in rows
+    )
 
 
 def tag(selector: str, /, *content: Content, **attributes: Any) -> Element:

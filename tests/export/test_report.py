@@ -63,3 +63,10 @@ def test_a_hidden_reading_stays_out_of_the_report(tmp_path):
 def test_a_table_is_refused(tmp_path):
     with pytest.raises(fw.DataError, match="DataFrame"):
         fw.report(fw.datasets.temperatures(), tmp_path / "r.html")
+
+
+def test_a_printed_summary_is_plain_text():
+    lines = str(cities().summary("fr")).splitlines()
+    assert lines[0].startswith("Analyse en composantes principales")
+    assert lines[3].split()[:2] == ["Inertie", "79,8"]
+    assert len({len(line) for line in lines[1:5]}) == 1

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import facto_widgets as fw
 from facto_widgets.figures.views import VIEWS, available_views
@@ -72,6 +73,16 @@ def test_it_draws_on_the_axes_given():
         ({"clustering": 3}, "fw.cluster"),
         ({"selection": ["Bret"]}, "Brest"),
         ({"language": "de"}, "fr"),
+        ({"langage": "fr"}, "mean 'language'"),
+        ({"regions": "False"}, "True or False"),
+        ({"view": "eigenvalues", "reference": "no"}, "True or False"),
+        ({"ax": [None, None]}, "Axes"),
+        ({"color_by": pd.Series([1, 2])}, "name of a column"),
+        ({"class_names": {1: "North"}}, "clustering="),
+        ({"view": "tree", "class_names": {99: "North"}}, "class 99"),
+        ({"tree_top": True}, "clustering="),
+        ({"min_cos2": 0.8}, "rule"),
+        ({"stars": "all"}, "groups"),
     ],
 )
 def test_wrong_options_are_refused(options, named):
@@ -82,3 +93,25 @@ def test_wrong_options_are_refused(options, named):
 def test_a_table_is_not_an_analysis():
     with pytest.raises(fw.DataError, match="DataFrame"):
         fw.plot(fw.datasets.temperatures())
+
+
+def test_only_counts_can_lie_at_each_others_barycentres():
+    fw.plot(fw.ca(fw.datasets.hair_eye()), "both", scaling="rows")
+    with pytest.raises(fw.DataError, match="counts"):
+        fw.plot(fw.pca(fw.datasets.decathlon()), "both", scaling="rows")
+
+
+def test_an_option_acts_once_it_has_what_it_needs():
+    analysis = cities()
+    (ax,) = fw.plot(analysis, row_labels="cos2", min_cos2=0.98, barycentres=False).axes
+    well_shown = analysis.rows.cos2[[1, 2]].sum(axis=1) >= 0.98
+    assert {text.get_text() for text in ax.texts} == set(well_shown.index[well_shown])
+    figure = fw.plot(analysis, clustering=fw.cluster(analysis, 3), class_names={2: "West"})
+    assert "West" in {text.get_text() for text in figure.findobj(Text)}
+
+
+def test_an_explorers_code_leaves_out_options_that_do_not_act():
+    explorer = fw.explore(cities(), row_labels="cos2", min_cos2=0.9, tree_top=True, stars="all")
+    exec(code := explorer.code(figures=True), {"data": fw.datasets.temperatures()})
+    assert (code.count("min_cos2=0.9"), "tree_top" in code) == (1, False)
+    explorer.close()

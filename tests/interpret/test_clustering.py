@@ -93,3 +93,29 @@ def test_a_large_tree_of_repeated_rows_stays_exact(size):
     data = pd.DataFrame(np.random.default_rng(0).integers(3, size=(size, 3)), columns=WORDS)
     expected = fw.cluster(fw.mca(data.value_counts().reset_index(), counts="count")).gains
     assert_close(fw.cluster(fw.mca(data)).gains[:26], expected)
+
+
+def test_labels_are_added_by_label():
+    classes = fw.cluster(fw.pca(DATA, supplementary_rows=DATA.index[:2]), 3)
+    added = fw.add_classes(DATA[::-1], "class", classes.labels, {1: "first"})["class"]
+    assert added[classes.labels.index].tolist() == [
+        "first" if number == 1 else number for number in classes.labels
+    ]
+    assert added[DATA.index[:2]].isna().all()
+    with pytest.raises(fw.DataError, match="cannot be matched"):
+        fw.add_classes(DATA[5:], "class", classes.labels)
+    with pytest.raises(fw.DataError, match="class 4"):
+        fw.add_classes(DATA, "class", classes, {4: "none such"})
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"n_cluster": 3}, "mean 'n_clusters'"),
+        ({"consolidate": "False"}, "True or False"),
+        ({"exact_limit": "many"}, "exact_limit"),
+    ],
+)
+def test_wrong_keywords_are_refused(options, named):
+    with pytest.raises(fw.DataError, match=named):
+        fw.cluster(fw.pca(DATA), **options)

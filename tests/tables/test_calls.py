@@ -137,7 +137,7 @@ def test_an_array_as_a_model_stays_a_table():
     assert_close(found.rows.distance, fw.ca(counts).rows.distance)
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", sorted(FUNCTIONS.keys() - {"plot"}))  # its views decide
 def test_every_function_refuses_a_keyword_that_it_lacks(name):
     with pytest.raises(fw.DataError, match=f"{name} has no keyword"):
         getattr(fw, name)(NUMBERS, nonsense=1)

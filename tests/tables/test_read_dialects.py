@@ -3,9 +3,11 @@
 import csv
 import io
 import json
-from contextlib import suppress
+from collections import Counter
+from random import Random
 
 import pandas as pd
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -81,9 +83,58 @@ def test_a_table_survives_any_dialect(table, data):
 PIECES = [*',,;;\t "\n\n\n.-#%é', "1", "23", "456", "0", "a", "NA", "Total", "1e999", "2024-01-01"]
 
 
-@SEEDED
-@given(st.lists(st.sampled_from(PIECES), max_size=40), st.sampled_from([None, False, 1, 2]))
-def test_any_text_is_read_or_cleanly_refused(pieces, header):
-    with suppress(DataError):
-        for note in inspect_file("".join(pieces).encode(), header=header).notes:
-            note.text("fr")
+def test_any_text_is_read_or_cleanly_refused():
+    random, outcomes = Random(0), Counter()
+    for _ in range(400):
+        raw = "".join(random.choices(PIECES, k=random.randrange(40))).encode()
+        try:
+            reading = inspect_file(raw, header=random.choice([None, False, 1, 2]))
+        except DataError as error:
+            assert error.message.text("fr")  # noqa: PT017 (either outcome is right)
+            outcomes["refused"] += 1
+            continue
+        assert all(note.text("fr") for note in reading.notes)
+        pd.testing.assert_frame_equal(read_table(raw, **reading.options), reading.table)
+        outcomes["read"] += 1
+    assert min(outcomes["read"], outcomes["refused"]) > 80
+
+
+def test_most_damaged_files_are_read_and_keep_their_sound_cells():
+    random, read = Random(1), 0
+    names, labels = ["height", "mass", "age"], [f"tree {letter}" for letter in "abcdefgh"]
+    for _ in range(300):
+        cells = [[str(random.randrange(1, 999)) for _ in names] for _ in labels]
+        row, column = random.randrange(1, 7), random.randrange(3)
+        cells[row][column] = "".join(random.choices(PIECES, k=random.randrange(3)))
+        lines = [["name", *names], *([x, *line] for x, line in zip(labels, cells, strict=True))]
+        try:
+            found = read_table("\n".join(map(";".join, lines)).encode())
+        except DataError:
+            continue
+        read += 1
+        assert found.index.tolist() == labels
+        for sound in {0, 1, 2} - {column}:
+            assert found[names[sound]].tolist() == [int(line[sound]) for line in cells]
+    assert read > 200
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ({"seperator": ";"}, "mean 'separator'"),
+        ({"header": "False"}, "header"),
+        ({"row_labels": "False"}, "row_labels"),
+        ({"missing": False}, "missing"),
+        ({"skip": [0, 9]}, "0 and 9"),
+    ],
+)
+def test_a_keyword_that_cannot_be_used_is_refused(options, named):
+    with pytest.raises(DataError, match=named):
+        read_table(b"city;x\nBrest;1\nLille;2\n", **options)
+
+
+@pytest.mark.parametrize("options", [{"separator": ";"}, {"encoding": "cp1252"}])
+def test_a_workbook_takes_no_keyword_of_text(options):
+    pd.DataFrame({"x": [1, 3], "y": [2, 5]}).to_excel(file := io.BytesIO())
+    with pytest.raises(DataError, match="workbook"):
+        read_table(file.getvalue(), **options)

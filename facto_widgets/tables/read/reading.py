@@ -6,12 +6,13 @@ from typing import Any
 
 import pandas as pd
 
+from facto_widgets.tables.checks import checked
 from facto_widgets.tables.read.columns import convert, guess_gaps
 from facto_widgets.tables.read.layout import Layout, lay_out
 from facto_widgets.tables.read.margins import ends_with_sums, named_columns, says_total
 from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options
-from facto_widgets.tables.read.source import Source, read_bytes
+from facto_widgets.tables.read.source import SOURCE_DIGEST, Source, digest, read_bytes
 from facto_widgets.tables.read.text import read_text
 from facto_widgets.tables.read.workbook import is_workbook, read_workbook
 from facto_widgets.tables.table import as_list
@@ -31,6 +32,7 @@ class FileReading:
     """The sheets of a workbook. A text file has none."""
 
 
+@checked
 def read_table(
     source: Source,
     *,
@@ -81,6 +83,7 @@ def read_table(
     ).table
 
 
+@checked
 def inspect_file(
     source: Source,
     *,
@@ -95,6 +98,8 @@ def inspect_file(
     skip: Iterable[int] | int | None = None,
 ) -> FileReading:
     """Read a file as `read_table` does, and tell what was guessed and what is doubtful."""
+    if isinstance(missing, bool):
+        raise DataError("file.bad_missing", value=repr(missing))
     gaps = None if missing is None else [str(gap).strip() for gap in as_list(missing)]
     sheet = None if sheet is None else str(sheet)
     skip = None if skip is None else as_list(skip)
@@ -103,14 +108,20 @@ def inspect_file(
     )
     raw = read_bytes(source)
     if is_workbook(raw):
-        options.separator = options.encoding = None
+        for option in ("separator", "encoding"):
+            if getattr(options, option) is not None:
+                raise DataError("file.not_for_workbooks", option=option)
         lines, sheets = read_workbook(raw, options)
     elif sheet is not None:
         raise DataError("file.no_sheets")
     else:
         lines, sheets = read_text(raw, options), []
+    last = lines[-1].number if lines else 0
+    if outside := [line for line in skip or [] if not 1 <= line <= last]:
+        raise DataError("file.skip_outside", lines=outside, last=last)
     table = _table(lay_out(lines, options), options)
     table.attrs["read_with"] = options.keywords()
+    table.attrs[SOURCE_DIGEST] = digest(raw)
     return FileReading(table, options.keywords(), tuple(options.notes), sheets)
 
 

@@ -1,5 +1,6 @@
 """The bytes behind a path, an open file or an upload."""
 
+import hashlib
 import io
 import os
 from collections.abc import Mapping
@@ -13,6 +14,13 @@ Source: TypeAlias = Any
 
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 200 * MEGABYTE
+SOURCE_DIGEST = "source_digest"
+"""The key in a table's ``attrs`` by which an export knows the file that it must not replace."""
+
+
+def digest(content: bytes) -> str:
+    """Unlike a path, this follows a file that is moved, and tells nothing if it is passed on."""
+    return hashlib.sha256(content).hexdigest()
 
 
 def read_bytes(source: Source) -> bytes:

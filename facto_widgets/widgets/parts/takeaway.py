@@ -21,7 +21,7 @@ def document(store: Store) -> Document:
         state.analysis,
         state.look,
         state.settings.views,
-        state.code(figures=True),
+        state.settings.steps,
         "reading" not in store.hidden_tabs,
         state.source.notes,
     )
