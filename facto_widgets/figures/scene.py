@@ -12,7 +12,8 @@ Shape = Literal["circle", "diamond", "square", "triangle-up", "triangle-down", "
 Stroke = Literal["thin", "dashed", "bold", "area", "solid"]
 """An area is a tinted outline; a solid is filled."""
 Anchor = Literal["free", "left", "right", "above"]
-"""Where a label lies from its point. A renderer finds room for a free one, or leaves it out."""
+"""Where a label lies from its point. A renderer finds room for a free one, or leaves it out. It
+widens the frame for those on the left and on the right, which name bars and branches."""
 
 FADED = 0.28
 """The opacity of what lies outside the selection."""

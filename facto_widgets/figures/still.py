@@ -11,9 +11,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_hex, to_rgb, to_rgba, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter
 from matplotlib.transforms import Affine2D
 
@@ -31,9 +33,11 @@ MARKERS = {
     "ring": "o",
 }
 WIDTHS = {"thin": 0.9, "dashed": 0.9, "bold": 1.6, "area": 0.9, "solid": 0}
+GAP = 4
+MOST_ROOM = 0.6
 ANCHORS = {
-    "left": (-4, 0, "right", "center"),
-    "right": (4, 0, "left", "center"),
+    "left": (-GAP, 0, "right", "center"),
+    "right": (GAP, 0, "left", "center"),
     "above": (0, 3, "center", "bottom"),
 }
 WIDTH, HEIGHT = 6.4, 5.6
@@ -101,6 +105,27 @@ def _frame(scene: Scene, ax: Axes) -> None:
         x, y = (left + right) / 2, (bottom + top) / 2
         width, height = unit * box.width / 2, unit * box.height / 2
         ax.set(xlim=(x - width, x + width), ylim=(y - height, y + height), aspect="equal")
+    else:
+        _make_room(scene, ax)
+
+
+def _make_room(scene: Scene, ax: Axes) -> None:
+    """Widen the frame until it holds the labels beside bars and branches, whatever its size."""
+    left, right = scene.extent[:2]
+    width = 72 * ax.get_window_extent().width / ax.figure.dpi
+    # The least room is left when the bars are at their shortest.
+    shortest = (1 - MOST_ROOM) * width
+    before = after = 0.0
+    for label in (label for label in scene.labels if label.anchor in ("left", "right")):
+        font = FontProperties(size=FONT_SIZE, weight=_style(label)["fontweight"])
+        reach = 2 * GAP + text_to_path.get_text_width_height_descent(label.text, font, False)[0]
+        share = (label.x - left) / (right - left)
+        if label.anchor == "left":
+            before = max(before, reach - share * shortest)
+        else:
+            after = max(after, reach - (1 - share) * shortest)
+    unit = (right - left) / max(width - before - after, shortest)
+    ax.set_xlim(left - before * unit, right + after * unit)
 
 
 def _draw_paths(layer: Paths, ax: Axes) -> None:

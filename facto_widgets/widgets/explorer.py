@@ -21,7 +21,7 @@ from facto_widgets.widgets.state import showing
 from facto_widgets.widgets.state.snapshot import State
 from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs import TABS, Tabs
-from facto_widgets.widgets.traits import READERS, REFITTING, Face, edits_for
+from facto_widgets.widgets.traits import READERS, REFITTING, Face, check_setting, edits_for
 
 PARTS: dict[str, Any] = {"toolbar": Toolbar, "board": Board, "status": Status, "tabs": Tabs}
 
@@ -43,6 +43,20 @@ class Explorer(ipywidgets.Box):
     n_clusters = Face()
     language = Face()
     views = Face()
+    row_labels = Face()
+    labels = Face()
+    min_cos2 = Face()
+    barycentres = Face()
+    ellipses = Face()
+    scaling = Face()
+    show = Face()
+    of = Face()
+    on = Face()
+    stars = Face()
+    regions = Face()
+    reference = Face()
+    tree_top = Face()
+    class_names = Face()
     analysis = Face(read_only=True)
     clustering = Face(read_only=True)
 
@@ -51,24 +65,38 @@ class Explorer(ipywidgets.Box):
             check_choice("hide", name, TABS)
         self.store = store = Store(state)
         store.hidden_tabs = tuple(as_list(hide))
-        self.keepsake = Keepsake() if snapshot else None
         # The maps listen first, so that a click reaches them before the tables.
-        self.maps = [MapView(store, 0, self._keep_picture if snapshot else None), MapView(store, 1)]
+        self.maps = [MapView(store, 0), MapView(store, 1)]
+        self.keepsake = Keepsake() if snapshot else None
         toolbar, board, status, tabs = (
             Panel(store, part(store).render, name) for name, part in PARTS.items()
         )
         self._owned: list[Any] = [toolbar, board, *self.maps, status, tabs]
-        super().__init__(self._owned, _dom_classes=["fw-explorer", *["fw-pictured"] * snapshot])
+        classes = ["fw-explorer", "fw-pictured"] if snapshot else ["fw-explorer"]
+        super().__init__(self._owned, _dom_classes=classes)
         self._announced = {name: read(state) for name, read in READERS.items()}
         store.followers.append(self._notify_traits)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A misspelt setting would otherwise become an attribute that nothing reads."""
+        built = type(self) is Explorer and "_announced" in vars(self)
+        if built and not name.startswith("_") and name not in dir(self):
+            check_setting(name)
+        super().__setattr__(name, value)
+
+    @property
+    def keepsake(self) -> Keepsake | None:
+        return self.maps[0].overlay.keepsake
+
+    @keepsake.setter
+    def keepsake(self, keepsake: Keepsake | None) -> None:
+        self.maps[0].overlay.keep_pictures(keepsake)
+
     def update(self, **changes: Any) -> None:
-        """Change several traits, or options of the Display menu, with one refit and one redraw."""
+        """Change several traits with one refit and one redraw."""
         edits = edits_for(changes)
         # A link echoes each change back: that must not count as a step to undo.
-        if not all(
-            name in READERS and _same(getattr(self, name), x) for name, x in changes.items()
-        ):
+        if not all(_same(getattr(self, name), x) for name, x in changes.items()):
             self.store.change(*edits, undoable=set(changes) != {"language"})
             if refusal := self.store.refusal:  # it was accepted, but could not be drawn
                 raise DataError(refusal.key, **refusal.places)
@@ -119,6 +147,8 @@ class Explorer(ipywidgets.Box):
 
     def _notify_traits(self) -> None:
         refitted = self.analysis is not self._announced["analysis"]
+        if refitted:
+            self.maps[0].overlay.keep_pictures(self.keepsake)
         for name, read in READERS.items():
             if name in REFITTING and not refitted:  # reading these may go through the whole table
                 continue
@@ -134,10 +164,6 @@ class Explorer(ipywidgets.Box):
             scenes = [view.overlay.drawn for view in self.maps]
             still = picture(scenes, self.store.state.look.say, "png", dpi=80)
             self.keepsake.show(still, repr(self.analysis))
-
-    def _keep_picture(self, png: bytes) -> None:
-        if self.keepsake:
-            self.keepsake.update(png, repr(self.analysis))
 
     def __repr__(self) -> str:
         return f"<Explorer: {repr(self.analysis).splitlines()[0]}>"

@@ -1,12 +1,10 @@
 """One linked view: a bqplot figure, and the overlay that labels it and takes the pointer."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import ipywidgets
 import numpy as np
-import traitlets
 
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.engine.geometry import inside
@@ -17,16 +15,15 @@ from facto_widgets.figures.tooltips import tooltip
 from facto_widgets.figures.views import available_views, default_views, draw, view_title
 from facto_widgets.figures.views.tree import classes_at, members
 from facto_widgets.text.markup import Element, tag
-from facto_widgets.widgets import assets
+from facto_widgets.widgets.keepsake import Keepsake
 from facto_widgets.widgets.marks import Marks, css_color, on_canvas
-from facto_widgets.widgets.panel import Panel, serialised
+from facto_widgets.widgets.panel import Panel, reference, serialised
 from facto_widgets.widgets.parts.controls import icon, select
 from facto_widgets.widgets.parts.legend import legend
 from facto_widgets.widgets.state import showing
 from facto_widgets.widgets.state.snapshot import Settings, State
 from facto_widgets.widgets.state.store import Store
 
-OnPicture = Callable[[bytes], object] | None
 KEPT_SCENES = 3
 TOOLS = ("pan", "zoom_in", "zoom_out", "reset")
 
@@ -34,28 +31,27 @@ TOOLS = ("pan", "zoom_in", "zoom_out", "reset")
 class Overlay(Panel):
     """Its markup is the view's heading and legend."""
 
-    _esm = assets.module("map.js")
-    scene = traitlets.Dict().tag(sync=True)
-    figure = traitlets.Instance(ipywidgets.Widget, allow_none=True).tag(
-        sync=True, **ipywidgets.widget_serialization
-    )
+    figure = reference()
 
-    def __init__(self, store: Store, place: int | str, on_picture: OnPicture) -> None:
-        """`place` is a slot among the explorer's views, or the name of one fixed view.
-
-        The browser hands `on_picture` a PNG of the maps whenever they come to rest.
-        """
+    def __init__(self, store: Store, place: int | str) -> None:
+        """`place` is a slot among the explorer's views, or the name of one fixed view."""
         self.store, self.place, self.marks = store, place, Marks()
-        self.on_picture = on_picture
+        self.keepsake: Keepsake | None = None
         self._state: State | None = None
         self._number = 0
-        self._targets: dict[int, list[Markers | Boxes]] = {}
-        """What can be picked in this analysis's last scenes, for clicks that were on their way."""
+        self._scenes: dict[int, Scene] = {}
+        """This analysis's last scenes, for clicks and lassos that were on their way."""
         self._redraw()
-        super().__init__(
-            store, self._frame, "overlay", figure=self.marks.figure, scene=self._payload()
-        )
+        super().__init__(store, self._frame, "overlay", figure=self.marks.figure)
+        self.channel.publish(scene=self.scene)
         self.marks.draw(self.drawn)
+
+    def keep_pictures(self, keepsake: Keepsake | None) -> None:
+        """Have the browser put there a picture of the explorer's maps, whenever they change."""
+        self.keepsake = keepsake
+        self.channel.publish(
+            picture=keepsake and {"id": keepsake.id, "text": repr(self.store.state.analysis)}
+        )
 
     @property
     def view(self) -> str:
@@ -80,19 +76,18 @@ class Overlay(Panel):
             return False
         self.drawn: Scene = draw(self.view, new.analysis, new.look)
         if not old or old.analysis is not new.analysis or old.settings.views != new.settings.views:
-            self._targets.clear()
+            self._scenes.clear()
         self._state, self._number = new, self._number + 1
-        self._targets[self._number] = [
-            x for x in self.drawn.layers if isinstance(x, Markers | Boxes) and x.cloud
-        ]
-        self._targets.pop(self._number - KEPT_SCENES, None)
+        self._scenes[self._number] = self.drawn
+        self._scenes.pop(self._number - KEPT_SCENES, None)
+        self.scene = self._payload()
         return True
 
     def refresh(self) -> None:
         changed = self._redraw()
-        with self.hold_sync():
+        with self.channel.hold_sync():
             if changed:
-                self.scene = self._payload()
+                self.channel.publish(scene=self.scene)
             super().refresh()
         if changed:
             self.marks.draw(self.drawn)
@@ -109,8 +104,7 @@ class Overlay(Panel):
             "axes": [vars(scene.x), vars(scene.y)],
             "cut": scene.cut,
             "labels": [vars(label) | {"color": css_color(label.color)} for label in scene.labels],
-            "targets": [_target(layer) for layer in self._targets[self._number]],
-            "picture": self.on_picture is not None,
+            "targets": [_target(layer) for layer in _targets(self.drawn)],
         }
 
     def _frame(self) -> Element:
@@ -137,25 +131,25 @@ class Overlay(Panel):
         return tag("div", heading, legend(self.drawn))
 
     def receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        if "picture" in content and self.on_picture:
-            self.on_picture(bytes(buffers[0]))
+        if "picture" in content and self.keepsake:
+            self.keepsake.update(content["picture"], content["text"])
         elif "hover" in content and content["scene"] == self._number:
             self._hover(content["hover"])
         else:
             super().receive(content, buffers)
 
-    def _hit(self, targets: list[Markers | Boxes], target: list[int]) -> tuple[str, Ints]:
+    def _hit(self, scene: Scene, target: list[int]) -> tuple[str, Ints]:
         """The cloud and the points under the pointer: several, if rows are stacked there."""
-        layer = targets[target[0]]
+        layer = _targets(scene)[target[0]]
         name, position = str(layer.cloud), layer.positions[target[1]]
-        if name == "rows" and name in self.drawn.clouds:
-            places = spots(self.drawn.clouds[name])
+        if name == "rows" and name in scene.clouds:
+            places = spots(scene.clouds[name])
             twins = np.flatnonzero(places == places[position])
             return name, np.append(position, twins[twins != position])
         return name, np.array([position])
 
     def _hover(self, target: list[int]) -> None:
-        state, (name, at) = self.store.state, self._hit(self._targets[self._number], target)
+        state, (name, at) = self.store.state, self._hit(self.drawn, target)
         tip = tooltip(state.analysis, state.look, name, int(at[0]), len(at) - 1)
         star = ornaments.stars(
             state.analysis, state.look, name if self.view in ("rows", "categories") else "", at[:1]
@@ -164,15 +158,18 @@ class Overlay(Panel):
             [*line.ravel().tolist(), color]
             for line, color in zip(star.lines, star.colors, strict=True)
         ]
-        self.send({"hover": target, "tooltip": serialised(tip, []), "rays": rays})
+        self.channel.post({"hover": target, "tooltip": serialised(tip, []), "rays": rays})
 
     def handle(self, event: dict[str, Any]) -> None:
         add = event.get("add", False)
+        scene = self._scenes.get(event.get("scene", self._number))
+        if scene is None:
+            return
         if "lasso" in event:
             polygon = np.array(event["lasso"], float)
             caught = {
                 name: np.flatnonzero(inside(points, polygon))
-                for name, points in self.drawn.clouds.items()
+                for name, points in scene.clouds.items()
             }
             points = {name: at for name, at in caught.items() if len(at)}
             self.store.change(lambda s: _describing(showing.select(s, points, add), always=True))
@@ -187,8 +184,8 @@ class Overlay(Panel):
         elif event["pick"] is None:
             if len(self.store.state.look.selection) or self.store.state.look.focus:
                 self.store.change(lambda s: showing.select(s, {}))
-        elif targets := self._targets.get(event["scene"]):
-            self._pick(*self._hit(targets, event["pick"]), add)
+        else:
+            self._pick(*self._hit(scene, event["pick"]), add)
 
     def _pick(self, name: str, at: Ints, add: bool) -> None:
         if name == "axes":
@@ -227,6 +224,11 @@ def _packed(values: np.ndarray, dtype: str) -> bytes:
     return (values[:1] if (values == values[0]).all() else values).astype(dtype).tobytes()
 
 
+def _targets(scene: Scene) -> list[Markers | Boxes]:
+    """What can be hovered and clicked."""
+    return [x for x in scene.layers if isinstance(x, Markers | Boxes) and x.cloud]
+
+
 def _target(layer: Markers | Boxes) -> dict[str, Any]:
     if isinstance(layer, Boxes):
         return {"boxes": layer.corners.tolist()}
@@ -243,8 +245,8 @@ def _target(layer: Markers | Boxes) -> dict[str, Any]:
 
 
 class MapView(ipywidgets.Box):
-    def __init__(self, store: Store, place: int | str, on_picture: OnPicture = None) -> None:
-        self.overlay = Overlay(store, place, on_picture)
+    def __init__(self, store: Store, place: int | str) -> None:
+        self.overlay = Overlay(store, place)
         super().__init__([self.overlay, self.overlay.marks.figure], _dom_classes=["fw-map"])
 
     def close(self) -> None:

@@ -48,6 +48,8 @@ class Marks:
                 stroke_width=1.5 if shape == "ring" else 0.7,
                 default_size=LARGEST_AREA,
                 display_names=False,
+                # Joined by name, points would keep their old order, and take others' styles.
+                names_unique=False,
             )
             for shape in get_args(Shape)
         }
@@ -96,7 +98,7 @@ def _scatter_state(layers: list[Markers]) -> dict[str, Any]:
         return {"x": np.empty(0), "y": np.empty(0)}
     x, y = np.vstack([layer.points for layer in layers]).T
     colors = [color for layer in layers for color in layer.paint.colors]
-    # bqplot follows a point from one drawing to the next by its name.
+    # The overlay follows a point from one drawing to the next by its name.
     names = [
         name
         for k, layer in enumerate(layers)
@@ -128,9 +130,6 @@ def _lines_state(layers: list[Paths], stroke: str) -> dict[str, Any]:
     x, y = np.moveaxis(points[0] if len(lines) == 1 else points, -1, 0)
     state = {"x": x, "y": y, "colors": colors, "opacities": opacities}
     if "fill" in STROKES[stroke]:
-        tint = 0.13 if stroke == "area" else 1
-        state |= {
-            "fill_colors": colors,
-            "fill_opacities": [tint * opacity for opacity in opacities],
-        }
+        tint = 0.13 if stroke == "area" else 1.0
+        state |= {"fill_colors": colors, "fill_opacities": [tint] * len(lines)}
     return state

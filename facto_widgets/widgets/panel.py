@@ -1,15 +1,16 @@
 """A widget that shows a tree of markup, and runs its handlers when the browser reports events."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import anywidget
+import ipywidgets
 import traitlets
 
 from facto_widgets.text.markup import Element
 from facto_widgets.widgets import assets
+from facto_widgets.widgets.channel import Channel, Shared, encoded
 from facto_widgets.widgets.state.host import Host
 
 KEPT_VERSIONS = 8
@@ -24,29 +25,40 @@ class Download:
     content: bytes
 
 
+def reference() -> Any:
+    """A trait that hands another widget's model to the browser."""
+    trait = traitlets.Instance(ipywidgets.Widget, allow_none=True)
+    return trait.tag(sync=True, **ipywidgets.widget_serialization)
+
+
 class Panel(anywidget.AnyWidget):
-    _esm = assets.module("panel.js")
-    _css = assets.stylesheet()
-    tree = traitlets.Dict().tag(sync=True)
+    """Its own model never changes: all that does goes through its channel."""
+
+    _esm = assets.module("loader.js")
+    _css = assets.text("loader.css")
+    channel, shared = reference(), reference()
 
     def __init__(self, host: Host, render: Callable[[], Element], name: str, **traits: Any) -> None:
         self._host, self._render = host, render
         # A click may have been made on an older picture: it must do what that picture showed.
         self._handlers: dict[int, list[Handler]] = {}
         self._upload = bytearray()
+        self.tree = self._next_tree({})
         super().__init__(
-            tree=self._next_tree({}), _dom_classes=["fw-panel", f"fw-{name}"], **traits
+            channel=Channel(self.receive, tree=self.tree),
+            shared=Shared.acquire(host),
+            _dom_classes=["fw-panel", f"fw-{name}"],
+            **traits,
         )
-        self.on_msg(lambda _, content, buffers: self.receive(content, buffers))
         host.listeners.append(self.refresh)
 
     def refresh(self) -> None:
         self.tree = self._next_tree(self.tree)
+        self.channel.publish(tree=self.tree)
 
     def _next_tree(self, last: dict[str, Any]) -> dict[str, Any]:
         handlers: list[Handler] = []
-        # As one string, it is not searched for buffers, nor compared node by node, on its way.
-        root = json.dumps(serialised(self._render(), handlers), separators=(",", ":"))
+        root = encoded(serialised(self._render(), handlers))
         version = last.get("version", 0) + (root != last.get("root"))
         self._handlers[version] = handlers
         self._handlers.pop(version - KEPT_VERSIONS, None)
@@ -64,7 +76,7 @@ class Panel(anywidget.AnyWidget):
                     with self._host.guard():
                         self.handle(event)
         finally:
-            self.send({"done": True})
+            self.channel.post({"done": True})
 
     def handle(self, event: dict[str, Any]) -> None:
         if (handlers := self._handlers.get(event["version"])) is None:
@@ -76,12 +88,14 @@ class Panel(anywidget.AnyWidget):
                 bytearray(),
             )
         if isinstance(result := handlers[event["handler"]](value), Download):
-            self.send({"download": result.name}, [result.content])
+            self.channel.post({"download": result.name}, [result.content])
 
     def close(self) -> None:
         if self.comm is not None:
             self._host.listeners.remove(self.refresh)
             self.layout.close()
+            self.channel.close()
+            self.shared.release()
         super().close()
 
 

@@ -1,7 +1,9 @@
 """The explorer's traits: a thin face on the state, which is their only storage."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -14,25 +16,6 @@ from facto_widgets.text import DataError, nearest
 from facto_widgets.widgets.state import grouping, recoding, roles, showing
 from facto_widgets.widgets.state.snapshot import Edit, Settings, State
 
-READERS: dict[str, Callable[[State], Any]] = {
-    "axes": lambda state: state.look.axes,
-    "active": lambda state: roles.listed_columns(state, "active"),
-    "supplementary": lambda state: roles.listed_columns(state, "supplementary"),
-    "supplementary_rows": lambda state: state.analysis.table.name_rows(roles.rows_aside(state)),
-    "supplementary_groups": lambda state: grouping.Leaves.of(
-        state.specification, state.analysis
-    ).named("supplementary"),
-    "color_by": lambda state: state.look.color_by,
-    "selection": recoding.selected_rows,
-    "axis_names": lambda state: dict(state.look.axis_names),
-    "n_clusters": lambda state: state.clustering and state.clustering.n_clusters,
-    "language": lambda state: state.look.language,
-    "views": lambda state: state.settings.views,
-    "analysis": lambda state: state.analysis,
-    "clustering": lambda state: state.clustering,
-}
-READ_ONLY = ("analysis", "clustering")
-REFITTING = ("active", "supplementary", "supplementary_rows", "supplementary_groups")
 DISPLAY = (
     "row_labels",
     "labels",
@@ -47,9 +30,29 @@ DISPLAY = (
     "regions",
     "reference",
     "tree_top",
-    "class_names",
 )
-"""Options of the Display menu, which `update` also takes."""
+"""The options of the Display menu."""
+READERS: dict[str, Callable[[State], Any]] = {
+    "axes": lambda state: state.look.axes,
+    "active": lambda state: roles.listed_columns(state, "active"),
+    "supplementary": lambda state: roles.listed_columns(state, "supplementary"),
+    "supplementary_rows": lambda state: state.analysis.table.name_rows(roles.rows_aside(state)),
+    "supplementary_groups": lambda state: grouping.Leaves.of(
+        state.specification, state.analysis
+    ).named("supplementary"),
+    "color_by": lambda state: state.look.color_by,
+    "selection": recoding.selected_rows,
+    "axis_names": lambda state: dict(state.look.axis_names),
+    "n_clusters": lambda state: state.clustering and state.clustering.n_clusters,
+    "language": lambda state: state.look.language,
+    "views": lambda state: state.settings.views,
+    "class_names": lambda state: dict(state.look.class_names),
+    **{name: attrgetter(f"look.{name}") for name in DISPLAY},
+    "analysis": lambda state: state.analysis,
+    "clustering": lambda state: state.clustering,
+}
+READ_ONLY = ("analysis", "clustering")
+REFITTING = ("active", "supplementary", "supplementary_rows", "supplementary_groups")
 
 
 class Face(traitlets.TraitType[Any, Any]):
@@ -59,14 +62,33 @@ class Face(traitlets.TraitType[Any, Any]):
         return READERS[str(self.name)](obj.store.state)
 
     def set(self, obj: Any, value: Any) -> None:
-        obj.update(**{str(self.name): value})
+        try:
+            obj.update(**{str(self.name): value})
+        except DataError:
+            self._restore_links(obj)
+            raise
+
+    def _restore_links(self, obj: Any) -> None:
+        """The control that sent a refused value goes back to the true one."""
+        for observer in obj._trait_notifiers.get(self.name, {}).get("change", ()):
+            link = getattr(observer, "__self__", None)
+            if isinstance(link, traitlets.link) and link.updating:
+                # A link is deaf while it passes a value on.
+                link.updating = False
+                with suppress(traitlets.TraitError):  # a slider cannot show None
+                    observer(traitlets.Bunch(new=self.get(obj)))
+
+
+def check_setting(name: str) -> None:
+    known = [each for each in READERS if each not in READ_ONLY]
+    if name not in known:
+        raise DataError("ui.unknown_setting", name=name, hint=nearest(name, known))
 
 
 def edits_for(changes: dict[str, Any]) -> list[Edit]:
     """At most one refit, then what is shown, which may name the new analysis's axes and rows."""
-    known = [*(name for name in READERS if name not in READ_ONLY), *DISPLAY]
-    for name in changes.keys() - set(known):
-        raise DataError("ui.unknown_setting", name=name, hint=nearest(name, known))
+    for name in changes:
+        check_setting(name)
     changes = {
         name: plain(value) if name not in ("supplementary_rows", "selection") else value
         for name, value in changes.items()
@@ -108,6 +130,8 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
         if len(views) != len(settings.views):
             raise DataError("ui.two_views")
         settings = showing.set_views(state, views)
+    if look.get("class_names") and not state.clustering:
+        raise DataError("host.names_need_classes")
     if "selection" in look:
         analysis = state.analysis
         chosen = np.isin(analysis.fit.sample.positions, analysis.table.find_rows(look["selection"]))

@@ -1,6 +1,6 @@
 /** Draws a scene's labels, measured in the page's own font. */
 
-import { NEAR, place } from "./placing.js";
+import { GAP, NEAR, place } from "./placing.js";
 import { set, svg } from "./svg.js";
 
 const HEIGHT = 15;
@@ -16,11 +16,13 @@ export class Labels {
   );
   /** @type {Map<string, number>} */
   #widths = new Map();
-  #font = "";
+
+  #family = "";
 
   /** @param {import("./scene.js").Label} label */
   #width({ text, bold, italic }) {
-    const font = `${italic ? "italic " : ""}${bold ? "600 " : ""}${this.#font}`;
+    this.#family ||= getComputedStyle(this.group).fontFamily;
+    const font = `${italic ? "italic " : ""}${bold ? "600 " : ""}12px ${this.#family}`;
     const key = font + text;
     if (!this.#widths.has(key)) {
       this.#ruler.font = font;
@@ -29,9 +31,21 @@ export class Labels {
     return this.#widths.get(key) ?? 0;
   }
 
-  /** @param {import("./scene.js").Scene} scene @param {import("./viewport.js").Viewport} view */
-  draw(scene, view) {
-    this.#font ||= `12px ${getComputedStyle(this.group).fontFamily}`;
+  /** @param {import("./scene.js").Scene} scene @returns {import("./viewport.js").Beside[]} */
+  beside(scene) {
+    return scene.labels
+      .filter(({ anchor }) => anchor === "left" || anchor === "right")
+      .map((label) => ({
+        x: label.x,
+        reach: (this.#width(label) + GAP) * (label.anchor === "left" ? -1 : 1),
+      }));
+  }
+
+  /**
+   * @param {import("./scene.js").Scene} scene @param {import("./viewport.js").Viewport} view
+   * @param {number} margin The pixels that names may take left of the frame.
+   */
+  draw(scene, view, margin) {
     const wishes = scene.labels.map((label) => ({
       x: view.pixelX(label.x),
       y: view.pixelY(label.y),
@@ -49,7 +63,8 @@ export class Labels {
           view.pixelY(points[2 * k + 1]),
         ]),
       );
-    const boxes = place(wishes, markers, view.width, view.height, [view.pixelX(0), view.pixelY(0)]);
+    const origin = [view.pixelX(0), view.pixelY(0)];
+    const boxes = place(wishes, markers, view.width, view.height, origin, margin);
     const shown = new Map();
     boxes.forEach((box, k) => {
       if (!box) return;

@@ -1,104 +1,153 @@
 /** Shows a panel's markup, and reports to the kernel what the user does with it. */
 
-import { patchChildren, trees } from "./patch.js";
+import { takeKeys } from "./keys.js";
+import { editing, patchChildren, trees } from "./patch.js";
 
-/** @typedef {import("@anywidget/types").AnyModel<any>} Model */
 /** @typedef {(event: Record<string, unknown>) => void} Report */
+/** @typedef {{element: Element, kind: string}} Source Where an event came from. */
 
 const CHUNK_BYTES = 2 ** 22;
 const FOLLOW_MS = 70;
 const DRAGGED = "application/x-facto-widgets";
+/** Buttons that are meant to be pressed several times in a row. */
+const REPEATED = "[data-shortcut], .fw-turner *, input";
 
-/** @param {Model} model @param {HTMLElement} el @param {AbortSignal} signal @returns {Report} */
-export function mount(model, el, signal) {
-  // Without this, a key typed in a field would also run a notebook shortcut.
-  el.dataset.lmSuppressShortcuts = "true";
-  el.classList.add("tex2jax_ignore", "mathjax_ignore");
-  /** @type {Record<string, unknown>[]} */
-  let queue = [];
-  let waiting = false;
-  // A control that the user edited must show the kernel's value again, even if that is unchanged.
-  let edited = false;
+export class Panel {
+  /** The version of the markup on the page. */
+  #version = 0;
+  #timer = 0;
+  #notice = "";
+  /** The controls whose value the kernel has yet to answer. @type {Set<Element>} */
+  #edited = new Set();
+  /** The field that holds text not yet sent. @type {Element | null} */
+  #typing = null;
 
-  let shown = 0;
-  let behind = 0;
+  /**
+   * @param {HTMLElement} el @param {import("./channel.js").Channel} channel
+   * @param {import("./connection.js").Connection} connection @param {AbortSignal} signal
+   */
+  constructor(el, channel, connection, signal) {
+    this.el = el;
+    this.channel = channel;
+    this.connection = connection;
+    el.tabIndex = -1;
+    el.classList.add("tex2jax_ignore", "mathjax_ignore");
+    channel.watch("tree", () => this.#follow());
+    channel.listen(({ download }, buffers) => {
+      if (download && connection.awaits(this)) save(download, buffers[0]);
+    });
+    el.addEventListener("input", (event) => this.#type(event.target), { signal });
+    el.addEventListener("focusout", () => this.#type(null), { signal });
+    listen(this, signal);
+    takeKeys(el, signal);
+    this.draw();
+    connection.join(this, signal);
+  }
 
-  const draw = () => {
-    clearTimeout(behind);
+  draw() {
+    clearTimeout(this.#timer);
+    const { el } = this;
+    const { version, root } = this.channel.read("tree");
+    const focused = el.contains(document.activeElement) ? document.activeElement : null;
+    const key = focused?.getAttribute("data-key");
+    /** @type {import("./patch.js").Tree[]} */
+    const children = [JSON.parse(root)];
+    if (this.#notice)
+      children.push(["p", { class: "fw-notice fw-refusal", role: "alert" }, [this.#notice], {}]);
+    patchChildren(el, children);
+    this.#version = version;
     el.classList.remove("fw-behind");
-    shown = model.get("tree").version;
-    const focused = document.activeElement?.getAttribute("data-key");
-    patchChildren(el, [JSON.parse(model.get("tree").root)]);
-    const moved = focused && el.querySelector(`[data-key="${CSS.escape(focused)}"]`);
+    // A control may have moved, gone or been disabled: the keyboard must still reach the explorer.
+    const moved = key && el.querySelector(`[data-key="${CSS.escape(key)}"]`);
     if (moved instanceof HTMLElement) moved.focus({ preventScroll: true });
-  };
+    else if (focused && (!focused.isConnected || focused.matches(":disabled")))
+      el.focus({ preventScroll: true });
+  }
 
-  // A panel that was not clicked lets the maps start moving first.
-  const follow = () => {
-    if (waiting) return draw();
-    clearTimeout(behind);
-    el.classList.add("fw-behind");
-    behind = setTimeout(draw, FOLLOW_MS);
-  };
+  /** A panel that was not clicked lets the maps start moving first. */
+  #follow() {
+    this.el.classList.add("fw-behind");
+    clearTimeout(this.#timer);
+    if (this.connection.awaits(this)) this.draw();
+    else this.#timer = setTimeout(() => this.draw(), FOLLOW_MS);
+  }
 
-  // One message at a time: what piles up meanwhile goes together, and costs one redraw.
-  const flush = () => {
-    waiting = queue.length > 0;
-    el.classList.toggle("fw-busy", waiting);
-    if (waiting) model.send({ events: queue });
-    queue = [];
-  };
+  /** @param {string} notice */
+  showNotice(notice) {
+    if (notice === this.#notice) return;
+    this.#notice = notice;
+    this.draw();
+  }
 
-  /** @type {Report} */
-  const report = (event) => {
-    if (event.live) queue = queue.filter((old) => old.handler !== event.handler);
-    edited ||= typeof event.value !== "object";
-    queue.push({ ...event, version: shown });
-    if (!waiting) flush();
-  };
+  /** @param {EventTarget | null} target */
+  #type(target) {
+    if (this.#typing && !this.#edited.has(this.#typing)) editing.delete(this.#typing);
+    this.#typing = target instanceof HTMLInputElement && target.type === "text" ? target : null;
+    if (this.#typing) editing.add(this.#typing);
+  }
 
-  /** @param {any} message @param {DataView[]} buffers */
-  const receive = (message, buffers) => {
-    if (message.download && waiting) save(message.download, buffers[0]);
-    if (!message.done) return;
-    flush();
-    if (!waiting && edited) draw();
-    edited &&= waiting;
-  };
+  /** @param {Record<string, unknown>} event @param {Source} [source] */
+  report(event, source) {
+    const element = source?.element;
+    const typed = element === this.#typing;
+    if (element?.matches("input, select")) {
+      this.#edited.add(element);
+      editing.add(element);
+    }
+    if (typed) this.#type(null);
+    const [text, handler] = [element?.textContent, () => source && handlerAt(source)];
+    const action = {
+      panel: this,
+      event: { ...event, handler: handler(), version: this.#version },
+      typed,
+      once: source?.kind === "click" && !source.element.matches(REPEATED),
+      renew: () => {
+        if (element?.isConnected && element.textContent === text && handler() !== undefined)
+          Object.assign(action.event, { handler: handler(), version: this.#version });
+      },
+    };
+    this.connection.report(action);
+  }
 
-  model.on("change:tree", follow);
-  model.on("msg:custom", receive);
-  signal.addEventListener("abort", () => {
-    model.off("change:tree", follow);
-    model.off("msg:custom", receive);
-  });
-  listen(model, el, report, signal);
-  draw();
-  return report;
+  /** All is answered: controls show the kernel's values, which also takes back a refused change. */
+  settle() {
+    this.el.dispatchEvent(new Event("fw-settled"));
+    if (!this.#edited.size) return;
+    for (const element of this.#edited) if (element !== this.#typing) editing.delete(element);
+    this.#edited.clear();
+    this.draw();
+  }
+}
+
+/** @param {Source} source */
+function handlerAt({ element, kind }) {
+  return trees.get(element)?.[3][kind];
 }
 
 /** The nearest element with a handler of this kind. @param {Event} event @param {string} kind */
-function handlerOf(event, kind) {
+function sourceOf(event, kind) {
   let element = event.target instanceof Element ? event.target : null;
   for (; element; element = element.parentElement) {
-    const handler = trees.get(element)?.[3][kind];
-    if (handler !== undefined) return { element, handler };
+    if (handlerAt({ element, kind }) !== undefined) return { element, kind };
   }
   return null;
 }
 
-/** @param {Model} model @param {HTMLElement} el @param {Report} report @param {AbortSignal} signal */
-function listen(model, el, report, signal) {
+/** @param {Panel} panel @param {AbortSignal} signal */
+function listen(panel, signal) {
+  const { el, channel } = panel;
   /** @param {Event} event @param {string} kind @param {unknown} value */
   const send = (event, kind, value, extra = {}) => {
-    const found = handlerOf(event, kind);
-    if (found) report({ handler: found.handler, value, ...extra });
+    const source = sourceOf(event, kind);
+    if (source) panel.report({ value, ...extra }, source);
   };
   /** @type {<K extends keyof HTMLElementEventMap>(type: K, f: (event: HTMLElementEventMap[K]) => void) => void} */
   const on = (type, listener) => el.addEventListener(type, listener, { signal, capture: true });
   const field = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target);
 
   on("click", (event) => {
+    // The second half of a double click would land on whatever the first brought under the pointer.
+    if (event.detail > 1 && !field(event).matches(REPEATED)) return;
     const copied = field(event).dataset?.copy;
     if (copied) navigator.clipboard?.writeText(el.querySelector(copied)?.textContent ?? "");
     send(event, "click", { add: event.shiftKey || event.ctrlKey || event.metaKey });
@@ -114,12 +163,11 @@ function listen(model, el, report, signal) {
     const size = file.size > Number(input.dataset.limit) ? 0 : file.size;
     for (let start = 0; start < size; start += CHUNK_BYTES) {
       const piece = await file.slice(start, start + CHUNK_BYTES).arrayBuffer();
-      model.send({ chunk: start }, undefined, [piece]);
+      channel.send({ chunk: start }, [piece]);
     }
     send(event, "upload", { name: file.name, size: file.size }, { upload: true });
     input.value = "";
   });
-  on("keydown", (event) => pressKey(event, el));
 
   on("dragstart", (event) => {
     event.stopPropagation();
@@ -127,7 +175,7 @@ function listen(model, el, report, signal) {
   });
   const unmark = () => el.querySelector("[data-over]")?.removeAttribute("data-over");
   on("dragover", (event) => {
-    const zone = event.dataTransfer?.types.includes(DRAGGED) && handlerOf(event, "drop");
+    const zone = event.dataTransfer?.types.includes(DRAGGED) && sourceOf(event, "drop");
     unmark();
     if (!zone) return;
     event.preventDefault();
@@ -150,28 +198,6 @@ function listen(model, el, report, signal) {
     }
   };
   document.addEventListener("pointerdown", closeMenus, { signal, capture: true });
-}
-
-/** @param {KeyboardEvent} event @param {HTMLElement} el */
-export function pressKey(event, el) {
-  const target = /** @type {HTMLElement} */ (event.target);
-  const typing = target.matches("input[type=text], input[type=search]");
-  // JupyterLab cancels the input by which Enter would commit a field; leaving it commits it too.
-  if (typing && event.key === "Enter" && !event.isComposing) {
-    target.blur();
-    target.focus();
-  }
-  /** @type {HTMLElement | null | undefined} */
-  let pressed = null;
-  if (event.key === "Escape") pressed = el.querySelector("details[open] > summary");
-  else if (["Enter", " "].includes(event.key) && target.role === "button") pressed = target;
-  else if ((event.ctrlKey || event.metaKey) && !typing && /^[yz]$/i.test(event.key)) {
-    const key = event.shiftKey ? "y" : event.key.toLowerCase();
-    pressed = el.closest(".fw-explorer")?.querySelector(`[data-shortcut=${key}]`);
-  }
-  if (!pressed) return;
-  event.preventDefault();
-  pressed.click();
 }
 
 /** @param {string} name @param {DataView} bytes */

@@ -4,6 +4,8 @@
 
 /** The tree that each element was last given. @type {WeakMap<Element, Tree>} */
 export const trees = new WeakMap();
+/** Controls that hold a value which the kernel has not answered yet. @type {WeakSet<Element>} */
+export const editing = new WeakSet();
 
 /** @param {Element} parent @param {(Tree | string)[]} children */
 export function patchChildren(parent, children) {
@@ -25,7 +27,9 @@ function patch(old, tree) {
   }
   const [name, attributes, children] = tree;
   const before = old instanceof Element ? trees.get(old) : undefined;
-  const reusable = before?.[0] === name && before[1].type === attributes.type;
+  // What was typed in one field must not turn up in another.
+  const identity = name === "input" ? ["type", "aria-label"] : [];
+  const reusable = before?.[0] === name && identity.every((x) => before[1][x] === attributes[x]);
   const element = reusable && old instanceof Element ? old : document.createElement(name);
   const previous = reusable ? before[1] : {};
   for (const key in previous) if (!(key in attributes)) element.removeAttribute(key);
@@ -34,19 +38,15 @@ function patch(old, tree) {
   }
   trees.set(element, tree);
   patchChildren(element, children);
-  showValue(element, attributes, previous);
+  if (!editing.has(element)) showValue(element, attributes);
   return element;
 }
 
-/**
- * A control shows what the kernel holds, which also takes back a refused change.
- * @param {Element} element @param {Tree[1]} attributes @param {Tree[1]} previous
- */
-function showValue(element, attributes, previous) {
-  if (element instanceof HTMLSelectElement) element.value = String(attributes.value);
+/** @param {Element} element @param {Tree[1]} attributes */
+function showValue(element, attributes) {
+  const value = String(attributes.value);
+  if (element instanceof HTMLSelectElement) element.value = value;
   if (!(element instanceof HTMLInputElement) || element.type === "file") return;
   element.checked = "checked" in attributes;
-  const live = element.type !== "text" || attributes.value === previous.value;
-  const typing = element === document.activeElement && live;
-  if ("value" in attributes && !typing) element.value = String(attributes.value);
+  if ("value" in attributes && element.value !== value) element.value = value;
 }

@@ -1,19 +1,4 @@
-/** A PNG of the maps as they stand. The browser makes it, so the kernel is never kept from a click. */
-
-const STYLES = [
-  "fill",
-  "fill-opacity",
-  "stroke",
-  "stroke-width",
-  "stroke-dasharray",
-  "stroke-opacity",
-  "opacity",
-  "font",
-  "text-anchor",
-  "paint-order",
-  "display",
-  "transform",
-];
+/** A PNG of the maps as they stand. It is painted in one go, so that a save need not wait for it. */
 
 /** What stands for each of the legend's swatches. @type {Record<string, string>} */
 const SIGNS = {
@@ -28,24 +13,69 @@ const SIGNS = {
   "fw-dashed": "- -",
 };
 
-/** @param {SVGSVGElement} source */
-async function imageOf(source) {
-  const copy = /** @type {SVGSVGElement} */ (source.cloneNode(true));
-  const copies = /** @type {NodeListOf<SVGElement>} */ (copy.querySelectorAll("*"));
-  source.querySelectorAll("*").forEach((element, k) => {
-    const style = getComputedStyle(element);
-    for (const name of STYLES) {
-      const value = style.getPropertyValue(name);
-      if (name !== "transform" || value !== "none") copies[k].style.setProperty(name, value);
-    }
-  });
-  const { width, height } = source.getBoundingClientRect();
-  copy.setAttribute("width", String(width));
-  copy.setAttribute("height", String(height));
-  const image = new Image();
-  image.src = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
-  await image.decode();
-  return image;
+/** @param {SVGElement} element */
+function outline(element) {
+  if (element.matches("path")) return new Path2D(element.getAttribute("d") ?? "");
+  const number = (/** @type {string} */ name) => Number(element.getAttribute(name));
+  const path = new Path2D();
+  if (element.matches("rect"))
+    path.rect(number("x"), number("y"), number("width"), number("height"));
+  else if (element.matches("line")) {
+    path.moveTo(number("x1"), number("y1"));
+    path.lineTo(number("x2"), number("y2"));
+  }
+  return path;
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {SVGGraphicsElement} element
+ * @param {CSSStyleDeclaration} style
+ */
+function paintShape(pen, element, style) {
+  const { a, b, c, d, e, f } = element.getScreenCTM() ?? new DOMMatrix();
+  pen.transform(a, b, c, d, e, f);
+  const text = element.matches("text") ? element.textContent : "";
+  const path = outline(element);
+  const opacity = pen.globalAlpha;
+  const width = Number.parseFloat(style.strokeWidth);
+  const box = text ? element.getBBox() : new DOMRect();
+  const [x, y] = [box.x, box.y + box.height / 2];
+  if (text) Object.assign(pen, { font: style.font, textBaseline: "middle", lineJoin: "round" });
+  const fill = () => {
+    if (style.fill === "none") return;
+    Object.assign(pen, { fillStyle: style.fill, globalAlpha: opacity * Number(style.fillOpacity) });
+    if (text) pen.fillText(text, x, y);
+    else pen.fill(path);
+  };
+  const stroke = () => {
+    if (style.stroke === "none" || !width) return;
+    const globalAlpha = opacity * Number(style.strokeOpacity);
+    Object.assign(pen, { strokeStyle: style.stroke, lineWidth: width, globalAlpha });
+    pen.setLineDash((style.strokeDasharray.match(/[\d.]+/g) ?? []).map(Number));
+    if (text) pen.strokeText(text, x, y);
+    else pen.stroke(path);
+  };
+  for (const paint of text ? [stroke, fill] : [fill, stroke]) paint();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} pen @param {Element} element
+ * @param {DOMRect} frame The plot area, to which marks are clipped.
+ */
+function paintSvg(pen, element, frame) {
+  if (!(element instanceof SVGGraphicsElement) || element.matches("defs, .fw-sketch")) return;
+  const style = getComputedStyle(element);
+  if (style.display === "none") return;
+  pen.save();
+  pen.globalAlpha *= Number(style.opacity);
+  if (style.clipPath !== "none") {
+    pen.beginPath();
+    pen.rect(frame.x, frame.y, frame.width, frame.height);
+    pen.clip();
+  }
+  if (element.matches("svg, g")) for (const child of element.children) paintSvg(pen, child, frame);
+  else if (style.visibility === "visible") paintShape(pen, element, style);
+  pen.restore();
 }
 
 /** @param {CanvasRenderingContext2D} pen @param {string} text @param {Element} like @param {DOMRect} box */
@@ -81,16 +111,11 @@ function writeCaptions(pen, map) {
   }
 }
 
-/** @param {Element} explorer @returns {Promise<ArrayBuffer | undefined>} */
-export async function pictureOf(explorer) {
+/** In base 64; nothing while the maps are hidden or not yet drawn. @param {Element} explorer */
+export function pictureOf(explorer) {
   const maps = [...explorer.querySelectorAll(".fw-map")];
-  const layers = [
-    ...explorer.querySelectorAll(".fw-map .bqplot > :is(svg, .fw-cloud:not([hidden]))"),
-  ];
-  if (!maps[0]?.clientWidth) return undefined;
-  const images = await Promise.all(
-    layers.map((layer) => (layer instanceof SVGSVGElement ? imageOf(layer) : layer)),
-  );
+  const drawn = maps.every((map) => map.clientWidth && map.querySelector(".fw-labels"));
+  if (!drawn || explorer.querySelector(".fw-asleep")) return undefined;
   const boxes = maps.map((map) => map.getBoundingClientRect());
   const canvas = document.createElement("canvas");
   canvas.width = Math.max(...boxes.map((box) => box.right)) - boxes[0].x;
@@ -99,12 +124,13 @@ export async function pictureOf(explorer) {
   pen.fillStyle = getComputedStyle(explorer).backgroundColor;
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.translate(-boxes[0].x, -boxes[0].y);
-  layers.forEach((layer, k) => {
-    const { x, y } = layer.getBoundingClientRect();
-    pen.drawImage(/** @type {CanvasImageSource} */ (images[k]), x, y);
-  });
-  for (const map of maps) writeCaptions(pen, map);
-  /** @type {Blob | null} */
-  const blob = await new Promise((done) => canvas.toBlob(done));
-  return blob?.arrayBuffer();
+  for (const map of maps) {
+    const area = /** @type {SVGRectElement} */ (map.querySelector("rect.plotarea_events"));
+    const frame = area.getBoundingClientRect();
+    const cloud = map.querySelector(".fw-cloud:not([hidden])");
+    if (cloud instanceof HTMLCanvasElement) pen.drawImage(cloud, frame.x, frame.y);
+    if (area.ownerSVGElement) paintSvg(pen, area.ownerSVGElement, frame);
+    writeCaptions(pen, map);
+  }
+  return canvas.toDataURL().split(",")[1];
 }

@@ -13,8 +13,13 @@ const DIRECTIONS = [
   [0.75, 0.75],
   [-0.75, 0.75],
 ];
-/** @type {Record<string, number[]>} */
-const ANCHORS = { right: [1, 0, 4], left: [-1, 0, 4], above: [0, -1, 4] };
+export const GAP = 4;
+/** Directions and reaches. A label above a narrow bar steps over its neighbour's. @type {Record<string, number[][]>} */
+const ANCHORS = {
+  right: [[1, 0, GAP]],
+  left: [[-1, 0, GAP]],
+  above: [0, 15, 30].map((lift) => [0, -1, GAP + lift]),
+};
 export const NEAR = 7;
 const REACHES = [NEAR, 17, 30, 44];
 const MARKER = 4;
@@ -28,9 +33,10 @@ export function overlap(a, b) {
  * A box for each wish, or null where there is no room. Boxes never overlap, nor cover a marker.
  * @param {Wish[]} wishes @param {number[][]} markers @param {number} width @param {number} height
  * @param {number[]} origin Labels prefer the side away from it, which keeps them off arrows.
+ * @param {number} margin The pixels that names may take left of the frame.
  * @returns {((Box & {reach: number}) | null)[]}
  */
-export function place(wishes, markers, width, height, origin) {
+export function place(wishes, markers, width, height, origin, margin = 0) {
   const dots = markers.map(([x, y]) => ({
     x: x - MARKER,
     y: y - MARKER,
@@ -41,18 +47,20 @@ export function place(wishes, markers, width, height, origin) {
   const taken = [];
   /** @param {Box} box */
   const fits = (box) =>
-    box.x >= 0 &&
+    box.x >= -margin &&
     box.y >= 0 &&
-    box.x + box.w <= width &&
+    box.x <= width - box.w &&
     box.y + box.h <= height &&
     !taken.some((other) => overlap(box, other));
 
   return wishes.map((wish) => {
     const { x, y, w, h } = wish;
-    if (x < 0 || y < 0 || x > width || y > height) return null;
+    // A bar or a branch keeps its name while its foot is panned out of sight.
+    if ((x < 0 && wish.anchor !== "left") || y < 0 || x > width || y > height) return null;
     const fixed = ANCHORS[wish.anchor];
-    for (const [u, v, reach] of fixed ? [fixed] : spots(wish, origin)) {
-      const left = x + u * reach + ((Math.sign(u) - 1) * w) / 2;
+    for (const [u, v, reach] of fixed ?? spots(wish, origin)) {
+      const wanted = x + u * reach + ((Math.sign(u) - 1) * w) / 2;
+      const left = fixed ? Math.max(-margin, Math.min(wanted, width - w)) : wanted;
       const top = y + v * (reach - 2) + ((Math.sign(v) - 1) * h) / 2;
       const box = { x: left, y: top, w, h, reach };
       if (!fits(box) || (!fixed && dots.some((dot) => overlap(box, dot)))) continue;

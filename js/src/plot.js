@@ -3,7 +3,7 @@
 import { paintClouds } from "./cloud.js";
 import { Labels } from "./labels.js";
 import { set, svg } from "./svg.js";
-import { steadied, ticks, tickText, Viewport } from "./viewport.js";
+import { steadied, ticks, tickText, Viewport, withRoom } from "./viewport.js";
 
 const GLIDE_MS = 350;
 const MOST_GLIDING = 400;
@@ -16,8 +16,12 @@ export class Plot {
   cut = svg("g", { class: "fw-cut" });
   /** For the lasso and the star that follow the pointer. */
   sketch = svg("g", { class: "fw-sketch" });
+  /** The labels that stand beside bars and branches. @type {import("./viewport.js").Beside[]} */
+  #beside = [];
   /** Where each point was last drawn. @type {Map<string, string>} */
   #places = new Map();
+  /** The point that each of bqplot's elements stands for. @type {WeakMap<Element, string>} */
+  #names = new WeakMap();
 
   /**
    * @param {SVGRectElement} area bqplot's plot area. @param {any} figure Its Backbone model.
@@ -37,8 +41,10 @@ export class Plot {
     this.svg.before(this.canvas);
     const resized = new MutationObserver(() => this.draw());
     resized.observe(area, { attributeFilter: ["width", "height"] });
-    const entered = new MutationObserver((changes) => this.#seat(changes));
-    entered.observe(this.svg, { childList: true, subtree: true });
+    const marks = figure.get("marks").filter((/** @type {any} */ mark) => mark.has("names_unique"));
+    // Once bqplot has bound the new points, and before it starts to move them.
+    for (const mark of marks)
+      mark.on("data_updated", () => queueMicrotask(() => this.#seat()), this);
     // A figure shown twice has one pair of scales, which goes to the copy that is being looked at.
     const seen = new IntersectionObserver(
       (entries) => entries.at(-1)?.isIntersecting && this.#wake(),
@@ -49,17 +55,22 @@ export class Plot {
     this.svg.addEventListener("focus", () => this.#wake(), { signal });
     for (const scale of this.scales) scale.on("change:min change:max", this.#doze, this);
     signal.addEventListener("abort", () => {
-      for (const scale of this.scales) scale.off(null, null, this);
+      for (const model of [...this.scales, ...marks]) model.off(null, null, this);
       seen.disconnect();
       resized.disconnect();
-      entered.disconnect();
     });
     this.draw();
   }
 
   get view() {
     const [width, height] = [this.area.width.baseVal.value, this.area.height.baseVal.value];
-    return new Viewport(this.scene.extent, this.scene.equal, width, height, this.zoom);
+    const extent = withRoom(this.scene.extent, this.#beside, width, this.#margin);
+    return new Viewport(extent, this.scene.equal, width, height, this.zoom);
+  }
+
+  /** With no axis there, the left margin is the names' to use. */
+  get #margin() {
+    return this.scene.axes[1].ticks?.length === 0 ? this.figure.get("fig_margin").left : 0;
   }
 
   /** Fade while the scales suit another copy, since the marks then lie in the wrong places. */
@@ -79,8 +90,9 @@ export class Plot {
     const glide = scene.view === this.scene.view && scene.equal && count <= MOST_GLIDING && !calm;
     if (scene.frame !== this.scene.frame) this.zoom = null;
     this.#places.clear();
-    for (const point of glide ? this.svg.querySelectorAll(".object_grp") : []) {
-      this.#places.set(datum(point).unique_id, point.getAttribute("transform") ?? "");
+    for (const point of this.svg.querySelectorAll(".object_grp")) {
+      this.#names.set(point, datum(point).name);
+      if (glide) this.#places.set(datum(point).name, point.getAttribute("transform") ?? "");
     }
     const same = scene.frame === this.scene.frame && scene.equal;
     this.scene = same ? { ...scene, extent: steadied(this.scene.extent, scene.extent) } : scene;
@@ -94,6 +106,7 @@ export class Plot {
   }
 
   draw(glide = false) {
+    this.#beside = this.labels.beside(this.scene);
     const { view, scene } = this;
     if (!(view.width > 0 && view.height > 0)) return;
     this.figure.set("animation_duration", glide ? GLIDE_MS : 0);
@@ -112,12 +125,14 @@ export class Plot {
       axis.set({ tick_values: values });
       this.scales[side].set({ min, max });
     });
+    this.svg.classList.add("fw-scaled");
     this.#doze();
-    this.labels.draw(scene, view);
+    this.labels.draw(scene, view, this.#margin);
     paintClouds(this.canvas, scene.targets, view);
     this.cut.style.display = scene.cut === null ? "none" : "";
     set(this.cut.children[0], { y2: view.height });
     this.moveCut(view.pixelX(scene.cut ?? 0));
+    this.svg.dispatchEvent(new Event("fw-drawn", { bubbles: true }));
   }
 
   /** @param {number} x */
@@ -125,22 +140,21 @@ export class Plot {
     set(this.cut, { transform: `translate(${x},0)` });
   }
 
-  /**
-   * bqplot would fly a new point in from the corner: start it where it was, or where it belongs.
-   * @param {MutationRecord[]} changes
-   */
-  #seat(changes) {
+  /** bqplot hands its elements out by rank: start each point where it was, or where it belongs. */
+  #seat() {
     const { view } = this;
-    for (const node of changes.flatMap((change) => [...change.addedNodes])) {
-      if (!(node instanceof Element && node.matches(".object_grp:not([transform])"))) continue;
-      const { x, y, unique_id } = datum(node);
+    if (!(view.width > 0 && view.height > 0)) return;
+    for (const node of this.svg.querySelectorAll(".object_grp")) {
+      const { x, y, name } = datum(node);
+      if (this.#names.get(node) === name) continue;
+      this.#names.set(node, name);
       const home = `translate(${view.pixelX(x)},${view.pixelY(y)})`;
-      set(node, { transform: this.#places.get(unique_id) || home });
+      set(node, { transform: this.#places.get(name) || home });
     }
   }
 }
 
-/** What d3 bound to a point. @param {any} node @returns {{x: number, y: number, unique_id: string}} */
+/** What d3 bound to a point. @param {any} node @returns {{x: number, y: number, name: string}} */
 function datum(node) {
   return node.__data__;
 }

@@ -1,5 +1,6 @@
 /** Hover, click, lasso, pan and zoom, all at once on one figure. */
 
+import { takeKeys } from "./keys.js";
 import { nearest } from "./scene.js";
 import { set, svg } from "./svg.js";
 
@@ -19,7 +20,7 @@ const KEYS = { "+": "zoom_in", "=": "zoom_in", "-": "zoom_out", 0: "reset" };
 export function takePointer(plot, root, report, hover, signal) {
   const surface = plot.svg;
   surface.tabIndex = 0;
-  surface.dataset.lmSuppressShortcuts = "true";
+  takeKeys(surface, signal, [...Object.keys(ARROWS), ...Object.keys(KEYS)]);
   /** @type {<K extends keyof SVGElementEventMap>(type: K, f: (event: SVGElementEventMap[K]) => void) => void} */
   const on = (type, listener) =>
     surface.addEventListener(type, listener, { signal, passive: false });
@@ -96,7 +97,11 @@ export function takePointer(plot, root, report, hover, signal) {
       report({ pick: nearest(scene.targets, view, ...at(event)), scene: scene.number, add });
     else if (ended.kind === "cut") report({ cut: view.toData(...at(event))[0] });
     else if (ended.kind === "lasso")
-      report({ lasso: ended.trace.map((point) => view.toData(...point)), add });
+      report({
+        lasso: ended.trace.map((point) => view.toData(...point)),
+        scene: scene.number,
+        add,
+      });
   });
 
   // A plain wheel scrolls the notebook. A pinch arrives as a wheel with Ctrl.

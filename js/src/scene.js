@@ -8,34 +8,35 @@
  * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
  *   extent: import("./viewport.js").Extent, cut: number | null,
  *   axes: {title: string, ticks: number[] | null}[],
- *   labels: Label[], targets: Target[], picture: boolean}} Scene
+ *   labels: Label[], targets: Target[]}} Scene
  * @typedef {import("./viewport.js").Viewport} Viewport
  */
 
 const REACH = 12;
 
-/** A copy, since a typed array needs an aligned start. @param {DataView | undefined} view */
-function bytes(view) {
-  return view
-    ? view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength)
-    : new ArrayBuffer(0);
+/** @param {string} text In base 64. */
+function bytes(text) {
+  const characters = atob(text);
+  const values = new Uint8Array(characters.length);
+  for (let k = 0; k < values.length; k++) values[k] = characters.charCodeAt(k);
+  return values.buffer;
 }
 
 /**
  * The kernel sends one value where all points have the same.
  * @template {Uint8Array | Uint16Array} Values
- * @param {{new (source: any): Values}} Type @param {DataView | undefined} view @param {number} count
+ * @param {{new (source: any): Values}} Type @param {string | undefined} text @param {number} count
  */
-function unpacked(Type, view, count) {
-  if (!view) return undefined;
-  const values = new Type(bytes(view));
+function unpacked(Type, text, count) {
+  if (!text) return undefined;
+  const values = new Type(bytes(text));
   return values.length === count ? values : new Type(count).fill(values[0]);
 }
 
 /** @param {any} sent @returns {Scene} */
 export function readScene(sent) {
   const targets = sent.targets.map((/** @type {any} */ target) => {
-    const points = new Float32Array(bytes(target.points));
+    const points = new Float32Array(bytes(target.points ?? ""));
     const count = points.length / 2;
     const codes = unpacked(Uint16Array, target.codes, count);
     const [sizes, faded] = [target.sizes, target.faded].map((x) => unpacked(Uint8Array, x, count));

@@ -6,11 +6,11 @@ import { svg } from "./svg.js";
 const DWELL_MS = 50;
 
 /**
- * @param {import("./mount.js").Model} model @param {import("./plot.js").Plot} plot
- * @param {HTMLElement} root @param {AbortSignal} signal
+ * @param {import("./channel.js").Channel} channel @param {import("./plot.js").Plot} plot
+ * @param {HTMLElement} root
  * @returns {(target: number[] | null, event?: PointerEvent) => void}
  */
-export function tooltips(model, plot, root, signal) {
+export function tooltips(channel, plot, root) {
   const box = Object.assign(document.createElement("div"), {
     className: "fw-tooltip",
     hidden: true,
@@ -44,8 +44,7 @@ export function tooltips(model, plot, root, signal) {
       }),
     );
   };
-  model.on("msg:custom", show);
-  signal.addEventListener("abort", () => model.off("msg:custom", show));
+  channel.listen(show);
 
   return (target, event) => {
     if (event) pointer = [event.clientX, event.clientY];
@@ -55,6 +54,6 @@ export function tooltips(model, plot, root, signal) {
     star.replaceChildren();
     clearTimeout(timer);
     if (target)
-      timer = setTimeout(() => model.send({ hover: target, scene: plot.scene.number }), DWELL_MS);
+      timer = setTimeout(() => channel.send({ hover: target, scene: plot.scene.number }), DWELL_MS);
   };
 }

@@ -3,11 +3,14 @@
 /** Left, right, bottom, top. @typedef {[number, number, number, number]} Extent */
 /** A zoom about a centre, in the data's units. @typedef {{k: number, x: number, y: number}} Zoom */
 
+/** A label at x, and the pixels it takes: negative on the left. @typedef {{x: number, reach: number}} Beside */
+
 const LEAST_ZOOM = 0.2;
 const MOST_ZOOM = 500;
 // Shares of the frame. An extent has a margin wider than the first, so no point is lost.
 const MOST_OVERFLOW = 0.035;
 const MOST_SLACK = 0.1;
+const MOST_ROOM = 0.6;
 
 export class Viewport {
   /**
@@ -72,6 +75,24 @@ export function steadied(old, wanted) {
   const size = Math.max(old[1] - old[0], old[3] - old[2]);
   const overflows = wanted.map((side, k) => ((side - old[k]) * (k % 2 ? 1 : -1)) / size);
   return overflows.every((share) => share < MOST_OVERFLOW && share > -MOST_SLACK) ? old : wanted;
+}
+
+/**
+ * The extent, widened until the labels beside bars and branches fit in the figure's pixels.
+ * @param {Extent} extent @param {Beside[]} labels @param {number} width
+ * @param {number} margin The pixels that labels may take left of the frame. @returns {Extent}
+ */
+export function withRoom([left, right, bottom, top], labels, width, margin) {
+  let [before, after] = [0, 0];
+  for (const { x, reach } of labels) {
+    // The least room is left when the bars are at their shortest.
+    const scale = ((1 - MOST_ROOM) * width) / (right - left);
+    before = Math.max(before, -reach - margin - (x - left) * scale);
+    after = Math.max(after, reach - (right - x) * scale);
+  }
+  const unit = (right - left) / Math.max(width - before - after, (1 - MOST_ROOM) * width);
+  if (before + after === 0) return [left, right, bottom, top];
+  return [right + (after - width) * unit, right + after * unit, bottom, top];
 }
 
 /**

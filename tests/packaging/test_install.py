@@ -18,7 +18,7 @@ assert "site-packages" in fw.__file__
 fw.datasets.temperatures().iloc[:, :12].to_excel("cities.xlsx")
 explorer = fw.explore("cities.xlsx", language="fr", n_clusters=3)
 overlay = explorer.maps[0].overlay
-assert "fw-labels" in overlay._css and "class Viewport" in overlay._esm
+assert "fw-labels" in overlay.shared.style and "class Viewport" in overlay.shared.script
 assert "effet taille" in fw.report(explorer, "report.html").read_text("utf-8")
 print(round(explorer.analysis.eigenvalues["eigenvalue"][1], 2))
 """

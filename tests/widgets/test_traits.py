@@ -184,7 +184,7 @@ def test_what_is_synced_does_not_grow_with_the_columns(explore):
         explore(np.random.default_rng(0).normal(size=(3000, columns)))
         return sum(len(str(live_widgets[key].get_state())) for key in set(live_widgets) - before)
 
-    assert size(40) < 1.1 * size(4) < 700_000
+    assert size(600) < 1.1 * size(200) < 400_000
 
 
 def test_a_tab_with_nothing_to_say_holds_back_no_change(explore, monkeypatch):

@@ -120,7 +120,6 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
             Label(value, y, say.number(value, ".1f"), palette.MUTED, anchor="right"),
         )
     ]
-    room = min(max(len(label.text) for label in labels), 21) / 34 + 0.06
     title = say("view.contribution_to", cloud=say(f"term.{name}"), axes=[axis + 1 for axis in axes])
     return Scene(
         [
@@ -131,7 +130,7 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
         labels,
         Axis(title, round_ticks(top)),
         Axis(ticks=()),
-        (-room * top, 1.22 * top, bottom, 0.7),
+        (0, 1.02 * top, bottom, 0.7),
         keys=[Key("dashed", palette.INK, say("view.key_mean_contribution", mean=mean))],
         notes=[say("view.largest_bars", shown=len(best), total=count)] if len(best) < count else [],
     )

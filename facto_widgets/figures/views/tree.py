@@ -103,7 +103,6 @@ def dendrogram(analysis: Analysis, look: Look) -> Scene:
     labels.append(
         Label(0, float(ys.mean()), say("view.gains"), palette.MUTED, anchor="left", italic=True)
     )
-    room = min(max(len(label.text) for label in labels), 20) / 36 + 0.06
     notes = [say.label(note) for note in tree.notes]
     notes += [say("view.tree_top", count=len(tips))] * (len(tips) < len(tree.leaves))
     return Scene(
@@ -125,7 +124,7 @@ def dendrogram(analysis: Analysis, look: Look) -> Scene:
         labels,
         Axis(say("view.gain_axis"), round_ticks(gains[0])),
         Axis(ticks=()),
-        (-room * gains[0], 1.08 * gains[0], float(ys[-1]) - 0.6, 0.9),
+        (0, 1.08 * gains[0], float(ys[-1]) - 0.6, 0.9),
         keys=[
             Key("solid", look.class_color(code), look.class_name(code))
             for code in range(min(count, MOST_TIPS))

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from facto_widgets.text import DataError, Message
+from facto_widgets.text import LANGUAGES, DataError, Message
 
 LOG = logging.getLogger("facto_widgets")
 
@@ -14,6 +14,11 @@ class Host:
         self.refusal: Message | None = None
         self.listeners: list[Callable[[], object]] = []
         self._holds = 0
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Those that the user may be reading."""
+        return LANGUAGES
 
     @contextmanager
     def batch(self) -> Iterator[None]:

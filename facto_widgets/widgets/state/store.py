@@ -27,6 +27,10 @@ class Store(Host):
         self.hidden_tabs: tuple[str, ...] = ()
         self._drawn: tuple[State, list[Settings], list[Settings]] = state, [], []
 
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self.state.look.language,)
+
     def change(self, *edits: Edit, undoable: bool = True) -> None:
         """Apply all the edits as one step, or none of them."""
         with self.batch():
