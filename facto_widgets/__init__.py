@@ -25,6 +25,7 @@ from facto_widgets.interpret.reading import interpret
 from facto_widgets.interpret.resampling import bootstrap, hotelling, permutation_reference
 from facto_widgets.interpret.terms import explain
 from facto_widgets.tables.crossing import cross, merge_columns, merge_rows
+from facto_widgets.tables.dropping import drop_rows
 from facto_widgets.tables.recode import (
     as_categories,
     as_numbers,
@@ -77,6 +78,7 @@ __all__ = [
     "cut",
     "datasets",
     "describe_axis",
+    "drop_rows",
     "explain",
     "explore",
     "export_tables",

@@ -6,6 +6,8 @@ from functools import wraps
 from inspect import signature
 from typing import Any, ParamSpec, TypeVar
 
+import numpy as np
+
 from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.result import Analysis
@@ -17,7 +19,8 @@ from facto_widgets.tables.calls import plain, public
 from facto_widgets.tables.checks import check_whole, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.table import Label, Labels, Table, as_list, snapshot
-from facto_widgets.text import MISSING, DataError
+from facto_widgets.tables.totals import find_total_rows, row_names
+from facto_widgets.text import MISSING, DataError, Message, check_choice
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
@@ -40,11 +43,23 @@ def method(function: Callable[Options, Result]) -> Callable[Options, Result]:
 
 
 def analyse(
-    reader: Reader, plan: Plan, supplementary: tuple[Request, ...], rows: RowOptions, n_axes: int
+    reader: Reader,
+    plan: Plan,
+    supplementary: tuple[Request, ...],
+    rows: RowOptions,
+    n_axes: int,
+    total_rows: str = "supplementary",
 ) -> Analysis:
     check_whole("n_axes", n_axes, 1)
-    table, notes = reader.table, reader.notes
-    sample = draw_sample(table, plan.active_columns(), rows, notes)
+    check_choice("total_rows", total_rows, ("supplementary", "active"))
+    table, notes, columns = reader.table, reader.notes, plan.active_columns()
+    aside = table.find_rows(rows.supplementary_rows)
+    numbers = [*columns.get("counts", ()), *columns.get("numeric", ())]
+    totals = find_total_rows(table, numbers if total_rows == "supplementary" else [])
+    if len(unnamed := np.setdiff1d(totals, aside)):
+        notes.append(Message("role.total_rows", rows=row_names(table, unnamed)))
+        rows = replace(rows, supplementary_rows=table.name_rows(np.union1d(aside, totals)))
+    sample = draw_sample(table, columns, rows, notes)
     root = grow(plan, sample, notes)
     if root is None:
         raise DataError("error.no_inertia")
@@ -53,9 +68,8 @@ def analyse(
     asked = replace(plan, requests=plan.requests + supplementary).columns()
     roles = dict.fromkeys(asked if sample.active_columns else [], "supplementary")
     roles |= {column: "active" for columns in sample.active_columns.values() for column in columns}
-    return Analysis(
-        fit, table, tuple(dict.fromkeys(notes)), roles, table, Specification(plan.method)
-    )
+    said = tuple(dict.fromkeys(notes))
+    return Analysis(fit, table, said, roles, totals, table, Specification(plan.method))
 
 
 def variables(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from facto_widgets.analysis.groups import find_path
+from facto_widgets.analysis.roles import EITHER, Reader, no_column_fits
 from facto_widgets.analysis.tree import Path, Plan
 from facto_widgets.tables.table import Label, Labels, Table, as_list
 from facto_widgets.text import DataError
@@ -27,11 +28,18 @@ Nested = Mapping[Label, Any]
 
 
 def read_groups(table: Table, groups: Nested | None) -> dict[Label, Any]:
-    """Nested dicts whose leaves are `Group`s. By default, the levels of the column labels."""
+    """Nested dicts whose leaves are `Group`s.
+
+    By default they follow the levels of the column labels, less the keys, dates and totals.
+    """
     if groups is None:
         if table.frame.columns.nlevels < 2:
             raise DataError("error.no_groups")
-        return _from_levels(table.columns, depth=0)
+        reader = Reader(table)
+        kept = [c for c in table.columns if not reader.held_back(c) or reader.refusal(c, EITHER)]
+        if not kept:
+            raise no_column_fits(reader)
+        return _from_levels(kept, depth=0)
     if not isinstance(groups, Mapping):
         raise DataError("error.no_groups")
     return {name: _read_group(table, content) for name, content in groups.items()}

@@ -14,6 +14,7 @@ from facto_widgets.analysis.contingency import Contingency, burt_table
 from facto_widgets.analysis.eigenvalues import eigenvalue_table
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.specification import Specification
+from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.table import Data, Label, Table, flat_index
@@ -32,6 +33,8 @@ class Analysis:
     """What was set aside or decided for the user, and why."""
     roles: dict[Label, str]
     """For each column that is not left out, whether it is active or supplementary."""
+    total_rows: Ints
+    """Where the table has totals that were made supplementary unasked."""
     source: Any
     specification: Specification
     """Running this on `source` gives the analysis again."""
@@ -115,7 +118,14 @@ class Analysis:
         member = found[groups.find_path(list(found), group)]
         part = Call("separate", (member.label,))
         specification = replace(self.specification, part=part, flipped=frozenset())
-        return replace(self, fit=member.separate, specification=specification)
+        fit = member.separate
+        roles = {
+            column: "active" if active else "supplementary"
+            for block, active in fit.blocks()
+            for column in block.coding.columns
+            if column in self.roles
+        }
+        return replace(self, fit=fit, roles=roles, specification=specification)
 
     def partial_points(self, of: str = "rows") -> pd.DataFrame:
         """Where each active group alone would put each row or category."""

@@ -1,13 +1,53 @@
-"""Which columns build the axes, which are projected on them, and how each is read."""
+"""Which columns build the axes, which are projected on them, and how each is read.
+
+The functions and the explorer both take their defaults from here.
+"""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from facto_widgets.tables.table import Label, Labels, Table
+from facto_widgets.tables.keys import purposes, year_columns
+from facto_widgets.tables.limits import MAX_CATEGORIES
+from facto_widgets.tables.table import Label, Labels, Table, remembered
+from facto_widgets.tables.totals import total_columns
 from facto_widgets.text import DataError, Message
+
+EITHER = ("numeric", "categorical")
+TAKES = {"pca": ("numeric",), "ca": ("numeric",), "mca": ("categorical",)}
+"""The kinds of column that can build a method's axes, where it does not take either."""
+HELD_BACK = {
+    "totals": "supplementary",
+    "years": "supplementary",
+    "identifier": "out",
+    "date": "out",
+    "weights": "out",
+    "too_many_categories": "out",
+    "spoilt": "out",
+}
+"""Why a column may stay out of the axes unless it is named, and the role that it then has."""
+
+
+@remembered
+def _held_back(table: Table, counted: bool) -> dict[Label, str]:
+    reasons: dict[Label, str] = {}
+    for column in table.columns_of("categorical", "identifier", "date", "spoilt"):
+        if (kind := table.kind(column)) != "categorical":
+            reasons[column] = kind
+        elif len(table.answers(column).levels) > MAX_CATEGORIES:
+            reasons[column] = "too_many_categories"
+    # Beside counts, a column called "weight" is one more count.
+    reasons |= {c: why for c, why in purposes(table).items() if not (counted and why == "weights")}
+    reasons |= dict.fromkeys(year_columns(table) if counted else (), "years")
+    return reasons | dict.fromkeys(total_columns(table, counted), "totals")
+
+
+@remembered
+def coded_columns(table: Table) -> list[Label]:
+    return [column for column in table.columns_of("numeric") if table.looks_like_codes(column)]
 
 
 @dataclass
@@ -15,15 +55,77 @@ class Reader:
     """Reads columns as numbers or as categories, and notes what it decides for the user."""
 
     table: Table
-    categorical: Collection[Label]
+    declared: Collection[Label] = ()
+    """The columns that the user asked to read as categories."""
+    guessed: Collection[Label] = ()
+    """Those that MCA reads so unasked."""
+    counted: bool = False
+    """Whether the numbers are counts."""
     notes: list[Message] = field(default_factory=list)
 
     @classmethod
-    def of(cls, table: Table, categorical: Labels) -> "Reader":
-        return cls(table, set(table.find_columns(categorical)))
+    def of(cls, table: Table, categorical: Labels, method: str | None = None) -> "Reader":
+        guessed = set()
+        if method == "mca":
+            codes = coded_columns(table) if categorical is None else []
+            guessed = {*codes, *table.columns_of("date")}
+        return cls(table, set(table.find_columns(categorical)), guessed, method == "ca")
 
     def kind(self, column: Label) -> str:
-        return "categorical" if column in self.categorical else self.table.kind(column)
+        """How a column is read if it is analysed: "numeric", "categorical", or "spoilt"."""
+        if column in self.declared or column in self.guessed:
+            return "categorical"
+        kind = self.table.kind(column)
+        if kind in ("numeric", "spoilt"):
+            return kind
+        return "numeric" if self.table.holds_times(column) else "categorical"
+
+    def held_back(self, column: Label) -> str | None:
+        """Why a column does not build the axes unless it is named."""
+        return None if column in self.declared else _held_back(self.table, self.counted).get(column)
+
+    def usual_roles(self, takes: Collection[str]) -> dict[Label, str]:
+        """Each column's role when none is named."""
+        reasons, roles = _held_back(self.table, self.counted), {}
+        for column in self.table.columns:
+            if column in reasons and column not in self.declared:
+                roles[column] = HELD_BACK[reasons[column]]
+            else:
+                roles[column] = "active" if self.kind(column) in takes else "supplementary"
+        return roles
+
+    def refusal(self, column: Label, takes: Collection[str]) -> DataError | None:
+        """A true variable that cannot be analysed is not for us to leave out."""
+        reason = self.held_back(column)
+        if reason == "spoilt":
+            return self.table.why_not_numbers(column)
+        if reason == "too_many_categories" and "categorical" in takes:
+            count = len(self.table.answers(column).levels)
+            return DataError(
+                "error.too_many_categories", column=column, count=count, limit=MAX_CATEGORIES
+            )
+        return None
+
+    def reasons(self, columns: Collection[Label]) -> list[Message]:
+        """One sentence for each reason that holds some of these columns back."""
+        found: dict[str, list[Label]] = {}
+        for column in columns:
+            if reason := self.held_back(column):
+                found.setdefault(reason, []).append(column)
+        return [
+            Message(f"role.{reason}", columns=held, limit=MAX_CATEGORIES)
+            for reason, held in found.items()
+        ]
+
+    def looks(self, column: Label) -> str:
+        """A column's kind as users are told it."""
+        reason = self.held_back(column)
+        return reason if reason in ("identifier", "date") else self.kind(column)
+
+    def describe(self, column: Label) -> Message:
+        return Message(
+            "word.column_kind", column=column, kind=Message(f"word.{self.looks(column)}")
+        )
 
     def split(self, columns: list[Label]) -> tuple[list[Label], list[Label]]:
         """The numeric and the categorical ones among columns that are to be analysed."""
@@ -34,7 +136,7 @@ class Reader:
                 empty.append(column)
             elif (kind := self.kind(column)) == "numeric":
                 numeric.append(column)
-            elif kind in ("categorical", "identifier"):
+            elif kind == "categorical":
                 categorical.append(column)
             else:
                 raise self.table.why_not_numbers(column)
@@ -44,8 +146,22 @@ class Reader:
 
 
 def weight_columns(table: Table, *options: Any) -> list[Label]:
-    named = (each for each in options if not (each is None or isinstance(each, pd.Series | list)))
-    return table.find_columns(list(named))
+    """The columns that these weights or counts name, or were taken from."""
+    named = [each for each in options if not (each is None or isinstance(each, pd.Series | list))]
+    taken = [_sources(table, each) for each in options if isinstance(each, pd.Series)]
+    return [*table.find_columns(named), *(column for columns in taken for column in columns)]
+
+
+def _sources(table: Table, weights: "pd.Series[Any]") -> list[Label]:
+    """A Series keeps its column's name through arithmetic; if not, its values give it away."""
+    if weights.name in table and table.kind(weights.name) == "numeric":
+        return [weights.name]
+    if not weights.index.equals(table.frame.index) or not pd.api.types.is_numeric_dtype(weights):
+        return []
+    values, numeric = weights.to_numpy(float, na_value=np.nan), table.columns_of("numeric")
+    start = table.first_numbers(numeric)
+    alike = np.flatnonzero((start == values[: len(start), None]).all(axis=0))
+    return [numeric[k] for k in alike if np.array_equal(table.raw_numbers(numeric[k]), values)]
 
 
 def choose_roles(
@@ -59,42 +175,28 @@ def choose_roles(
     table = reader.table
     projected = table.find_columns(supplementary)
     if active is None:
-        chosen, projected = _default_roles(reader, takes, projected, reserved)
+        named = {*projected, *reserved}
+        usual = {c: role for c, role in reader.usual_roles(takes).items() if c not in named}
+        chosen = [column for column, role in usual.items() if role == "active"]
+        others = [column for column, role in usual.items() if role != "active"]
+        for refusal in filter(None, (reader.refusal(column, takes) for column in others)):
+            raise refusal
+        reader.notes += reader.reasons(others)
+        projected += [column for column in others if usual[column] == "supplementary"]
+        if not chosen and "active" not in reader.usual_roles(takes).values():
+            raise no_column_fits(reader)
     else:
         chosen = table.find_columns(active)
-    if both := set(chosen) & set(projected):
-        raise DataError("error.two_roles", columns=sorted(both, key=table.position))
-    for column in chosen:
-        kind = reader.kind(column)
-        if kind == "numeric" and kind not in takes:
-            raise DataError("error.not_categorical", column=column)
-        if kind != "numeric" and "categorical" not in takes:
+        if both := set(chosen) & set(projected):
+            raise DataError("error.two_roles", columns=sorted(both, key=table.position))
+        for column in (column for column in chosen if reader.kind(column) not in takes):
+            if reader.kind(column) == "numeric":
+                raise DataError("error.not_categorical", column=column)
             raise table.why_not_numbers(column)
-    if not chosen and active is None and _none_fits(reader, takes):
-        raise DataError("error.no_column_fits", kinds=table.describe_kinds())
     if not chosen:
         raise DataError("error.nothing_active")
     return chosen, projected
 
 
-def _none_fits(reader: Reader, takes: Collection[str]) -> bool:
-    return not any(reader.kind(column) in takes for column in reader.table.columns)
-
-
-def _default_roles(
-    reader: Reader, takes: Collection[str], projected: list[Label], reserved: Collection[Label]
-) -> tuple[list[Label], list[Label]]:
-    named = {*projected, *reserved}
-    chosen: list[Label] = []
-    others: list[Label] = []
-    for column in reader.table.columns:
-        if column in named:
-            continue
-        kind = reader.kind(column)
-        if kind == "spoilt":
-            raise reader.table.why_not_numbers(column)
-        if kind in ("identifier", "date"):
-            reader.notes.append(Message(f"note.{kind}", column=column))
-        else:
-            (chosen if kind in takes else others).append(column)
-    return chosen, [*projected, *others]
+def no_column_fits(reader: Reader) -> DataError:
+    return DataError("error.no_column_fits", kinds=list(map(reader.describe, reader.table.columns)))

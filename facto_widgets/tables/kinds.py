@@ -18,6 +18,9 @@ Kind = Literal["numeric", "categorical", "identifier", "date", "spoilt"]
 
 FEW_VALUES = 10
 MANY_LABELS = 20
+FEWEST_NAMES = 5
+_DAY = r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/(\d\d){1,2}|\d\d?([-.])\d\d?\2\d{4}"
+_DATE = re.compile(rf"\s*(?:{_DAY})([T ,].*\d:\d\d.*)?\s*")
 _NUMBER = re.compile(
     r"\s*[-+−]?(?=[.,]?\d)(\d{1,3}(\s\d{3})+|\d*)((?P<decimals>[.,]\d+)|\.)?([eE][-+]?\d+)?\s*"
 )
@@ -75,12 +78,22 @@ def kind_of(column: "pd.Series[Any]", answers: Answers) -> Kind:
         return "numeric"
     if held.startswith(("date", "time", "period")):
         return "date"
+    count, filled = len(answers.levels), len(column) - len(answers.gaps)
+    spread = answers.levels[:: count // 100 + 1]
+    if not declared and count and all(_DATE.fullmatch(str(level)) for level in spread):
+        return "date"
     if not declared and _is_spoilt(answers):
         return "spoilt"
-    count = len(answers.levels)
-    if count > MAX_CATEGORIES or count > max(MANY_LABELS, len(column) / 2):
-        return "identifier"
-    return "categorical"
+    return "identifier" if tells_apart(count, filled) else "categorical"
+
+
+def tells_apart(values: int, cells: int) -> bool:
+    """Whether so many distinct values in so many cells name the rows, rather than group them."""
+    return (
+        values == cells >= FEWEST_NAMES
+        or (cells >= FEW_VALUES and values > 0.8 * cells)
+        or values > max(MANY_LABELS, cells / 2)
+    )
 
 
 def spells_number(level: Any) -> re.Match[str] | None:

@@ -1,10 +1,11 @@
 """A user's table, checked once at the door and never changed."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import date, timedelta
+from functools import cached_property, wraps
 from itertools import compress
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -17,14 +18,17 @@ from facto_widgets.tables.kinds import (
     holds_numbers,
     kind_of,
     spells_number,
+    tells_apart,
 )
 from facto_widgets.tables.limits import MAX_CELLS
-from facto_widgets.text import DataError, Message, nearest
+from facto_widgets.text import DataError, nearest
 
 Label: TypeAlias = Any
 Labels: TypeAlias = "Iterable[Label] | Label"
 Data: TypeAlias = Any
 """A pandas or Polars DataFrame, or a two-dimensional NumPy array."""
+
+Finder = TypeVar("Finder", bound=Callable[..., Any])
 
 SUGGESTION_POOL = 5_000
 
@@ -100,6 +104,7 @@ class Table:
         self._positions = {column: position for position, column in enumerate(self.columns)}
         self._answers: dict[Label, Answers] = {}
         self._kinds: dict[Label, Kind] = {}
+        self.learnt: dict[tuple[Any, ...], Any] = {}
 
     @classmethod
     def of(cls, data: Data) -> "Table":
@@ -230,6 +235,17 @@ class Table:
             self._kinds[column] = kind_of(self[column], self.answers(column))
         return self._kinds[column]
 
+    def columns_of(self, *kinds: Kind) -> list[Label]:
+        if len(self._slots) == len(self.columns):
+            return list(self.columns) if "numeric" in kinds else []
+        return [column for column in self.columns if self.kind(column) in kinds]
+
+    def holds_times(self, column: Label) -> bool:
+        """Whether a column holds true dates or durations, which can be read as days."""
+        if self.kind(column) != "date":
+            return False
+        return all(isinstance(x, date | timedelta) for x in self.answers(column).levels[:1])
+
     def answers(self, column: Label) -> Answers:
         if column not in self._answers:
             self._answers[column] = Answers.of(self[column])
@@ -239,7 +255,7 @@ class Table:
         """A copy of these columns as finite floats, with NaN for gaps."""
         if self._finite.issuperset(columns):
             return self._floats[:, [self._slots[column] for column in columns]]
-        values = np.array([self._read_numbers(column) for column in columns]).T
+        values = np.array([self.raw_numbers(column) for column in columns]).T
         if np.isinf(values).any():
             row, position = np.argwhere(np.isinf(values))[0]
             raise DataError("error.infinite", column=columns[position], row=self.row_label(row))
@@ -253,20 +269,31 @@ class Table:
                 return self._floats[:, first : first + len(columns)]
         return self.numbers(columns)
 
-    def _read_numbers(self, column: Label) -> Floats:
+    def some_numbers(self, columns: list[Label], rows: Any) -> Floats:
+        """A few rows of numeric columns, unchecked."""
+        if all(column in self._slots for column in columns):
+            return np.asarray(self._floats[rows][:, [self._slots[column] for column in columns]])
+        return np.array([self.raw_numbers(column)[rows] for column in columns]).T
+
+    def first_numbers(self, columns: list[Label]) -> Floats:
+        return self.some_numbers(columns, slice(8))
+
+    def raw_numbers(self, column: Label) -> Floats:
+        """One column, unchecked and only to be read."""
         if column in self._slots:
             return self._floats[:, self._slots[column]]
         answers = self.answers(column)
-        if answers.levels and self.kind(column) != "numeric":
+        levels = list(map(_days, answers.levels)) if self.holds_times(column) else answers.levels
+        if levels is answers.levels and levels and self.kind(column) != "numeric":
             raise self.why_not_numbers(column)
-        return np.array([*answers.levels, np.nan], dtype=float)[answers.codes]
+        return np.array([*levels, np.nan], dtype=float)[answers.codes]
 
     def gaps(self, column: Label) -> Ints:
         """The rows where a column has no value."""
         if column in self._finite:
             return np.empty(0, np.intp)
         if column in self._slots:
-            return np.flatnonzero(np.isnan(self._read_numbers(column)))
+            return np.flatnonzero(np.isnan(self.raw_numbers(column)))
         return self.answers(column).gaps
 
     def gaps_in(self, columns: list[Label]) -> dict[Label, Ints]:
@@ -275,12 +302,17 @@ class Table:
         return {column: rows for column in doubtful if len(rows := self.gaps(column))}
 
     def looks_like_codes(self, column: Label) -> bool:
-        """Whether a numeric column holds only a few distinct whole numbers."""
-        start = self._read_numbers(column)[:100]
-        if len(np.unique(start)) > FEW_VALUES + 1:
+        """Whether a numeric column holds a few whole numbers that recur, or marks out of ten."""
+        start = self.raw_numbers(column)[:100]
+        if len(np.unique(start)) > FEW_VALUES + 2:
             return False
-        levels = self.answers(column).levels
-        return len(levels) <= FEW_VALUES and all(isinstance(level, int) for level in levels)
+        answers = self.answers(column)
+        if not all(isinstance(level, int) for level in answers.levels):
+            return False
+        if all(0 <= level <= FEW_VALUES for level in answers.levels):
+            return True
+        count = len(answers.levels)
+        return count <= FEW_VALUES and not tells_apart(count, len(self) - len(answers.gaps))
 
     def why_not_numbers(self, column: Label) -> DataError:
         if self.kind(column) == "date":
@@ -296,11 +328,25 @@ class Table:
         row = self.row_label(np.argmax(answers.codes == strays[0]))
         return DataError("error.stray_text", column=column, text=answers.levels[strays[0]], row=row)
 
-    def describe_kinds(self) -> list[Message]:
-        return [
-            Message("word.column_kind", column=column, kind=Message(f"word.{self.kind(column)}"))
-            for column in self.columns
-        ]
+
+def _days(time: date | timedelta) -> float:
+    """A duration in days, or a date in days since 1970."""
+    if isinstance(time, timedelta):
+        return time.total_seconds() / 86_400
+    return pd.Timestamp(time).timestamp() / 86_400
+
+
+def remembered(find: Finder) -> Finder:
+    """For a function of a table: since tables never change, it is worked out once for each."""
+
+    @wraps(find)
+    def recall(table: Table, *arguments: Any) -> Any:
+        key = find.__qualname__, *arguments
+        if key not in table.learnt:
+            table.learnt[key] = find(table, *arguments)
+        return table.learnt[key]
+
+    return cast(Finder, recall)
 
 
 def snapshot(data: Data) -> Any:

@@ -1,8 +1,10 @@
 """`fw.explore`: from whatever the user has to a live explorer."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from io import IOBase
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,11 +13,11 @@ from facto_widgets.analysis.methods.three_way import ThreeWay
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
 from facto_widgets.tables.read import FileReading, inspect_file
-from facto_widgets.tables.table import Labels, Table
+from facto_widgets.tables.table import Label, Labels, Table, as_list
 from facto_widgets.text import Message
 from facto_widgets.widgets.explorer import Explorer
 from facto_widgets.widgets.launcher import Launcher, named
-from facto_widgets.widgets.state import choosing
+from facto_widgets.widgets.state import choosing, news
 from facto_widgets.widgets.state.advance import advance, begin
 from facto_widgets.widgets.state.snapshot import Settings, Source, State
 from facto_widgets.widgets.traits import edits_for
@@ -40,31 +42,32 @@ def explore(
     ('pca', 10)
     >>> explorer.close()
     """
+    traits = {name: list(x) if isinstance(x, Iterator) else x for name, x in traits.items()}
     edits = edits_for(traits)
     if data is None:
         return Launcher(partial(explore, hide=hide, snapshot=snapshot, **traits), language)
-    state = first_state(data, Look(language=language))
+    listed = (as_list(traits.get(name)) for name in ("active", "supplementary", "color_by"))
+    state, reasons = _first_state(data, Look(language=language), list(chain(*listed)))
     for edit in edits:
-        state = replace(advance(state, edit(state)), news=state.news)
-    return Explorer(state, hide, snapshot)
+        state = advance(state, edit(state))
+    return Explorer(replace(state, news=(*reasons, *news.decisions(state.notes))), hide, snapshot)
 
 
-def first_state(data: Any, look: Look) -> State:
+def _first_state(data: Any, look: Look, columns: list[Label]) -> tuple[State, list[Message]]:
+    """And what to say of it. The user has named these `columns`."""
     if isinstance(data, ThreeWay):
         data = data.summed()
     if isinstance(data, Analysis):
         state = begin(Source(data.source), Settings((), data.specification, look), data)
         has_roles = data.fit.sample.active_columns or len(data.groups)
-        welcome = "news.welcome" if has_roles else "news.welcome_points"
-        return replace(state, news=(*data.notes[:1], Message(welcome)))
+        return state, [Message("news.welcome" if has_roles else "news.welcome_points")]
     if isinstance(data, str | PathLike):
         data = named(inspect_file(data), Path(data).name)
     elif isinstance(data, bytes | IOBase):
         data = inspect_file(data)
     read = isinstance(data, FileReading)
     source = Source(Table.of(data.table), data.notes) if read else Source(Table.of(data))
-    settings, reasons = choosing.suggest(source)
-    state = begin(source, replace(settings, look=look))
-    return replace(
-        state, news=(*reasons, *state.analysis.notes[:1], *[Message("news.file")] * read)
-    )
+    settings, reasons = choosing.suggest(source, columns)
+    if read:
+        reasons.append(Message("news.file"))
+    return begin(source, replace(settings, look=look)), reasons

@@ -125,17 +125,6 @@ def test_codes_and_booleans_show_their_role_and_can_be_overridden():
     assert "dummy_coded" in notes(fw.mca(pd.get_dummies(DATA[WORDS], dtype=int)))
 
 
-@pytest.mark.parametrize(
-    ("method", "columns"), [(fw.pca, NUMBERS), (fw.mca, WORDS), (fw.ca, COUNTS), (fw.famd, NUMBERS)]
-)
-def test_identifiers_and_dates_are_named_and_left_out(method, columns):
-    data = DATA[columns].assign(name=DATA.index, day=pd.date_range("2020", periods=30))
-    analysis = method(data)
-    assert [notes(analysis)[x].places["column"] for x in ("identifier", "date")] == ["name", "day"]
-    assert_identical(analysis, method(DATA[columns]))
-    assert_refused(lambda: method(data, active=[*columns, "day"]), "day")
-
-
 @for_methods(WITH_NUMBERS)
 def test_spoilt_numbers_are_refused(method):
     assert_refused(lambda: method(changed("r7", "y", "n.d.")), "r7", "y", "n.d.")
@@ -242,12 +231,6 @@ def test_categories_under_labels_with_two_levels():
     assert_same_map(mfa, fw.mfa(data))
     terms = fw.explain(mfa, (("first", ""), "yes"), of="categories")
     assert_close(terms.sum(), mfa.rows.coordinates[1][:9].mean())
-
-
-def test_a_table_that_kept_its_totals_is_flagged():
-    table = pd.crosstab(DATA["b"], DATA["c"], margins=True).rename(columns={"All": "Total"})
-    assert notes(fw.ca(table))["margins"].places["labels"] == ["All", "Total"]
-    assert not fw.ca(table, supplementary="Total", supplementary_rows="All").notes
 
 
 @for_methods(["mfa", "mfa_counts"])
@@ -500,12 +483,6 @@ def test_weights_too_large_to_add_up_are_refused():
     cities = fw.datasets.temperatures().assign(size=1e308)
     with pytest.raises(fw.DataError, match=r"size.*too large"):
         fw.pca(cities, weights="size")
-
-
-def test_a_column_of_years_among_counts_is_flagged():
-    words = fw.datasets.children().iloc[:14].assign(born=range(1900, 1914))
-    assert [note.places for note in fw.ca(words).notes] == [{"columns": ["born"]}]
-    assert not fw.ca(words, measurements="born").notes
 
 
 def test_the_mean_contribution_of_nested_groups_is_that_of_the_top_level():

@@ -11,7 +11,7 @@ DATA = random_table(size=40)
 
 def test_a_variable_with_one_category_for_each_row_is_skipped_with_a_note():
     data = DATA[[*NUMBERS, "a"]][:8].assign(name=list("abcdefgh"))
-    description = fw.describe_axis(fw.pca(data), 1, threshold=1)
+    description = fw.describe_axis(fw.pca(data, supplementary="name"), 1, threshold=1)
     assert description.links.index.tolist() == ["a"]
     assert "name" in description.notes[0]
 

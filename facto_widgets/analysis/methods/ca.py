@@ -3,10 +3,11 @@
 from facto_widgets.analysis.codings import Categories, Counts
 from facto_widgets.analysis.fitting import analyse, method, variables
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader, choose_roles
+from facto_widgets.analysis.roles import TAKES, Reader, choose_roles
 from facto_widgets.analysis.sample import Missing, RowOptions
 from facto_widgets.analysis.tree import Plan, Request
 from facto_widgets.tables.table import Data, Labels, Table
+from facto_widgets.text import DataError
 
 
 @method
@@ -20,6 +21,7 @@ def ca(
     measurements: Labels = (),
     model: Data = None,
     missing: Missing = None,
+    total_rows: str = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Correspondence analysis of a table of counts; `fw.cross` builds one from records.
@@ -31,12 +33,17 @@ def ca(
     >>> round(fw.ca(fw.datasets.hair_eye()).contingency.chi2.statistic, 4)
     106.6637
     """
-    reader = Reader.of(Table.of(table), categorical)
+    reader = Reader.of(Table.of(table), categorical, "ca")
     measured = reader.table.find_columns(measurements)
-    chosen, projected = choose_roles(reader, ["numeric"], active, supplementary, measured)
-    measured = [c for c in measured if c not in chosen and (active is None or c in projected)]
+    chosen, projected = choose_roles(reader, TAKES["ca"], active, supplementary, measured)
+    if both := [column for column in measured if column in chosen]:
+        raise DataError("error.two_roles", columns=both)
+    # Years and keys are no counts, even when they are projected.
+    measured += [c for c in projected if reader.held_back(c) not in (None, "totals")]
+    measured = list(dict.fromkeys(measured))
     options = {"model": None if model is None else Table.of(model)}
     plan = Plan("ca", (Request(Counts, reader.split(chosen)[0], options),))
     counted, classes = reader.split([column for column in projected if column not in measured])
     extras = Request(Counts, counted), Request(Categories, classes), *variables(reader, measured)
-    return analyse(reader, plan, extras, RowOptions(supplementary_rows, missing=missing), n_axes)
+    rows = RowOptions(supplementary_rows, missing=missing)
+    return analyse(reader, plan, extras, rows, n_axes, total_rows)

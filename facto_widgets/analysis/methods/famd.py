@@ -2,7 +2,7 @@
 
 from facto_widgets.analysis.fitting import analyse, method, read_passive, variables
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader, choose_roles, weight_columns
+from facto_widgets.analysis.roles import EITHER, Reader, choose_roles, weight_columns
 from facto_widgets.analysis.sample import Missing, RowOptions
 from facto_widgets.analysis.tree import Plan
 from facto_widgets.tables.crossing import Weights
@@ -21,6 +21,7 @@ def famd(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
+    total_rows: str = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Factor analysis of numbers and categories together. Whole numbers stay numbers.
@@ -32,8 +33,7 @@ def famd(
     """
     reader = Reader.of(Table.of(data), categorical)
     reserved = weight_columns(reader.table, weights, counts)
-    kinds = ["numeric", "categorical"]
-    chosen, projected = choose_roles(reader, kinds, active, supplementary, reserved)
+    chosen, projected = choose_roles(reader, EITHER, active, supplementary, reserved)
     plan = Plan("famd", variables(reader, chosen, passive=read_passive(reader.table, passive)))
     rows = RowOptions(supplementary_rows, weights, counts, missing)
-    return analyse(reader, plan, variables(reader, projected), rows, n_axes)
+    return analyse(reader, plan, variables(reader, projected), rows, n_axes, total_rows)

@@ -2,7 +2,7 @@
 
 from facto_widgets.analysis.fitting import analyse, method, read_passive, variables
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader, choose_roles, weight_columns
+from facto_widgets.analysis.roles import TAKES, Reader, choose_roles, weight_columns
 from facto_widgets.analysis.sample import Missing, RowOptions
 from facto_widgets.analysis.tree import Plan
 from facto_widgets.tables.crossing import Weights
@@ -26,7 +26,8 @@ def mca(
 ) -> Analysis:
     """Multiple correspondence analysis of the categorical columns; numbers are supplementary.
 
-    Unless `categorical` lists them, whole-number columns with at most ten values are categories.
+    Unless `categorical` lists them, columns of at most ten whole numbers, or of marks from 0 to 10,
+    are categories.
     `passive` lists (variable, category) pairs that take no part in the axes (specific MCA).
 
     >>> import facto_widgets as fw
@@ -35,11 +36,10 @@ def mca(
     """
     table = Table.of(data)
     reserved = weight_columns(table, weights, counts)
-    reader = Reader.of(table, coded_columns(table) if categorical is None else categorical)
-    chosen, projected = choose_roles(reader, ["categorical"], active, supplementary, reserved)
-    codes = [column for column in [*chosen, *projected] if column in reader.categorical]
-    if codes and categorical is None:
-        reader.notes.append(Message("note.codes_as_categories", columns=codes))
+    reader = Reader.of(table, categorical, "mca")
+    chosen, projected = choose_roles(reader, TAKES["mca"], active, supplementary, reserved)
+    named = set(table.find_columns(supplementary))
+    _note_codes(reader, [*chosen, *projected], [c for c in projected if c not in named])
     if all(table.answers(column).levels == [0, 1] for column in chosen):
         reader.notes.append(Message("note.dummy_coded"))
     requests = variables(reader, chosen, passive=read_passive(table, passive), averaged=True)
@@ -47,5 +47,12 @@ def mca(
     return analyse(reader, Plan("mca", requests), variables(reader, projected), rows, n_axes)
 
 
-def coded_columns(table: Table) -> list[Label]:
-    return [c for c in table.columns if table.kind(c) == "numeric" and table.looks_like_codes(c)]
+def _note_codes(reader: Reader, used: list[Label], unnamed: list[Label]) -> None:
+    """Say which whole numbers were read as categories and, where some were, which were not."""
+    table = reader.table
+    if not (codes := [c for c in used if c in reader.guessed and table.kind(c) == "numeric"]):
+        return
+    reader.notes.append(Message("note.codes_as_categories", columns=codes))
+    numbers = [c for c in unnamed if reader.kind(c) == "numeric" and not reader.held_back(c)]
+    if whole := [c for c in numbers if all(isinstance(x, int) for x in table.answers(c).levels)]:
+        reader.notes.append(Message("role.not_codes", columns=whole))

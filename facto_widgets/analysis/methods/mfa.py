@@ -15,7 +15,7 @@ from facto_widgets.analysis.grouping import (
     walk,
 )
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader
+from facto_widgets.analysis.roles import EITHER, Reader, weight_columns
 from facto_widgets.analysis.sample import Missing, RowOptions
 from facto_widgets.analysis.tree import Path, Plan, Request
 from facto_widgets.tables.crossing import Weights
@@ -37,6 +37,7 @@ def mfa(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
+    total_rows: str = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Multiple factor analysis: each group's weights are divided by its first eigenvalue.
@@ -53,6 +54,14 @@ def mfa(
     """
     reader = Reader.of(Table.of(data), categorical)
     tree, projected = read_groups(reader.table, groups), reader.table.find_columns(supplementary)
+    if groups is None:
+        reserved = weight_columns(reader.table, weights, counts)
+        usual = reader.usual_roles(EITHER)
+        held = [
+            c for c, role in usual.items() if role != "active" and c not in projected + reserved
+        ]
+        reader.notes += reader.reasons(held)
+        projected += [column for column in held if usual[column] == "supplementary"]
     nested = any(isinstance(content, Mapping) for content in tree.values())
     leaf = partial(_leaf, reader, set(projected), read_passive(reader.table, passive))
     roles = group_roles(tree, active_groups, supplementary_groups)
@@ -64,7 +73,7 @@ def mfa(
         *variables(reader, [column for column in projected if column not in counted]),
     )
     rows = RowOptions(supplementary_rows, weights, counts, missing)
-    return analyse(reader, plan, extras, rows, n_axes)
+    return analyse(reader, plan, extras, rows, n_axes, total_rows)
 
 
 @method
@@ -82,6 +91,7 @@ def hmfa(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
+    total_rows: str = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Hierarchical MFA: groups nest to any depth, and are balanced from the leaves up.

@@ -9,7 +9,7 @@ import pandas as pd
 from facto_widgets.analysis.codings import Numbers
 from facto_widgets.analysis.fitting import analyse, method, variables
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader, choose_roles, weight_columns
+from facto_widgets.analysis.roles import TAKES, Reader, choose_roles, weight_columns
 from facto_widgets.analysis.sample import Missing, RowOptions
 from facto_widgets.analysis.tree import Plan, Request
 from facto_widgets.tables.crossing import Weights
@@ -30,6 +30,7 @@ def pca(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
+    total_rows: str = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Principal component analysis of the numeric columns; the others are supplementary.
@@ -44,11 +45,11 @@ def pca(
     """
     reader = Reader.of(Table.of(data), categorical)
     reserved = weight_columns(reader.table, weights, counts)
-    chosen, projected = choose_roles(reader, ["numeric"], active, supplementary, reserved)
+    chosen, projected = choose_roles(reader, TAKES["pca"], active, supplementary, reserved)
     options = {"scale": scale, "weights": _read_variable_weights(reader.table, variable_weights)}
     plan = Plan("pca", (Request(Numbers, reader.split(chosen)[0], options),))
     rows = RowOptions(supplementary_rows, weights, counts, missing)
-    return analyse(reader, plan, variables(reader, projected, scale), rows, n_axes)
+    return analyse(reader, plan, variables(reader, projected, scale), rows, n_axes, total_rows)
 
 
 def _read_variable_weights(table: Table, given: Any) -> dict[Label, float]:

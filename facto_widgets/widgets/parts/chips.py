@@ -36,7 +36,11 @@ class Chips(Part):
             "reader", lambda: roles.reader_of(self.state.specification, table), analysis
         )
         able = self.remember("able", lambda: roles.activable(self.state), analysis)
-        role, kind, name = analysis.roles.get(column, "out"), reader.kind(column), say.label(column)
+        role, kind, name = (
+            analysis.roles.get(column, "out"),
+            reader.looks(column),
+            say.label(column),
+        )
         main, other = MOVES[role, role == "active" or able(column)]
         position, gaps = table.position(column), len(table.gaps(column))
         facts = [

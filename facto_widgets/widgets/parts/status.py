@@ -1,5 +1,6 @@
 """The line under the maps: what changed or was refused, and what can be done next."""
 
+from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, menu
 from facto_widgets.widgets.parts.part import Part
@@ -21,7 +22,7 @@ def row_role_buttons(part: Part) -> list[Content]:
 
 class Status(Part):
     def render(self) -> Element:
-        say, store, notes = self.say, self.store, (*self.analysis.notes, *self.state.source.notes)
+        say, store, notes = self.say, self.store, (*self.state.notes, *self.state.source.notes)
         if store.refusal:
             line = tag("span.fw-line.fw-refusal", say.label(store.refusal), role="alert")
         else:
@@ -33,6 +34,12 @@ class Status(Part):
             map(
                 self._offer,
                 self.remember("doubts", lambda: choosing.doubts(self.state), self.analysis),
+            ),
+            map(
+                self._offer_weights,
+                self.remember(
+                    "weights", lambda: choosing.unused_weights(self.state), self.analysis
+                ),
             ),
             row_role_buttons(self),
             menu(
@@ -48,3 +55,9 @@ class Status(Part):
     def _offer(self, method: str) -> Element:
         key = f"ui.offer_{method}"
         return button(self.say(key), self.do(choosing.switch, method), self.say(f"{key}_tip"))
+
+    def _offer_weights(self, column: Label) -> Element:
+        weigh = self.do(roles.set_weights, "weights", column)
+        return button(
+            self.say("ui.offer_weights", name=column), weigh, self.say("ui.offer_weights_tip")
+        )

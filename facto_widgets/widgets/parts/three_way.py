@@ -31,7 +31,7 @@ class ThreeWayControls(Part):
             if current[0] == "summed" and current[1:]
             else f"ui.{current[0]}_question"
         )
-        others = choosing.columns_of(source, "categorical") if isinstance(source, Table) else []
+        others = source.columns_of("categorical") if isinstance(source, Table) else []
         variables = {name: say.label(name) for name in [*names, *others]}
 
         def choose(picked: tuple[Any, ...]) -> None:

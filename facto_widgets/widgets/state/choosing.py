@@ -1,34 +1,26 @@
 """Picking a method for a table, and switching to another."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.grouping import Group
+from facto_widgets.analysis.roles import Reader, coded_columns, no_column_fits, weight_columns
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.cube import read_cube
+from facto_widgets.tables.keys import named_weights
 from facto_widgets.tables.table import Label, Table
-from facto_widgets.text import DataError, Message
-from facto_widgets.widgets.state import roles
+from facto_widgets.text import Message
+from facto_widgets.widgets.state import crossing, roles
 from facto_widgets.widgets.state.snapshot import Settings, Source, State
 
 DOMINANT = 4
 """A kind that has this many times more columns than the other decides the method."""
-CARRIED = ("supplementary_rows", "categorical", "passive", "weights", "counts", "missing", "n_axes")
-
-
-def columns_of(table: Table, kind: str) -> list[Label]:
-    return [column for column in table.columns if table.kind(column) == kind]
-
-
-def could_be_counts(table: Table, columns: list[Label]) -> bool:
-    if len(columns) < 2:
-        return False
-    values = np.nan_to_num(table.take(np.arange(min(len(table), 200))).numbers(columns[:200]))
-    return bool(((values >= 0) & (values == np.round(values))).all())
+LONGEST_NAME = 80
+CARRIED = ("categorical", "passive", "missing", "total_rows", "n_axes")
 
 
 def doubts(state: State) -> list[str]:
@@ -41,7 +33,19 @@ def doubts(state: State) -> list[str]:
         table.looks_like_codes(column) and 2 * len(table.answers(column).levels) < len(table)
         for column in columns[:200]
     )
-    return ["mca"] * coded + ["ca"] * could_be_counts(table, columns)
+    return ["mca"] * coded + ["ca"] * (
+        len(columns) > 1 and crossing.could_be_counts(table, columns)
+    )
+
+
+def unused_weights(state: State) -> list[Label]:
+    """Weights are offered too. Among the active columns of a PCA, a weight is a measure."""
+    specification, analysis = state.specification, state.analysis
+    weighted = crossing.row_options(state).keys() & crossing.AMOUNTS
+    if weighted or not (specification.accepts("weights") and analysis.roles):
+        return []
+    measures = roles.listed_columns(state, "active") if specification.method == "pca" else []
+    return [column for column in named_weights(analysis.table) if column not in measures][:2]
 
 
 def _holds_distances(table: Table) -> bool:
@@ -51,133 +55,115 @@ def _holds_distances(table: Table) -> bool:
         or frame.index.map(str).tolist() != frame.columns.map(str).tolist()
     ):
         return False
-    values = table.numbers(table.columns) if columns_of(table, "numeric") == table.columns else None
+    values = table.numbers(table.columns) if table.columns_of("numeric") == table.columns else None
     return values is not None and not np.diag(values).any() and np.allclose(values, values.T)
 
 
-def _names_rows(table: Table) -> bool:
-    """Whether the first column is text that differs in every row of a table with no labels."""
-    first, index = table.columns[0], table.frame.index
+def _names_column(table: Table, named: Collection[Label]) -> Label:
+    """In a table with no labels, the first short text that differs in every row."""
+    index = table.frame.index
     unlabelled = index.name is None and index.equals(pd.RangeIndex(len(index)))
-    if (
-        not unlabelled
-        or len(table.columns) < 3
-        or table.kind(first) not in ("categorical", "identifier")
-    ):
-        return False
-    return len(table.answers(first).levels) == len(table) > 2
+    if not unlabelled or len(table.columns) < 3 or len(table) < 3:
+        return None
+    for column in table.columns_of("categorical", "identifier"):
+        names = table.answers(column).levels
+        if (
+            len(names) == len(table)
+            and (table.kind(column) == "identifier" or table.position(column) == 0)
+            and column not in named
+            and all(len(str(name)) <= LONGEST_NAME for name in names[:1000])
+        ):
+            return column
+    return None
 
 
-def suggest(source: Source) -> tuple[Settings, list[Message]]:
-    """Settings that fit the table, and the reasons for them."""
+def _varies(table: Table, column: Label) -> bool:
+    if table.kind(column) != "numeric":
+        return len(table.answers(column).levels) > 1
+    values = table.raw_numbers(column)
+    return bool(np.fmin.reduce(values) < np.fmax.reduce(values))
+
+
+def _method_for(table: Table, variables: list[Label]) -> tuple[str, Message]:
+    if len({table.kind(column) for column in variables}) > 1:
+        variables = [column for column in variables if _varies(table, column)]
+    numeric = [column for column in variables if table.kind(column) == "numeric"]
+    texts = len(variables) - len(numeric)
+    # Beside mostly worded answers, a few whole numbers are answers too, as `fw.mca` reads them.
+    codes = len(set(numeric) & set(coded_columns(table))) if texts else 0
+    codes = codes if codes <= texts else 0
+    if len(numeric) >= DOMINANT * texts:
+        method, counts = "pca", (len(numeric), texts)
+    elif texts + codes >= DOMINANT * (len(numeric) - codes):
+        method, counts = "mca", (len(numeric) - codes, texts + codes)
+    else:
+        method, counts = "famd", (len(numeric), texts)
+    key = f"news.why_{method}" if all(counts) else f"news.why_{method}_only"
+    return method, Message(key, numeric=counts[0], categorical=counts[1])
+
+
+def suggest(source: Source, named: Collection[Label] = ()) -> tuple[Settings, list[Message]]:
+    """Settings that fit the table, and the reasons for them. `named` columns remain columns."""
     steps: tuple[Call, ...] = ()
     reasons = []
-    if _names_rows(source.table(())):
-        first = source.table(()).columns[0]
-        steps, reasons = (Call("label_rows", (first,)),), [Message("news.label_rows", name=first)]
+    if (names := _names_column(source.table(()), named)) is not None:
+        steps, reasons = (Call("label_rows", (names,)),), [Message("news.label_rows", name=names)]
     table: Table = source.table(steps)
-    numeric, categorical = columns_of(table, "numeric"), columns_of(table, "categorical")
-    spoilt = columns_of(table, "spoilt")
-    if not numeric + categorical:
-        raise (
-            table.why_not_numbers(spoilt[0])
-            if spoilt
-            else DataError("error.no_column_fits", kinds=table.describe_kinds())
-        )
-    reasons += [Message("news.spoilt", columns=spoilt)] * bool(spoilt)
-    if table.frame.columns.nlevels > 1 and len(numeric + categorical) == len(table.columns):
+    reader = Reader.of(table, None)
+    variables = [column for column in table.columns if not reader.held_back(column)]
+    spoilt = table.columns_of("spoilt")
+    if not variables:
+        raise table.why_not_numbers(spoilt[0]) if spoilt else no_column_fits(reader)
+    if table.frame.columns.nlevels > 1 and not spoilt:
         method = "mfa" if table.frame.columns.nlevels == 2 else "hmfa"
         return Settings(steps, Specification(method)), [Message("news.why_mfa"), *reasons]
     if _holds_distances(table):
         return Settings(steps, Specification("pcoa")), [Message("news.why_pcoa"), *reasons]
-    method = "famd"
-    if len(numeric) >= DOMINANT * len(categorical):
-        method = "pca"
-    elif len(categorical) >= DOMINANT * len(numeric):
-        method = "mca"
+    method, why = _method_for(table, variables)
     specification = Specification(method)
-    if method == "mca" and any(map(table.looks_like_codes, numeric)):
-        specification = specification.with_options(categorical=[])
-    reader = roles.reader_of(specification, table)
-    wanted = {
-        c: "active" if roles.can_be_active(specification, reader, c) else "supplementary"
-        for c in numeric + categorical
-    }
-    pure = method != "famd" and not (numeric and categorical)
-    why = Message(
-        f"news.why_{method}{'_only' if pure else ''}",
-        numeric=len(numeric),
-        categorical=len(categorical),
-    )
-    return Settings(steps, roles.written(specification, table, wanted)), [why, *reasons]
-
-
-def uncrossed(state: State) -> tuple[Call, ...]:
-    """The steps, up to any crossing: only CA reads a crossed table."""
-    steps = state.settings.steps
-    names = [step.name for step in steps]
-    return steps[: names.index("cross")] if "cross" in names else steps
+    specification = roles.written(specification, table, roles.usual_roles(specification, table))
+    return Settings(steps, specification), [why, *reasons]
 
 
 def offered_methods(state: State) -> list[str]:
     current = state.specification.method
-    if not isinstance(state.source.data, Table) or current == "pcoa":
+    if not isinstance(state.source.data, Table):
         return [current]
-    table = state.source.table(uncrossed(state))
-    three = ["three_way"] * (len(columns_of(table, "categorical")) > 2 or current == "three_way")
-    return ["pca", "ca", "mca", "famd", "hmfa" if current == "hmfa" else "mfa", *three]
-
-
-def _count_column(table: Table) -> Label:
-    """The one numeric column of a table in long form, if that is what it is."""
-    numeric = columns_of(table, "numeric")
-    long_form = len(numeric) == 1 and len(table.columns) <= 4
-    return numeric[0] if long_form and could_be_counts(table, numeric * 2) else None
-
-
-def cross(state: State, rows: list[Label], columns: list[Label], counts: Label) -> Settings:
-    sides = [side[0] if len(side) == 1 else side for side in (rows, columns)]
-    step = Call("cross", tuple(sides), {} if counts is None else {"counts": counts})
-    return replace(
-        state.settings, steps=(*uncrossed(state), step), specification=Specification("ca")
-    )
+    methods = ["pca", "ca", "mca", "famd", "hmfa" if current == "hmfa" else "mfa"]
+    if current == "three_way" or len(crossing.variables(state)) > 2:
+        methods.append("three_way")
+    if current == "pcoa" or _holds_distances(state.source.table(crossing.uncrossed(state))):
+        methods.append("pcoa")
+    return methods
 
 
 def switch(state: State, method: str) -> Settings:
-    steps, old = uncrossed(state), state.specification
+    steps, old = crossing.uncrossed(state), state.specification
     if method == old.method:
         return state.settings
-    table: Table = state.source.table(steps)
-    categorical = columns_of(table, "categorical")
+    if method == "pcoa":
+        return replace(state.settings, steps=steps, specification=Specification(method))
     if method == "three_way":
-        sides = dict(zip(("rows", "columns", "layers"), categorical, strict=False))
-        specification = Specification(method, part=Call("summed")).with_options(
-            **sides, counts=_count_column(table)
-        )
-        return replace(state.settings, steps=steps, specification=specification)
-    if method == "ca" and len(columns_of(table, "numeric")) < 2 <= len(categorical):
-        weights = next(
-            (w for w in map(old.get, ("counts", "weights")) if w in table), _count_column(table)
-        )
-        return cross(state, categorical[:1], categorical[1:2], weights)
-    same_table = table is state.analysis.table
-    specification = Specification("famd" if method in ("mfa", "hmfa") else method)
-    carried: dict[str, Any] = {
-        n: old.options[n]
-        for n in CARRIED
-        if same_table and n in old.options and specification.accepts(n)
-    }
+        return crossing.cross_three(state)
+    if method == "ca" and crossing.holds_individuals(state):
+        first, second, *_ = crossing.variables(state)
+        return crossing.cross(state, [first], [second], crossing.amounts(state))
+    table: Table = state.source.table(steps)
+    same_table = table is state.analysis.table and bool(state.analysis.roles)
+    carried = {name: old.options[name] for name in CARRIED if same_table and name in old.options}
     if not carried.get("categorical"):
         carried.pop("categorical", None)
-    specification = specification.with_options(**carried)
-    wanted = _carried_roles(state, specification, table)
+    specification = Specification("famd" if method in ("mfa", "hmfa") else method)
+    specification = specification.with_options(**carried, **crossing.row_options(state))
+    wanted = _carried_roles(state if same_table else None, specification, table)
     if method not in ("mfa", "hmfa"):
         return replace(
             state.settings, steps=steps, specification=roles.written(specification, table, wanted)
         )
     if same_table:  # one group that holds the analysis as it is, for the user to split
-        wanted, coded = state.analysis.roles, roles.reader_of(old, table).categorical
-        specification = specification.with_options(categorical=[c for c in wanted if c in coded])
+        wanted, reader = state.analysis.roles, roles.reader_of(old, table)
+        coded = [c for c in wanted if c in reader.declared or c in reader.guessed]
+        specification = specification.with_options(categorical=coded or None)
     active = [column for column, role in wanted.items() if role == "active"]
     group = Group(active, old.get("scale") is not False, same_table and old.method == "ca")
     first = state.look.say("ui.group_number", number=1)
@@ -188,27 +174,27 @@ def switch(state: State, method: str) -> Settings:
     return replace(state.settings, steps=steps, specification=specification, tab="groups")
 
 
-def _carried_roles(state: State, specification: Specification, table: Table) -> dict[Label, str]:
-    """Columns keep the roles that the user gave; those that their kind held back are freed."""
-    reader = roles.reader_of(specification, table)
-    if table is state.analysis.table:
-        old = roles.reader_of(state.specification, table)
-        used = state.analysis.roles
-        chosen = {
-            c
-            for c, role in used.items()
-            if role != "active" and roles.can_be_active(state.specification, old, c)
-        }
-    else:
-        used, chosen = (
-            dict.fromkeys((c for c in table.columns if reader.kind(c) in roles.EITHER), ""),
-            set(),
-        )
-    able = [column for column in used if roles.can_be_active(specification, reader, column)]
-    if not able:
-        raise DataError("error.no_column_fits", kinds=table.describe_kinds())
-    active = set(able) - chosen or set(able)
-    return {column: "active" if column in active else "supplementary" for column in used}
+def _carried_roles(
+    before: State | None, specification: Specification, table: Table
+) -> dict[Label, str]:
+    """Columns keep the roles that the user gave; the others take the new method's usual ones."""
+    reader, usual = roles.reader_of(specification, table), roles.usual_roles(specification, table)
+    able = {c for c in table.columns if roles.can_be_active(specification, reader, c)}
+    wanted = dict(usual)
+    if before:
+        had = dict.fromkeys(table.columns, "out") | before.analysis.roles
+        was_usual = roles.usual_roles(before.specification, table)
+        weights = weight_columns(table, *map(before.specification.get, crossing.AMOUNTS))
+        for column, role in had.items():
+            if role != was_usual[column] or column in weights:
+                wanted[column] = (
+                    "supplementary" if role == "active" and column not in able else role
+                )
+    if "active" not in wanted.values():
+        wanted |= {c: "active" for c in usual if usual[c] == "active" and wanted[c] != "out"}
+    if "active" not in wanted.values():
+        raise no_column_fits(reader)
+    return wanted
 
 
 def choose_part(state: State, part: Call | None) -> Settings:

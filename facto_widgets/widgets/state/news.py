@@ -1,6 +1,6 @@
 """One line on what a refit changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,14 +13,21 @@ from facto_widgets.widgets.state.snapshot import State
 
 UNMOVED = 1e-9
 SAME_AXIS = 0.71
+ADVICE = ("note.rare_categories", "note.dummy_coded", "note.unseen_categories")
+"""Notes that report no decision."""
+
+
+def decisions(notes: Sequence[Message]) -> list[Message]:
+    """The notes that the line must show: every one that changed the result or, if none, advice."""
+    return [note for note in notes if note.key not in ADVICE] or list(notes[:1])
 
 
 def of_refit(
     before: State, after: State, links: Floats, heirs: dict[int, int]
 ) -> tuple[Message, ...]:
     """`links` holds the absolute correlations of the old axes with the new ones."""
-    fresh = [note for note in after.analysis.notes if note not in before.analysis.notes]
-    return (*_causes(before, after), *_effects(before, after, links, heirs), *fresh[:2])
+    fresh = [note for note in after.notes if note not in before.notes]
+    return (*_causes(before, after), *_effects(before, after, links, heirs), *decisions(fresh))
 
 
 def _causes(before: State, after: State) -> Iterator[Message]:

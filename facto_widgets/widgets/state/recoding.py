@@ -57,7 +57,8 @@ def _pruned(specification: Specification, before: Table, table: Table, step: Cal
             changes[option] = [c for c in as_list(listed) if c in table and c not in changed]
     if specification.method == "mca" and step.name == "as_numbers":
         # MCA would otherwise go on reading a few whole numbers as categories.
-        codes = roles.reader_of(specification, before).categorical
+        reader = roles.reader_of(specification, before)
+        codes = {*reader.declared, *reader.guessed}
         changes["categorical"] = [c for c in table.columns if c in codes and c not in changed]
     if (weights := specification.get("variable_weights")) is not None:
         changes["variable_weights"] = {c: weight for c, weight in weights.items() if c in table}

@@ -6,8 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from facto_widgets.analysis.methods.mca import coded_columns
-from facto_widgets.analysis.roles import Reader, weight_columns
+from facto_widgets.analysis.roles import EITHER, TAKES, Reader, weight_columns
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.engine.arrays import Ints, Mask
 from facto_widgets.tables.table import Label, Table, as_list
@@ -16,21 +15,23 @@ from facto_widgets.widgets.state import grouping
 from facto_widgets.widgets.state.snapshot import Settings, State
 
 ROLES = ("active", "supplementary", "out")
-TAKES = {"pca": ["numeric"], "ca": ["numeric"], "mca": ["categorical"]}
-EITHER = ["numeric", "categorical"]
 
 
 def reader_of(specification: Specification, table: Table) -> Reader:
-    given = specification.get("categorical")
-    guessed = given is None and specification.method == "mca"
-    return Reader.of(table, coded_columns(table) if guessed else given)
+    return Reader.of(table, specification.get("categorical"), specification.method)
 
 
 def can_be_active(specification: Specification, reader: Reader, column: Label) -> bool:
-    kind = reader.kind(column)
-    return ("categorical" if kind == "identifier" else kind) in TAKES.get(
-        specification.method, EITHER
-    )
+    kinds = TAKES.get(specification.method, EITHER)
+    return reader.kind(column) in kinds and not reader.refusal(column, kinds)
+
+
+def usual_roles(specification: Specification, table: Table) -> dict[Label, str]:
+    """Each column's role under these keywords, if it were named in neither list."""
+    usual = reader_of(specification, table).usual_roles(TAKES.get(specification.method, EITHER))
+    amounts = weight_columns(table, specification.get("weights"), specification.get("counts"))
+    measured = table.find_columns(specification.get("measurements"))
+    return usual | dict.fromkeys(amounts, "out") | dict.fromkeys(measured, "supplementary")
 
 
 def activable(state: State) -> Callable[[Label], bool]:
@@ -54,25 +55,20 @@ def written(
     specification: Specification, table: Table, roles: Mapping[Label, str]
 ) -> Specification:
     """The shortest keywords that give the columns these roles."""
-    reader = reader_of(specification, table)
-    takes = TAKES.get(specification.method, EITHER)
     measured = [c for c in as_list(specification.get("measurements")) if c in table]
-    reserved = {
-        *weight_columns(table, specification.get("weights"), specification.get("counts")),
-        *measured,
-    }
-    active, projected, usual, by_default = [], [], [], True
-    for column in table.columns:
-        kind, role = reader.kind(column), roles.get(column, "out")
-        default = "active" if kind in takes else "supplementary" if kind in EITHER else "out"
-        if column in reserved:
-            default = "supplementary" if column in measured else "out"
-        by_default &= role == "supplementary" or (role == default and kind != "spoilt")
-        active += [column] * (role == "active")
-        projected += [column] * (role == "supplementary")
-        usual += [column] * (role == "supplementary" != default)
+    kept = [column for column in measured if roles.get(column) == "supplementary"]
+    specification = specification.with_options(measurements=kept)
+    reader, kinds = reader_of(specification, table), TAKES.get(specification.method, EITHER)
+    usual = usual_roles(specification, table)
+    active, projected, out = (
+        [column for column in table.columns if roles.get(column, "out") == role] for role in ROLES
+    )
+    by_default = all(usual[column] == "active" for column in active) and all(
+        usual[column] == "out" and not reader.refusal(column, kinds) for column in out
+    )
     if by_default and active:
-        return specification.with_options(active=None, supplementary=usual)
+        named = [column for column in projected if usual[column] != "supplementary"]
+        return specification.with_options(active=None, supplementary=named)
     return specification.with_options(active=active, supplementary=projected)
 
 
@@ -98,16 +94,18 @@ def listed_columns(state: State, role: str) -> list[Label]:
 def changes_for_lists(state: State, lists: Mapping[str, object]) -> dict[Label, str]:
     """From new lists of active and supplementary columns to the roles that change.
 
-    A column that leaves the active list is left out; one that leaves the other goes back to work.
+    A column that leaves the active list is left out; one that leaves the other goes back to work,
+    unless it is a key or a total.
     """
     table, old = state.analysis.table, state.analysis.roles
     wanted = {role: table.find_columns(labels) for role, labels in lists.items()}
     if both := set(wanted.get("active", [])) & set(wanted.get("supplementary", [])):
         raise DataError("error.two_roles", columns=sorted(both, key=table.position))
-    able, roles = activable(state), {}
+    able, reader, roles = activable(state), reader_of(state.specification, table), {}
     for column, role in old.items():
         if role in wanted:
-            roles[column] = "active" if "active" not in wanted and able(column) else "out"
+            freed = "active" not in wanted and able(column) and not reader.held_back(column)
+            roles[column] = "active" if freed else "out"
     roles |= {column: role for role, columns in wanted.items() for column in columns}
     return {column: role for column, role in roles.items() if old.get(column, "out") != role}
 
@@ -129,7 +127,7 @@ def rows_aside(state: State) -> Ints:
 def movable_rows(state: State, rows: Ints) -> Mask:
     """Rows of no weight, and those that a method adds, are supplementary for good."""
     sample = state.analysis.fit.sample
-    chosen = np.isin(sample.positions[rows], rows_aside(state))
+    chosen = np.isin(sample.positions[rows], [*rows_aside(state), *state.analysis.total_rows])
     return (sample.active[rows] | chosen) & _shows_its_rows(state)
 
 
@@ -139,8 +137,11 @@ def set_rows(state: State, rows: Ints, active: bool) -> Settings:
         raise DataError("ui.fixed_rows")
     table, aside = state.analysis.table, rows_aside(state)
     moved = state.analysis.fit.sample.positions[rows[movable]]
+    settings, totals = state.settings, state.analysis.total_rows
+    if active and np.isin(moved, totals).any():  # the other totals must now be named to stay aside
+        settings, aside = settings.with_options(total_rows="active"), np.union1d(aside, totals)
     aside = np.setdiff1d(aside, moved) if active else np.union1d(aside, moved)
-    return state.settings.with_options(supplementary_rows=table.name_rows(aside))
+    return settings.with_options(supplementary_rows=table.name_rows(aside))
 
 
 def set_passive(state: State, categories: list[tuple[Label, Label]], passive: bool) -> Settings:

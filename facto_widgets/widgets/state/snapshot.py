@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.roles import HELD_BACK, Reader, weight_columns
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.export.code import plot_call, script
 from facto_widgets.figures.look import Look
@@ -84,6 +85,22 @@ class State:
     @cached_property
     def look(self) -> Look:
         return replace(self.settings.look, clustering=self.clustering)
+
+    @cached_property
+    def notes(self) -> tuple[Message, ...]:
+        """The analysis's notes. Given a list of active columns, it does not explain the others."""
+        analysis, specification = self.analysis, self.specification
+        if specification.get("active") is None:
+            return analysis.notes
+        reader = Reader.of(analysis.table, specification.get("categorical"), specification.method)
+        held = [
+            column
+            for column in analysis.table.columns
+            if (reason := reader.held_back(column))
+            and analysis.roles.get(column, "out") == HELD_BACK[reason]
+            and column not in weight_columns(analysis.table, specification.get("weights"))
+        ]
+        return (*reader.reasons(held), *analysis.notes)
 
     def code(self, figures: bool = False) -> str:
         settings = self.settings

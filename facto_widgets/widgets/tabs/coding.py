@@ -10,7 +10,7 @@ from facto_widgets.tables.table import Label
 from facto_widgets.text import Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, row, search_field, select
-from facto_widgets.widgets.state import choosing, recoding, roles
+from facto_widgets.widgets.state import crossing, recoding, roles
 from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs.tab import Tab
 from facto_widgets.widgets.tabs.variable import VariableEditor
@@ -24,7 +24,8 @@ class CodingTab(Tab):
         self.editor = VariableEditor(store, None)
         self.search = ""
         self.sides: tuple[list[Label], list[Label]] = [], []
-        self.counts: Label = None
+        self.amounts: dict[str, Any] | None = None
+        """What the crossing counts, once the user has said."""
 
     def applies(self) -> bool:
         return recoding.can_recode(self.state)
@@ -79,7 +80,7 @@ class CodingTab(Tab):
                     say("ui.scale_tip"),
                 )
             )
-        numeric = choosing.columns_of(table, "numeric")
+        numeric = table.columns_of("numeric")
         columns = {None: say("ui.equal_weights")} | {
             c: say.label(c) for c in [*numeric[:MOST_LISTED], *numeric[-20:]]
         }
@@ -139,9 +140,12 @@ class CodingTab(Tab):
                 controls.append(tag("p.fw-quiet", say("view.some", names=gaps)))
         return controls if len(controls) > 1 else [*controls, tag("p.fw-quiet", say("ui.no_gaps"))]
 
+    def _count(self, column: Label) -> None:
+        self.amounts = {} if column is None else {"counts": column}
+
     def _crossing(self) -> Content:
-        say, table = self.say, self.state.source.table(choosing.uncrossed(self.state))
-        categorical = choosing.columns_of(table, "categorical")[:MOST_LISTED]
+        say, table = self.say, self.state.source.table(crossing.uncrossed(self.state))
+        categorical = sorted(crossing.variables(self.state), key=table.position)[:MOST_LISTED]
         if len(categorical) < 2:
             return None
 
@@ -165,8 +169,11 @@ class CodingTab(Tab):
             )
             return row(select(options, None, add, say("ui.cross_side_tip"), say(title)), chips)
 
+        usual = self.remember("amounts", lambda: crossing.amounts(self.state), self.analysis)
+        amounts = usual if self.amounts is None else self.amounts
+        counts = amounts.get("counts") if amounts.get("counts") in table else None
         numeric = {None: say("ui.one_each")} | {
-            c: say.label(c) for c in choosing.columns_of(table, "numeric")[:MOST_LISTED]
+            c: say.label(c) for c in table.columns_of("numeric")[:MOST_LISTED]
         }
         rows, columns = map(list, self.sides)
         return tag(
@@ -174,13 +181,13 @@ class CodingTab(Tab):
             tag("header", tag("strong", say("ui.cross_title"))),
             side(self.sides[0], "ui.side_rows"),
             side(self.sides[1], "ui.side_columns"),
-            select(
-                numeric, self.counts, self.setting("counts"), say("ui.counts_tip"), say("ui.counts")
-            ),
+            tag("p.fw-quiet", say("ui.cross_weighted"))
+            if amounts and counts is None
+            else select(numeric, counts, self._count, say("ui.counts_tip"), say("ui.counts")),
             row(
                 button(
                     say("ui.cross"),
-                    self.do(choosing.cross, rows, columns, self.counts),
+                    self.do(crossing.cross, rows, columns, amounts),
                     say("ui.cross_tip"),
                     bool(rows and columns),
                 )

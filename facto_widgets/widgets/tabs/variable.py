@@ -32,7 +32,7 @@ class VariableEditor(Part):
 
     def render(self) -> list[Content]:
         say, table = self.say, self.analysis.table
-        kind = roles.reader_of(self.state.specification, table).kind(self.column)
+        kind = roles.reader_of(self.state.specification, table).looks(self.column)
         kinds = {
             name: (say(f"ui.as_{name}"), say(f"ui.as_{name}_tip"))
             for name in ("numeric", "categorical")
@@ -53,7 +53,9 @@ class VariableEditor(Part):
                 lambda _: self._step("label_rows"),
                 say("ui.use_as_labels_tip"),
             )
-            return [*content, tag("p", say("note.identifier", column=self.column)), row(label)]
+            return [*content, tag("p", say("role.identifier", columns=[self.column])), row(label)]
+        if kind == "date":
+            return [*content, tag("p", say("role.date", columns=[self.column]))]
         return [*content, tag("p", say.label(table.why_not_numbers(self.column).message))]
 
     def _step(self, name: str, *arguments: Any, **keywords: Any) -> None:

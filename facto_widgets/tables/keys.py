@@ -1,0 +1,171 @@
+"""Numbers that measure nothing: keys, dates and survey weights.
+
+A name alone proves little, and neither do the values, so most rules ask for both.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from facto_widgets.engine.arrays import Floats
+from facto_widgets.tables.kinds import FEW_VALUES
+from facto_widgets.tables.table import Label, Table, remembered
+
+Purpose = Literal["identifier", "date", "weights"]
+
+_KEY = re.compile(
+    r"(id|ident|identifiant|identifier|uid|uuid|guid|matricule|numero|n°|siret|siren|zip|insee)"
+    r"( .+)?|.+ (id|identifier|uid|(?<!of )code)|code .+|(case|resp|respondent|row|user|subject)id"
+    r"|postcode|zipcode|seqn"
+)
+_SERIAL = re.compile(
+    r"num|index|idx|key|cle|code|row|record|obs|observation|case|serial|seed|unnamed 0"
+    r"|subject|sujet|respondent|repondant|participant|individual|individu"
+)
+_NUMBERING = re.compile(r"(.+ )?(no|nr|num|number)|(no|num) .+")
+_STEPPED = re.compile(
+    r"\b(age|dose|rank|rang|classement|place|position|score|note|level|niveau|size|taille|length"
+    r"|longueur|depth|profondeur|distance|time|temps|duration|duree|hour|heure|day|jour|week"
+    r"|semaine|month|moi|year|annee|experience|count|nombre|nb|effectif)s?\b"
+)
+"""Measures that a design or a sort may well put in the order 1, 2, 3..."""
+_YEAR = re.compile(r"\b(year|yr|annee|an|date|millesime)s?\b")
+_WEIGHT = re.compile(r"w|wt|wgt|weights?|poids|pond")
+_SURVEY_WEIGHT = re.compile(
+    r"(survey|sampling|design|p|d|an|raking) ?(weights?|wt|wgt)|pspwght|wtssall"
+    r"|poids (de )?(sondage|redressement|calage)|((coef|coefficient) (de )?)?ponderation"
+)
+FEWEST_DATES = 5
+LONG_SERIES = 30
+
+
+@lru_cache(maxsize=2**15, typed=True)
+def words(label: Label) -> str:
+    """A label in small letters, with no accent, and spaces between words: PassengerId has two."""
+    text = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+    text = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).replace("º", "°")
+    return " ".join(re.findall(r"[^\W_]+°?", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text))).lower()
+
+
+@remembered
+def purposes(table: Table) -> dict[Label, Purpose]:
+    """What each numeric column is for, if it is not a measure."""
+    found: dict[Label, Purpose] = {}
+    numeric = table.columns_of("numeric")
+    start = table.first_numbers(numeric)
+    whole = ((start == np.round(start)) | np.isnan(start)).all(axis=0)
+    numbered = [numeric[k] for k in np.flatnonzero(whole & ~(start < 0).any(axis=0))]
+    for column in _counting_rows(table, numbered):
+        found[column] = "identifier"
+    for column in numbered:
+        if _is_named_key(table, column):
+            found[column] = "identifier"
+    for k in np.flatnonzero(whole & (start >= 19000101).all(axis=0)):
+        if _spells_dates(_present(table, numeric[k])):
+            found[numeric[k]] = "date"
+    for column in named_weights(table):
+        # A body weight has no reason to average 1.
+        if (
+            _SURVEY_WEIGHT.fullmatch(words(column))
+            or abs(_present(table, column).mean() - 1) < 0.03
+        ):
+            found[column] = "weights"
+    return found
+
+
+@remembered
+def named_weights(table: Table) -> list[Label]:
+    """The columns that could be survey weights, by their names and their signs."""
+    names = ((column, words(column)) for column in table.columns_of("numeric"))
+    named = (c for c, name in names if _WEIGHT.fullmatch(name) or _SURVEY_WEIGHT.fullmatch(name))
+    return [
+        c for c in named if len(v := _present(table, c)) == len(table) and 0 <= v.min() < v.max()
+    ]
+
+
+@remembered
+def year_columns(table: Table) -> list[Label]:
+    """Years say so by their name, or by their even steps; counts may also lie near 2,000."""
+    numeric = table.columns_of("numeric")
+    start = table.first_numbers(numeric)
+    found = []
+    for k in np.flatnonzero(~((start < 1000) | (start > 2100)).any(axis=0)):
+        values = _present(table, numeric[k])
+        if len(values) and _is_whole(values) and 1000 <= values.min() <= values.max() <= 2100:
+            steps = np.diff(np.unique(values))
+            even = len(steps) >= FEWEST_DATES - 1 and np.ptp(steps) == 0 and steps[0] <= 10
+            if _YEAR.search(words(numeric[k])) or (even and values.min() >= 1500):
+                found.append(numeric[k])
+    return found
+
+
+def _present(table: Table, column: Label) -> Floats:
+    values = table.raw_numbers(column)
+    return values[np.isfinite(values)]
+
+
+def _is_whole(values: Floats) -> bool:
+    return bool((values == np.round(values)).all())
+
+
+def _is_named_key(table: Table, column: Label) -> bool:
+    name = words(column)
+    sure, likely = _KEY.fullmatch(name), _SERIAL.fullmatch(name)
+    if not (sure or likely or _NUMBERING.fullmatch(name)):
+        return False
+    values = _present(table, column)
+    if len(values) < 3 or not _is_whole(values):
+        return False
+    count = len(np.unique(values))
+    distinct = count >= 0.95 * len(values)
+    if sure:  # it may repeat, as a household's does; only a few values make it a category
+        return distinct or count > FEW_VALUES
+    if not distinct:
+        return False
+    rising = bool((np.diff(values) > 0).all())
+    unbroken = np.ptp(values) + 1 == count
+    if unbroken and values.min() <= 1 and (rising or count > FEW_VALUES):
+        return True
+    if likely:
+        dense = count > FEW_VALUES and np.ptp(values) < 2 * count
+        return bool(dense or (rising and count > FEW_VALUES) or np.median(values) > 1e6)
+    return bool(unbroken and count > FEW_VALUES)
+
+
+def _counting_rows(table: Table, columns: list[Label]) -> Iterator[Label]:
+    """Whatever their names: 1, 2, 3... or 1001, 1002..., less a few if the series is long."""
+    size = len(table)
+    if size <= FEW_VALUES:
+        return
+    start = table.first_numbers(columns)
+    firsts = [0, 1, *(10**power + 1 for power in range(2, 10))]
+    lost = size // 4 if size >= LONG_SERIES else 0
+    for k in np.flatnonzero(np.isin(start[0], firsts) & (start[1:] > start[:-1]).all(axis=0)):
+        column, values = columns[k], table.raw_numbers(columns[k])
+        if (
+            (values[1:] > values[:-1]).all()
+            and np.ptp(values) < size + lost
+            and _is_whole(values)
+            and not _STEPPED.search(words(column))
+            and not _ranks_beside(table, column, columns, values)
+        ):
+            yield column
+
+
+def _ranks_beside(table: Table, column: Label, columns: list[Label], values: Floats) -> bool:
+    """In a table of rankings, one of them may happen to be the order of the rows."""
+    others = [table.raw_numbers(other) for other in columns[:4] if other != column]
+    return len(others) > 1 and all(np.array_equal(np.sort(each), values) for each in others)
+
+
+def _spells_dates(values: Floats) -> bool:
+    """Such as 20240131."""
+    year, month, day = values // 10_000, values // 100 % 100, values % 100
+    valid = (year <= 2100) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
+    return (
+        len(values) >= FEWEST_DATES and _is_whole(values) and bool((valid & (year >= 1900)).all())
+    )

@@ -1,0 +1,232 @@
+"""Keys, totals and dates shape no axis unless they are named; real measures always do."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import facto_widgets as fw
+from tests.analysis.cases import COUNTS, NUMBERS, WORDS, assert_close, random_table
+
+SIZE = 60
+DATA = random_table(size=SIZE).reset_index(drop=True)
+RANDOM = np.random.default_rng(13)
+METHODS = {"pca": NUMBERS, "mca": WORDS, "famd": NUMBERS + WORDS, "ca": COUNTS}
+KEYS = {
+    "id": RANDOM.permutation(SIZE) + 500,
+    "RespondentID": RANDOM.choice(10**6, SIZE, replace=False),
+    "household_id": np.repeat(np.arange(SIZE // 2), 2) * 7,
+    "N° dossier": np.sort(RANDOM.choice(5000, SIZE, replace=False)),
+    "seed": RANDOM.integers(10**8, 2 * 10**9, SIZE),
+    "Unnamed: 0": np.arange(SIZE),
+    "quest": np.delete(np.arange(1, SIZE + 4), [7, 20, 33]),
+    "email": [f"person{k}@example.org" for k in range(SIZE)],
+}
+DATES = {
+    "day": pd.date_range("2021-03-01", periods=SIZE),
+    "sent": [f"{k % 28 + 1:02}/0{k % 3 + 1}/2024" for k in range(SIZE)],
+    "stamp": [f"2024-01-0{k % 4 + 1} 10:30" for k in range(SIZE)],
+    "visit": [20240101 + k % 28 + 100 * (k % 5) for k in range(SIZE)],
+    "wait": pd.to_timedelta(RANDOM.integers(1, 900, SIZE), "s"),
+}
+MEASURES = {
+    "age": np.arange(1, SIZE + 1),
+    "Rank": np.arange(1, SIZE + 1),
+    "altitude": np.sort(RANDOM.choice(3000, SIZE, replace=False)),
+    "population": np.sort(RANDOM.choice(10**7, SIZE, replace=False))[::-1],
+    "number of rooms": RANDOM.integers(1, 30, SIZE),
+    "lines of code": RANDOM.choice(10**5, SIZE, replace=False),
+    "index": RANDOM.normal(100, 9, SIZE),
+    "weight": RANDOM.normal(70, 9, SIZE),
+    "humid": RANDOM.choice(100, SIZE, replace=False),
+    "built": RANDOM.integers(1900, 2020, SIZE),
+    "revenue": RANDOM.integers(19_000_000, 21_000_000, SIZE),
+}
+
+
+def eigenvalues(analysis):
+    return analysis.eigenvalues["eigenvalue"]
+
+
+def assert_same_axes(first, second):
+    assert_close(eigenvalues(first), eigenvalues(second))
+
+
+def said(analysis):
+    return " ".join(note.text("en") for note in analysis.notes)
+
+
+def counts(rows=7, columns=5, seed=0):
+    random = np.random.default_rng(seed)
+    cells = random.poisson(random.gamma(2, 25, (rows, columns))) + 1
+    return pd.DataFrame(cells, [f"r{k}" for k in range(rows)], [f"c{k}" for k in range(columns)])
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("name", [*KEYS, *DATES])
+def test_a_key_or_a_date_is_left_out_aloud(method, name):
+    fit, clean = getattr(fw, method), DATA[METHODS[method]]
+    analysis = fit(clean.assign(**{name: (KEYS | DATES)[name]}))
+    assert_same_axes(analysis, fit(clean))
+    assert name in said(analysis)
+
+
+@pytest.mark.parametrize("name", [*KEYS, *DATES])
+@pytest.mark.parametrize("columns", [NUMBERS, WORDS, NUMBERS + WORDS])
+def test_the_explorer_follows_the_same_rule(columns, name):
+    with_it, without = DATA[columns].assign(**{name: (KEYS | DATES)[name]}), DATA[columns]
+    explorer, expected = fw.explore(with_it), fw.explore(without)
+    assert explorer.analysis.method == expected.analysis.method
+    assert_same_axes(explorer.analysis, expected.analysis)
+    explorer.close(), expected.close()
+
+
+@pytest.mark.parametrize("name", [*MEASURES, "id", "seed"])
+def test_a_real_measure_stays_in_and_so_does_a_named_key(name):
+    data = DATA[NUMBERS].assign(**{name: (MEASURES | KEYS)[name]})
+    analysis = fw.pca(data, active=list(data) if name in KEYS else None)
+    assert_close(eigenvalues(analysis), np.linalg.eigvalsh(data.corr())[::-1])
+    assert not analysis.notes
+
+
+def test_a_named_date_is_read_in_days():
+    data = DATA[NUMBERS].assign(day=DATES["day"])
+    in_days = data.assign(day=np.arange(SIZE) + 0.5)
+    assert_same_axes(fw.pca(data, active=list(data), scale=False), fw.pca(in_days, scale=False))
+
+
+def test_a_table_of_rankings_keeps_the_one_that_sorts_it():
+    ranks = pd.DataFrame({judge: RANDOM.permutation(15) + 1 for judge in "ABCD"}).sort_values("A")
+    assert fw.pca(ranks).variables.active.all()
+    assert len(fw.pca(ranks).variables) == 4
+
+
+@pytest.mark.parametrize("method", ["pca", "mca", "famd"])
+@pytest.mark.parametrize("option", ["weights", "counts"])
+def test_the_column_that_gave_the_weights_is_no_variable(method, option):
+    fit = getattr(fw, method)
+    data = DATA[METHODS[method]].assign(k=np.arange(SIZE) % 4 + 1)
+    expected = fit(data, **{option: "k"})
+    for given in (data["k"], data["k"].rename(None), data["k"] * 1):
+        analysis = fit(data, **{option: given})
+        assert_same_axes(analysis, expected)
+        assert "k" not in analysis.roles
+
+
+def test_survey_weights_that_were_not_given_are_no_variable_either():
+    data = DATA[NUMBERS].assign(pweight=RANDOM.lognormal(3, 1, SIZE))
+    assert_same_axes(fw.pca(data), fw.pca(DATA[NUMBERS]))
+    assert "not weighted" in said(fw.pca(data))
+
+
+def with_margins(table, name="Total"):
+    table = table.assign(**{name: table.sum(axis=1)})
+    return pd.concat([table, table.sum().to_frame(name).T])
+
+
+def with_subtotals(table):
+    north, south = table.iloc[:3], table.iloc[3:]
+    sums = [part.sum().to_frame(name).T for name, part in {"N": north, "S": south}.items()]
+    return pd.concat([north, sums[0], south, sums[1], table.sum().to_frame("Country").T])
+
+
+def with_a_slip(table):
+    table = with_margins(table)
+    table.loc["r2", "Total"] += 9
+    return table
+
+
+LAYOUTS = {
+    "named margins": with_margins,
+    "unnamed margins": lambda table: with_margins(table, "France"),
+    "margins first": lambda table: with_margins(table, "Ensemble").iloc[::-1, ::-1],
+    "subtotals": with_subtotals,
+    "subtotals and a margin": lambda table: with_subtotals(table.assign(All=table.sum(axis=1))),
+    "parts that lie apart": lambda table: table.assign(mixed=table["c0"] + table["c3"]),
+    "a slip": with_a_slip,
+    "years": lambda table: table.assign(Year=[1991, 1995, 1996, 2003, 2010, 2011, 2019]),
+    "years with no such name": lambda table: table.assign(wave=range(1990, 2025, 5)),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize("seed", range(3))
+def test_totals_and_years_among_counts_are_supplementary(layout, seed):
+    clean = counts(seed=seed)
+    table = layout(clean)
+    analysis = fw.ca(table)
+    assert_same_axes(analysis, fw.ca(clean))
+    assert len(analysis.rows) == len(table)
+    assert len(analysis.columns) + len(analysis.variables) == table.shape[1]
+    assert "supplementary" in said(analysis)
+
+
+def test_rounded_totals_are_totals():
+    exact = counts(8, 6) * 1.037
+    assert_same_axes(fw.ca(with_margins(exact).round()), fw.ca(exact.round()))
+
+
+def test_named_totals_are_active():
+    table = with_margins(counts())
+    analysis = fw.ca(table, active=list(table), total_rows="active")
+    # Both margins double the mass of each side and add no departure.
+    assert_close(eigenvalues(analysis)[:4], eigenvalues(fw.ca(counts())) / 4)
+    assert analysis.rows.active.all()
+
+
+@pytest.mark.parametrize("summary", ["sum", "mean"])
+@pytest.mark.parametrize("fit", [fw.pca, fw.famd])
+def test_a_last_row_that_sums_up_measures_is_supplementary(fit, summary):
+    clean = DATA[NUMBERS].abs().rename(index="shop {}".format)
+    name = {"sum": "TOTAL", "mean": "Moyenne"}[summary]
+    analysis = fit(pd.concat([clean, clean.agg(summary).round(2).to_frame(name).T]))
+    assert_same_axes(analysis, fit(clean))
+    assert name in said(analysis)
+
+
+def test_a_row_that_is_only_called_total_stays_in():
+    firms = DATA[NUMBERS].abs()[:12].rename(index={11: "Total"})
+    firms.iloc[-1] = firms.max()
+    assert fw.pca(firms).rows.active.all()
+
+
+def test_a_measure_that_adds_up_others_stays_in_unless_it_is_called_a_total():
+    parts = DATA[NUMBERS].abs()
+    assert fw.pca(parts.assign(length=parts.sum(axis=1))).variables.active.all()
+    assert_same_axes(fw.pca(parts.assign(Total=parts.sum(axis=1))), fw.pca(parts))
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (4, 3), (6, 2), (12, 4), (20, 20), (200, 6)])
+@pytest.mark.parametrize("mean", [2, 8, 60])
+def test_chance_makes_no_totals(shape, mean):
+    random = np.random.default_rng([*shape, mean])
+    for _ in range(25):
+        margins = np.outer(*(random.gamma(2, 0.5, size) for size in shape))
+        analysis = fw.ca(pd.DataFrame(random.poisson(mean * margins) + np.eye(*shape) + 1))
+        assert analysis.rows.active.all()
+        assert analysis.columns.active.all()
+
+
+def test_marks_out_of_ten_are_answers_like_the_others():
+    data = DATA[WORDS].assign(mark=np.arange(SIZE) % 11, agree=np.arange(SIZE) // 3 % 5 + 1)
+    expected = fw.mca(data.astype(str))
+    assert_same_axes(fw.mca(data), expected)
+    explorer = fw.explore(data)
+    assert_same_axes(explorer.analysis, expected)
+    explorer.close()
+
+
+def test_a_number_that_mca_leaves_aside_points_to_the_keyword():
+    data = DATA[WORDS].assign(mark=np.arange(SIZE) % 21, agree=np.arange(SIZE) % 5)
+    assert "categorical=" in said(fw.mca(data))
+
+
+def test_a_variable_with_too_many_categories_is_refused_not_taken_for_a_key():
+    towns = pd.DataFrame({"town": np.arange(9000) % 1500, "sex": np.arange(9000) % 7 % 2})
+    with pytest.raises(fw.DataError, match=r"town.*1,500"):
+        fw.mca("x" + towns.astype(str))
+
+
+def test_a_separate_analysis_has_only_its_own_columns():
+    groups = fw.datasets.wine_groups()
+    separate = fw.mfa(fw.datasets.wine(), groups).separate("rest")
+    assert list(separate.roles) == groups["rest"]
