@@ -6,7 +6,7 @@ from functools import cache
 from inspect import Parameter, signature
 from typing import Any
 
-from facto_widgets.tables.calls import FUNCTIONS, Call
+from facto_widgets.tables.calls import FUNCTIONS, Call, literal
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,18 @@ class Specification:
     def get(self, option: str) -> Any:
         parameter = _parameters(self.method).get(option)
         return self.options.get(option, parameter.default if parameter else None)
+
+    def agrees(self, other: "Specification", option: str) -> bool:
+        first, second = self.get(option), other.get(option)
+        return first is second or literal(first) == literal(second)
+
+    def fits_as(self, other: "Specification") -> bool:
+        """Whether both give the same analysis, whichever way its axes face."""
+        return (
+            self.method == other.method
+            and Call.same(self.part, other.part)
+            and all(self.agrees(other, option) for option in {*self.options, *other.options})
+        )
 
     def with_options(self, **changes: Any) -> "Specification":
         options = {**self.options, **changes}

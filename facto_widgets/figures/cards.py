@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.engine.arrays import Floats, largest, ratio
 from facto_widgets.figures.look import Look
 from facto_widgets.interpret.characterize import Description
@@ -72,10 +73,12 @@ def signed_bars(
     count: int = TERMS_SHOWN,
     total: str | None = None,
     extra: tuple[list[str], Callable[[Any], list[str]]] | None = None,
+    span: tuple[float, float] | None = None,
 ) -> Element:
     """The largest values. With `total`, the others and the sum follow.
 
-    `extra` adds columns of text: their titles, and what gives them for a label.
+    `extra` adds columns of text: their titles, and what gives them for a label. `span` is the
+    scale, for values that have one of their own.
     """
     numbers, (titles, texts_of) = values.to_numpy(), extra or ([], lambda _: [])
     best = largest(np.abs(numbers), count)
@@ -90,7 +93,7 @@ def signed_bars(
             )
         )
     lines += [(total, numbers.sum(), blank)] if total else []
-    low, high = min(0, *(line[1] for line in lines)), max(0, *(line[1] for line in lines))
+    span = span or (min(0, *(line[1] for line in lines)), max(0, *(line[1] for line in lines)))
     body = (
         tag(
             "tr.fw-sum" if total and k == len(lines) - 1 else "tr",
@@ -99,12 +102,30 @@ def signed_bars(
             tag("td", say.number(value, spec)),
             tag(
                 "td.fw-track",
-                bar(0, value, (low, high), "high" if value > 0 else "low"),
+                bar(0, value, span, "high" if value > 0 else "low"),
             ),
         )
         for k, (name, value, texts) in enumerate(lines)
     )
     return _table(["", *titles, "", ""] if titles else [], body)
+
+
+def contributors(cloud: Cloud, s: int, say: Speaker, count: int) -> Element:
+    """The points that make an axis. Each bar is a contribution, on the point's side."""
+    percents = cloud.contributions_on([s])[:, 0]
+    best = largest(percents, count)
+    shares = np.copysign(percents[best], cloud.positions[best, s])
+    labels, span = cloud.labels_at(best), (min(0, *shares), max(0, *shares))
+    body = (
+        tag(
+            "tr",
+            tag("th", say.label(labels[k]), title=say.label(labels[k])),
+            tag("td", say.number(abs(shares[k]), ".1%")),
+            tag("td.fw-track", bar(0, shares[k], span, "high" if shares[k] > 0 else "low")),
+        )
+        for k in np.argsort(-shares, kind="stable")
+    )
+    return _table([], body)
 
 
 def profile(columns: "pd.Index[Any]", own: Floats, mean: Floats, say: Speaker) -> Element:

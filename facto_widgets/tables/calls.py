@@ -56,6 +56,10 @@ class Call:
     def then(self, method: str, *arguments: Any, **keywords: Any) -> "Call":
         return Call(method, arguments, keywords, on=self, is_method=True)
 
+    @staticmethod
+    def same(first: "Call | None", second: "Call | None") -> bool:
+        return first is second or bool(first and second and first.source("") == second.source(""))
+
     def run(self, table: Any) -> Any:
         first = self.on.run(table) if self.on else table
         arguments = [each.run(table) if isinstance(each, Call) else each for each in self.arguments]

@@ -37,9 +37,7 @@ READERS: dict[str, Callable[[State], Any]] = {
     "active": lambda state: roles.listed_columns(state, "active"),
     "supplementary": lambda state: roles.listed_columns(state, "supplementary"),
     "supplementary_rows": lambda state: state.analysis.table.name_rows(roles.rows_aside(state)),
-    "supplementary_groups": lambda state: grouping.Leaves.of(
-        state.specification, state.analysis
-    ).named("supplementary"),
+    "supplementary_groups": lambda state: grouping.shown(state).named("supplementary"),
     "color_by": lambda state: state.look.color_by,
     "selection": recoding.selected_rows,
     "axis_names": lambda state: dict(state.look.axis_names),

@@ -25,9 +25,7 @@ class Board(Part):
 
     def render(self) -> Element:
         specification, table, say = self.state.specification, self.analysis.table, self.say
-        leaves = self.remember(
-            "leaves", lambda: grouping.Leaves.of(specification, self.analysis), self.analysis
-        )
+        leaves = self.remember("leaves", lambda: grouping.shown(self.state), self.analysis)
         has_columns = specification.accepts("supplementary")
         grouped = {column for group in leaves.groups.values() for column in group.columns}
         loose = [c for c in table.columns if c not in grouped] if has_columns else []

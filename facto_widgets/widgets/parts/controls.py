@@ -8,11 +8,31 @@ from facto_widgets.widgets.panel import Handler
 
 
 def button(
-    text: Content, on_click: Handler, tip: str, enabled: bool = True, **attributes: Any
+    text: Content,
+    on_click: Handler,
+    tip: str,
+    enabled: bool = True,
+    repeats: bool = False,
+    **attributes: Any,
 ) -> Element:
+    """Unless it `repeats`, a double click does its work once."""
+    handler = on_click if repeats else _once(on_click)
     return tag(
-        "button.fw-button", text, on_click=on_click, title=tip, disabled=not enabled, **attributes
+        "button.fw-button", text, on_click=handler, title=tip, disabled=not enabled, **attributes
     )
+
+
+def _once(handler: Handler) -> Handler:
+    """Every redraw makes new handlers: only a click on an outdated picture finds one spent."""
+    spent = False
+
+    def handle(value: Any) -> Any:
+        nonlocal spent
+        result = None if spent else handler(value)
+        spent = True
+        return result
+
+    return handle
 
 
 def icon(

@@ -36,7 +36,12 @@ class GroupList(Part):
                 )
                 if specification.accepts("balance")
                 else None,
-                button(say("ui.new_group"), self.do(grouping.create), say("ui.new_group_tip"))
+                button(
+                    say("ui.new_group"),
+                    self.do(grouping.create),
+                    say("ui.new_group_tip"),
+                    repeats=True,
+                )
                 if editable
                 else None,
             ),
@@ -46,7 +51,8 @@ class GroupList(Part):
         say, role, name = self.say, leaves.role(path), self.say.label(path[-1])
         columns = list(leaves.groups[path].columns) if path in leaves.groups else []
         is_open = path in self.opened and bool(columns)
-        toggled = "supplementary" if role == "active" else "active"
+        possible = grouping.possible_roles(self.state.specification, path)
+        toggled = next((each for each in possible if each != role), role)
         return tag(
             f"div.fw-group.fw-{role}",
             tag(
@@ -66,14 +72,18 @@ class GroupList(Part):
                     tag("span.fw-count", str(len(columns)))
                     if editable and path in leaves.groups
                     else None,
-                    on_click=self.do(grouping.set_role, path, toggled),
+                    on_click=self.do_to_group(grouping.set_role, path, toggled),
                     title=f"{name}\n{say(f'ui.make_{toggled}_tip')}",
                 ),
                 (
                     icon(
                         each,
-                        say(f"ui.make_{each}", name=name),
-                        self.do(grouping.set_role, path, each),
+                        say(
+                            f"ui.make_{each}" if each in possible else f"ui.layer_not_{each}",
+                            name=name,
+                        ),
+                        self.do_to_group(grouping.set_role, path, each),
+                        each in possible,
                         aria_pressed="true" if each == role else "false",
                     )
                     for each in roles.ROLES
@@ -90,6 +100,6 @@ class GroupList(Part):
         kind, item = self.chips.dragged(token)
         if kind == "column":
             self.opened.add(path)
-            self.do(grouping.move_columns, [item], path)(None)
+            self.do(grouping.move_columns, path, [item])(None)
         elif item != path:
-            self.do(grouping.relocate, item, (*path, item[-1]))(None)
+            self.do(grouping.nest, item, path)(None)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.tree import Path
 from facto_widgets.figures.look import Look
 from facto_widgets.text import Speaker
 from facto_widgets.widgets.panel import Handler
@@ -64,6 +65,19 @@ class Part:
     def do_with(self, edit: Callable[..., Settings], *arguments: Any) -> Handler:
         """The same, with the event's value as the last argument."""
         return lambda value: self.do(edit, *arguments, value)(None)
+
+    def do_to_group(
+        self, edit: Callable[..., Settings], path: Path, *arguments: Any, with_value: bool = False
+    ) -> Handler:
+        """The group may have been renamed by the time the event arrives, but keeps its colour."""
+        slot = self.look.group_slots[path]
+
+        def follow(state: State, value: Any) -> Settings:
+            paths = [now for now, held in state.look.group_slots.items() if held == slot]
+            given = (*arguments, value) if with_value else arguments
+            return edit(state, paths[0], *given) if paths else state.settings
+
+        return self.do_with(follow)
 
     def showing(self, option: str) -> Handler:
         return lambda value: self.do(showing.show, **{option: value})(None)

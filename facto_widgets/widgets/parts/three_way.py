@@ -1,6 +1,7 @@
 """The controls of a three-way table: which analysis, and which variable plays which role."""
 
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from facto_widgets.analysis.methods.three_way import ANALYSES
@@ -9,7 +10,7 @@ from facto_widgets.tables.table import Table
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import select
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import choosing, grouping
+from facto_widgets.widgets.state import causes, choosing, grouping
 
 SIDES = ("rows", "columns", "layers")
 
@@ -21,10 +22,10 @@ class ThreeWayControls(Part):
             "cube", lambda: grouping.cube_of(self.state.specification, self.analysis), self.analysis
         )
         rows, columns, layers = names = cube.names
-        parts: dict[tuple[Any, ...], str] = {(name,): say(f"ui.{name}") for name in ANALYSES}
-        parts |= {("summed", layer): say("ui.based_on", layer=layer) for layer in cube.levels[2]}
-        for pair in ((rows, columns), (rows, layers), (columns, layers)):
-            parts["margin", *pair] = say("ui.margin", rows=pair[0], columns=pair[1])
+        offered: list[tuple[Any, ...]] = [(name,) for name in ANALYSES]
+        offered += [("summed", layer) for layer in cube.levels[2]]
+        offered += [("margin", *pair) for pair in combinations(names, 2)]
+        parts = {x: say.label(causes.name_of_part(Call(x[0], x[1:]))) for x in offered}
         current = (part.name, *part.arguments) if part else ("summed",)
         question = (
             "ui.based_on_question"

@@ -40,12 +40,12 @@ def restore(state: State, settings: Settings) -> State:
 
 
 def advance(state: State, settings: Settings) -> State:
+    """The state itself, if the settings ask for nothing new."""
     old, wanted = state.specification, settings.specification
-    refit = settings.steps != state.settings.steps or (
-        (wanted.method, wanted.part) != (old.method, old.part) or wanted.options is not old.options
-    )
-    if refit:
+    if settings.steps != state.settings.steps or not wanted.fits_as(old):
         return _refitted(state, settings)
+    if wanted.flipped == old.flipped and settings.shows_as(state.settings):
+        return state
     analysis = state.analysis
     if turned := wanted.flipped ^ old.flipped:
         analysis = analysis.flip(*turned)

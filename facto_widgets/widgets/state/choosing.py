@@ -119,8 +119,14 @@ def suggest(source: Source, named: Collection[Label] = ()) -> tuple[Settings, li
         return Settings(steps, Specification(method)), [Message("news.why_mfa"), *reasons]
     if _holds_distances(table):
         return Settings(steps, Specification("pcoa")), [Message("news.why_pcoa"), *reasons]
+    counts = crossing.long_counts(table, True)
+    if counts is not None and counts not in named:
+        variables.remove(counts)
+        reasons.append(Message("news.counts", amount=Message("word.quoted", text=counts)))
     method, why = _method_for(table, variables)
-    specification = Specification(method)
+    specification = Specification(method).with_options(
+        counts=None if counts in variables else counts
+    )
     specification = roles.written(specification, table, roles.usual_roles(specification, table))
     return Settings(steps, specification), [why, *reasons]
 

@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from facto_widgets.analysis.roles import Reader
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.keys import words
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.table import Label, Table, remembered
 from facto_widgets.widgets.state import roles
 from facto_widgets.widgets.state.snapshot import Settings, State
 
@@ -53,6 +54,7 @@ def variables(state: State) -> list[Label]:
     found = [
         c for c in table.columns if reader.kind(c) == "categorical" and not reader.held_back(c)
     ]
+    found = [c for c in found if c in reader.declared or c != long_counts(table)]
     return sorted(found, key=lambda column: same and state.analysis.roles.get(column) != "active")
 
 
@@ -69,15 +71,27 @@ def amounts(state: State) -> dict[str, Any]:
     """The weights or counts in use or, failing them, the counts of a table in long form."""
     if chosen := {name: x for name, x in row_options(state).items() if name in AMOUNTS}:
         return chosen
-    table, categorical = state.source.table(uncrossed(state)), variables(state)
-    numbers = [column for column in table.columns_of("numeric") if column not in categorical]
-    if len(numbers) != 1 or not categorical or not could_be_counts(table, numbers):
-        return {}
-    # An age is a whole number too. Counts say so, or come once for each cell of a grid.
-    cells = math.prod(len(table.answers(column).levels) for column in categorical)
-    codes = np.column_stack([table.answers(column).codes for column in categorical])
-    grid = len(table) <= cells <= 2 * len(table) and len(np.unique(codes, axis=0)) == len(table)
-    return {"counts": numbers[0]} if grid or _COUNT.fullmatch(words(numbers[0])) else {}
+    column = long_counts(state.source.table(uncrossed(state)))
+    return {} if column is None else {"counts": column}
+
+
+@remembered
+def long_counts(table: Table, named_only: bool = False) -> Label:
+    """The column of counts of a table that has one row for each combination of categories.
+
+    An age is a whole number too: counts say so, or fill most of a grid.
+    """
+    reader = Reader.of(table, None)
+    numbers, sides = (
+        [column for column in table.columns_of(kind) if not reader.held_back(column)]
+        for kind in ("numeric", "categorical")
+    )
+    if len(numbers) != 1 or len(sides) < 2 or not could_be_counts(table, numbers):
+        return None
+    cells = math.prod(len(table.answers(column).levels) for column in sides)
+    likely = _COUNT.fullmatch(words(numbers[0])) or (not named_only and cells <= 2 * len(table))
+    distinct = likely and len(table) <= cells and not table.frame.duplicated(sides).any()
+    return numbers[0] if distinct else None
 
 
 def _counted_rows(state: State) -> tuple[Call, ...]:

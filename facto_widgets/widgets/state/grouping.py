@@ -13,6 +13,9 @@ from facto_widgets.tables.table import Label, Labels, as_list
 from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state.snapshot import Settings, State
 
+ROLES = ("active", "supplementary", "out")
+STYLES = {"scaled": (True, False), "unscaled": (False, False), "frequencies": (True, True)}
+
 
 def _options(specification: Specification) -> tuple[str, str]:
     """The keywords that hold the active and the supplementary groups."""
@@ -54,8 +57,7 @@ class Leaves:
         own = group_roles(tree, *map(specification.get, _options(specification))) if tree else {}
         groups = {path: group for path, group in walk(tree) if isinstance(group, Group)}
         lineages = {path: [own[path[: k + 1]] for k in range(len(path))] for path in groups}
-        order = ["active", "supplementary", "out"]
-        return cls(groups, {path: max(roles, key=order.index) for path, roles in lineages.items()})
+        return cls(groups, {path: max(roles, key=ROLES.index) for path, roles in lineages.items()})
 
     @property
     def paths(self) -> list[Path]:
@@ -108,10 +110,35 @@ class Leaves:
             )
 
 
-def leaf_roles(specification: Specification, analysis: Analysis) -> dict[Label, str]:
-    return {
-        group_label(path): role for path, role in Leaves.of(specification, analysis).roles.items()
-    }
+def possible_roles(specification: Specification, path: Path) -> tuple[str, ...]:
+    """Not every analysis of a three-way table has a place for every role of a layer."""
+    part = specification.part if specification.accepts("layers") else None
+    match (part.name, *part.arguments) if part else None:
+        case ("within",) | ("margin", _, _):
+            return "active", "out"
+        case "summed", base:
+            return ("active",) if path == (base,) else ("supplementary", "out")
+    return ROLES
+
+
+def shown(state: State) -> Leaves:
+    """The groups, with the roles that the analysis on screen gives them."""
+    leaves = _open(state)
+    for path, role in leaves.roles.items():
+        if role not in (possible := possible_roles(state.specification, path)):
+            leaves.roles[path] = possible[0 if role == "active" else -1]
+    return leaves
+
+
+def style_of(group: Group) -> str:
+    return "frequencies" if group.frequencies else "scaled" if group.scale else "unscaled"
+
+
+def _given(specification: Specification, paths: list[Path], role: str) -> dict[Path, str]:
+    for path in paths:
+        if role not in possible_roles(specification, path):
+            raise DataError(f"ui.layer_not_{role}", name=group_label(path))
+    return dict.fromkeys(paths, role)
 
 
 def _open(state: State, path: Path = ()) -> Leaves:
@@ -127,7 +154,13 @@ def _saved(state: State, leaves: Leaves) -> Settings:
 
 def set_role(state: State, path: Path, role: str) -> Settings:
     leaves = _open(state, path)
-    leaves.roles |= dict.fromkeys(leaves.under(path), role)
+    leaves.roles |= _given(state.specification, leaves.under(path), role)
+    if "active" not in leaves.roles.values():  # a base layer builds the axes whatever its role
+        leaves.roles |= {
+            p: "active"
+            for p, x in shown(state).roles.items()
+            if x == "active" and p not in leaves.under(path)
+        }
     return _saved(state, leaves)
 
 
@@ -140,7 +173,8 @@ def with_supplementary(
     leaves.roles = {
         p: "active" if role == "supplementary" else role for p, role in leaves.roles.items()
     }
-    leaves.roles |= {leaf: "supplementary" for path in paths for leaf in leaves.under(path)}
+    chosen = [leaf for path in paths for leaf in leaves.under(path)]
+    leaves.roles |= _given(specification, chosen, "supplementary")
     return leaves.written(specification) if leaves.groups else specification
 
 
@@ -163,7 +197,7 @@ def assign_columns(
     return leaves.written(specification).with_options(supplementary=kept + added)
 
 
-def move_columns(state: State, columns: list[Label], path: Path) -> Settings:
+def move_columns(state: State, path: Path, columns: list[Label]) -> Settings:
     leaves = _open(state, path)
     if path not in leaves.groups:
         raise DataError("ui.holds_groups", group=group_label(path))
@@ -192,7 +226,7 @@ def delete(state: State, path: Path) -> Settings:
     return _saved(state, leaves)
 
 
-def relocate(state: State, path: Path, target: Path) -> Settings:
+def _relocate(state: State, path: Path, target: Path) -> Settings:
     """Rename a group, or move it under another, which must then hold no columns of its own."""
     leaves, parent = _open(state, path), target[:-1]
     if target == path:
@@ -213,7 +247,15 @@ def relocate(state: State, path: Path, target: Path) -> Settings:
     return settings.with_look(group_slots=moved(state.look.group_slots))
 
 
-def restyle(state: State, path: Path, scale: bool, frequencies: bool) -> Settings:
-    leaves = _open(state, path)
+def rename(state: State, path: Path, name: str) -> Settings:
+    return _relocate(state, path, (*path[:-1], name.strip()))
+
+
+def nest(state: State, path: Path, parent: Path) -> Settings:
+    return _relocate(state, path, (*parent, path[-1]))
+
+
+def restyle(state: State, path: Path, style: str) -> Settings:
+    leaves, (scale, frequencies) = _open(state, path), STYLES[style]
     leaves.groups[path] = replace(leaves.groups[path], scale=scale, frequencies=frequencies)
     return _saved(state, leaves)

@@ -1,14 +1,12 @@
 """One line on what a refit changed."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from facto_widgets.engine.arrays import Floats
-from facto_widgets.tables.table import as_list
 from facto_widgets.text import Message
-from facto_widgets.widgets.state import grouping
+from facto_widgets.widgets.state import causes
 from facto_widgets.widgets.state.snapshot import State
 
 UNMOVED = 1e-9
@@ -27,47 +25,11 @@ def of_refit(
 ) -> tuple[Message, ...]:
     """`links` holds the absolute correlations of the old axes with the new ones."""
     fresh = [note for note in after.notes if note not in before.notes]
-    return (*_causes(before, after), *_effects(before, after, links, heirs), *decisions(fresh))
-
-
-def _causes(before: State, after: State) -> Iterator[Message]:
-    old, new = before.specification, after.specification
-    if old.method == new.method and old.part != new.part:
-        yield Message("news.part")
-    elif old.method != new.method:
-        yield Message("news.method", method=Message(f"method.{after.analysis.method}_short"))
-        if len(after.analysis.groups) == 1:
-            yield Message("news.one_group")
-    elif len(after.settings.steps) > len(before.settings.steps):
-        yield Message(
-            f"news.{after.settings.steps[-1].name}",
-            name=(*after.settings.steps[-1].arguments, "")[0],
-        )
-    else:
-        by_group = list(
-            _moves(
-                "groups",
-                grouping.leaf_roles(old, before.analysis),
-                grouping.leaf_roles(new, after.analysis),
-                False,
-            )
-        )
-        yield from by_group or _moves("columns", before.analysis.roles, after.analysis.roles, True)
-        rows = [dict.fromkeys(as_list(each.get("supplementary_rows"))) for each in (old, new)]
-        for role, (had, has) in {"supplementary": rows, "active": rows[::-1]}.items():
-            if moved := [row for row in has if row not in had]:
-                yield Message(f"news.rows_{role}", names=moved)
-        if old.get("balance") != new.get("balance"):
-            yield Message("news.balanced" if new.get("balance") else "news.unbalanced")
-
-
-def _moves(
-    kind: str, old: dict[Any, str], new: dict[Any, str], absent_is_out: bool
-) -> Iterator[Message]:
-    names = [name for name in old | new if absent_is_out or (name in old and name in new)]
-    for role in ("active", "supplementary", "out"):
-        if moved := [n for n in names if new.get(n, "out") == role != old.get(n, "out")]:
-            yield Message(f"news.{kind}_{role}", names=moved)
+    return (
+        *causes.of_change(before, after),
+        *_effects(before, after, links, heirs),
+        *decisions(fresh),
+    )
 
 
 def _effects(

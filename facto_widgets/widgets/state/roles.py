@@ -14,7 +14,7 @@ from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state import grouping
 from facto_widgets.widgets.state.snapshot import Settings, State
 
-ROLES = ("active", "supplementary", "out")
+ROLES = grouping.ROLES
 
 
 def reader_of(specification: Specification, table: Table) -> Reader:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.roles import HELD_BACK, Reader, weight_columns
 from facto_widgets.analysis.specification import Specification
@@ -44,6 +46,13 @@ class Settings:
     cut: Cut | None = None
     views: tuple[str, ...] = ()
     tab: str = "axes"
+
+    def shows_as(self, other: "Settings") -> bool:
+        rest = (self.cut, self.views, self.tab) == (other.cut, other.views, other.tab)
+        pairs = ((getattr(self.look, f.name), getattr(other.look, f.name)) for f in fields(Look))
+        return rest and all(
+            np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b for a, b in pairs
+        )
 
     def with_look(self, **changes: Any) -> "Settings":
         return replace(self, look=replace(self.look, **changes))

@@ -37,7 +37,7 @@ class Store(Host):
             state = self.state
             for edit in edits:
                 state = advance(state, edit(state))
-            if undoable:
+            if undoable and state is not self.state:
                 self.past, self.future = [*self.past[-HISTORY:], self.state.settings], []
             self.state, self.refusal = state, None
 

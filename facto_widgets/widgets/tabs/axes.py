@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from facto_widgets.figures.cards import signed_bars
-from facto_widgets.figures.sheets import eigenvalue_sheet, number_spec
+from facto_widgets.engine.arrays import Floats
+from facto_widgets.figures.cards import contributors, signed_bars
+from facto_widgets.figures.sheets import eigenvalue_sheet
 from facto_widgets.figures.views import bars
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, text_field
@@ -47,44 +48,48 @@ class AxesTab(Tab):
                     say("ui.name_axis_tip"),
                     say("ui.name_axis"),
                 ),
-                button(say("ui.flip"), self.do(showing.flip, axis), say("ui.flip_tip")),
+                button(
+                    say("ui.flip"), self.do(showing.flip, axis), say("ui.flip_tip"), repeats=True
+                ),
             ),
             self._ties(axis - 1),
         )
 
     def _ties(self, s: int) -> list[Content]:
-        analysis, say = self.analysis, self.say
-        shown = {
-            "variables": ("correlation", analysis.variables.cosines, ".2f"),
-            "categories": ("v_test", analysis.categories.scores, ".1f"),
-            "columns": (
-                "coordinate",
-                analysis.columns.positions,
-                number_spec(analysis.columns.positions),
-            ),
-        }
-        if not any(len(values) for _, values, _ in shown.values()):
-            shown = {
-                "rows": (
-                    "coordinate",
-                    analysis.rows.positions,
-                    number_spec(analysis.rows.positions),
-                )
-            }
-        return [
-            [
-                tag(
-                    "h5",
-                    f"{say(f'term.{cloud}')} · {say(f'term.{measure}')}",
-                    title=say(f"term.{measure}_tip"),
-                ),
-                signed_bars(
-                    pd.Series(np.asarray(values[:, s]), analysis.cloud(cloud).index),
-                    say,
-                    spec,
-                    count=TIED,
-                ),
-            ]
-            for cloud, (measure, values, spec) in shown.items()
-            if len(values)
+        analysis = self.analysis
+        variables, categories = analysis.variables, analysis.categories
+        ties = [
+            self._ranked("variables", "correlation", variables.cosines[:, s], ".2f", (-1, 1)),
+            self._ranked("categories", "v_test", categories.scores[:, s], ".1f"),
         ]
+        # Counts and distances have no variables to speak for their rows.
+        if len(analysis.columns) or not any(ties):
+            return [self._contributors("columns", s), self._contributors("rows", s), *ties]
+        return ties
+
+    def _heading(self, cloud: str, measure: str) -> Element:
+        say = self.say
+        text = f"{say(f'term.{cloud}')} · {say(f'term.{measure}')}"
+        return tag("h5", text, title=say(f"term.{measure}_tip"))
+
+    def _ranked(
+        self,
+        cloud: str,
+        measure: str,
+        values: Floats,
+        spec: str,
+        span: tuple[float, float] | None = None,
+    ) -> Content:
+        if not np.isfinite(values).any():
+            return None
+        labelled = pd.Series(values, self.analysis.cloud(cloud).index).dropna()
+        return [
+            self._heading(cloud, measure),
+            signed_bars(labelled, self.say, spec, TIED, span=span),
+        ]
+
+    def _contributors(self, name: str, s: int) -> Content:
+        cloud = self.analysis.cloud(name)
+        if not cloud.is_active.any():
+            return None
+        return [self._heading(name, "contribution"), contributors(cloud, s, self.say, TIED)]

@@ -9,6 +9,7 @@ from facto_widgets.figures.sheets import cloud_sheet
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.panel import Handler
 from facto_widgets.widgets.parts.controls import (
     button,
     checkbox,
@@ -20,10 +21,10 @@ from facto_widgets.widgets.parts.controls import (
     text_field,
 )
 from facto_widgets.widgets.state import choosing, grouping
+from facto_widgets.widgets.state.snapshot import Settings, State
 from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs.tab import Tab
 
-STYLES = {"scaled": (True, False), "unscaled": (False, False), "frequencies": (True, True)}
 MOST_TICKS = 300
 
 
@@ -123,7 +124,14 @@ class GroupsTab(Tab):
             tag(
                 "section.fw-card",
                 (self._line(leaves, path) for path in leaves.paths),
-                row(button(say("ui.new_group"), self.do(grouping.create), say("ui.new_group_tip"))),
+                row(
+                    button(
+                        say("ui.new_group"),
+                        self.do(grouping.create),
+                        say("ui.new_group_tip"),
+                        repeats=True,
+                    )
+                ),
             ),
         )
 
@@ -138,11 +146,18 @@ class GroupsTab(Tab):
         moved = set(columns)
         self.ticked = [column for column in self.ticked if column not in moved] + columns * ticked
 
-    def _receive(self, path: Path, _: object) -> None:
-        self.do(grouping.move_columns, [c for c in self.ticked if c in self.analysis.table], path)(
-            None
-        )
-        self.ticked = []
+    def _receive(self, state: State, path: Path) -> Settings:
+        ticked = [column for column in self.ticked if column in state.analysis.table]
+        return grouping.move_columns(state, path, ticked)
+
+    def _move_here(self, path: Path) -> Handler:
+        move = self.do_to_group(self._receive, path)
+
+        def handle(event: object) -> None:
+            move(event)
+            self.ticked = []
+
+        return handle
 
     def _line(self, leaves: grouping.Leaves, path: Path) -> Element:
         say, group = self.say, leaves.groups.get(path)
@@ -156,19 +171,18 @@ class GroupsTab(Tab):
         }
         own: list[Content] = []
         if group:
-            style = "frequencies" if group.frequencies else "scaled" if group.scale else "unscaled"
-            styles = {name: say(f"ui.{name}") for name in STYLES}
+            styles = {name: say(f"ui.{name}") for name in grouping.STYLES}
             own = [
                 button(
                     say("ui.move_here"),
-                    partial(self._receive, path),
+                    self._move_here(path),
                     say("ui.move_here_tip"),
                     bool(self.ticked),
                 ),
                 select(
                     styles,
-                    style,
-                    lambda name: self.do(grouping.restyle, path, *STYLES[name])(None),
+                    grouping.style_of(group),
+                    self.do_to_group(grouping.restyle, path, with_value=True),
                     say("ui.style_tip"),
                 ),
             ]
@@ -177,18 +191,22 @@ class GroupsTab(Tab):
             swatch(class_color(self.look.group_slots[path])),
             text_field(
                 say.label(path[-1]),
-                lambda name: self.do(grouping.relocate, path, (*path[:-1], name.strip()))(None),
+                self.do_to_group(grouping.rename, path, with_value=True),
                 say("ui.rename_group_tip"),
             ),
             own,
             select(
                 parents,
                 path[:-1],
-                lambda host: self.do(grouping.relocate, path, (*host, path[-1]))(None),
+                self.do_to_group(grouping.nest, path, with_value=True),
                 say("ui.nest_tip"),
             )
             if hosts
             else None,
-            icon("out", say("ui.delete_group", name=path[-1]), self.do(grouping.delete, path)),
+            icon(
+                "out",
+                say("ui.delete_group", name=path[-1]),
+                self.do_to_group(grouping.delete, path),
+            ),
             style=f"margin-left:{16 * (len(path) - 1)}px",
         )
