@@ -59,7 +59,7 @@ def test_sample_weights_count_as_repeated_rows():
 
 def test_rows_are_never_dropped_silently():
     gappy = TABLE[NUMBERS].mask(TABLE[NUMBERS] == TABLE.iloc[0, 0])
-    with pytest.raises(fw.DataError, match="1 incomplete row"):
+    with pytest.raises(fw.DataError, match=r"r0.*drops incomplete rows"):
         FactorTransformer(options={"missing": "drop"}).fit_transform(gappy)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio
+from facto_widgets.engine.arrays import Floats, Ints, Mask, ReadOnlyArrays, ratio, read_only
 from facto_widgets.engine.decomposition import NULL
 
 Space = Literal["plane", "circle", "square"]
@@ -21,7 +21,7 @@ def by_axis(values: Floats, index: "pd.Index[Any]") -> pd.DataFrame:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Cloud:
+class Cloud(ReadOnlyArrays):
     """Active and supplementary points. Every table is a fresh copy, which is yours to change."""
 
     space: Space
@@ -50,11 +50,11 @@ class Cloud:
 
     @cached_property
     def is_active(self) -> Mask:
-        return self.weights > 0
+        return read_only(self.weights > 0)
 
     @cached_property
     def squared_distances(self) -> Floats:
-        return self.measure()
+        return read_only(self.measure())
 
     @property
     def mean_contribution(self) -> float:
@@ -134,6 +134,8 @@ class Barycentres(Cloud):
     shares: Floats
     means: Floats
     """The barycentres of their rows. In MCA the coordinates are these over √λ."""
+    squares: Floats
+    """The squared weights of their individuals, added up."""
     scores: Floats
 
     def labels_at(self, positions: Ints) -> list[Any]:

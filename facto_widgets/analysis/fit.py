@@ -9,7 +9,7 @@ import numpy as np
 from facto_widgets.analysis.codings import Numbers
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.tree import Block, Node, triplet_of
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, read_only
 from facto_widgets.engine.decomposition import Decomposition, Triplet
 from facto_widgets.engine.matrix import Matrix, Rows
 from facto_widgets.tables.table import Label
@@ -61,7 +61,7 @@ class Fit:
     @cached_property
     def factors(self) -> Floats:
         """The rows' coordinates."""
-        return self.triplet.table @ self.projector()
+        return read_only(self.triplet.table @ self.projector())
 
     def factors_on(self, n_axes: int) -> Floats:
         """The rows' coordinates on more or fewer axes than the tables hold."""
@@ -101,7 +101,7 @@ class Fit:
     @cached_property
     def space(self) -> Triplet:
         """The narrower of two tables that give the same distances between active rows."""
-        if not self.triplet.is_wide:
+        if not self.triplet.is_wide or self.triplet.table.has_gaps:
             return self.triplet
         count = len(self.all_eigenvalues)
         return Triplet(Matrix.of(self.factors_on(count)), self.sample.weights, np.ones(count))

@@ -13,7 +13,7 @@ from facto_widgets.analysis.codings import Categories
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.tree import Node, Path, group_label
-from facto_widgets.engine.arrays import Floats, correlations, ratio
+from facto_widgets.engine.arrays import Floats, correlations, ratio, read_only
 from facto_widgets.engine.decomposition import Triplet
 from facto_widgets.engine.matrix import Rows
 from facto_widgets.tables.table import Label, flat_index
@@ -164,7 +164,7 @@ class Groups(Cloud):
         points = np.zeros((len(coded.labels), len(self.active_members), fit.n_axes))
         for position in range(points.shape[1] if coded.labels else 0):
             points[:, position] = coded.covariances(self._partial_factors[:, position])
-        return points
+        return read_only(points)
 
     @property
     def correlations(self) -> pd.DataFrame:
@@ -258,18 +258,27 @@ def by_group(values: Floats, points: "pd.Index[Any]", groups: "pd.Index[Any]") -
     )
 
 
+def _partial_cosines(fit: Fit, member: Member) -> Floats:
+    """From the columns' coordinates, so that a group with gaps is judged on the rows present."""
+    covariances = sum(
+        projector.T @ fit.column_coordinates(block)
+        for block, projector in member.separate.block_projectors()
+    )
+    return np.clip(covariances / np.sqrt(member.separate.eigenvalues)[:, None], -1, 1)
+
+
 def partial_axes(fit: Fit, groups: Groups) -> Directions:
     """The factors of the separate analyses, as variables of the global one."""
     sources = [
-        (m.label, m.node.path, m.separate.factors, m.separate.eigenvalues * m.node.weight * weight)
-        for m, weight in zip(groups.members, groups.weights, strict=True)
+        (m.label, m.node.path, _partial_cosines(fit, m), m.separate.eigenvalues * m.node.weight * w)
+        for m, w in zip(groups.members, groups.weights, strict=True)
     ]
-    sources += [(name, (name,), f, np.zeros(f.shape[1])) for name, f in fit.other_factors.items()]
-    cosines = np.vstack(
-        [np.empty((0, fit.n_axes))]
-        + [correlations(factors, fit.factors, fit.sample.weights) for _, _, factors, _ in sources]
-    )
-    lines = [(name, axis + 1, path) for name, path, f, _ in sources for axis in range(f.shape[1])]
+    sources += [
+        (name, (name,), correlations(f, fit.factors, fit.sample.weights), np.zeros(f.shape[1]))
+        for name, f in fit.other_factors.items()
+    ]
+    cosines = np.vstack([np.empty((0, fit.n_axes)), *(own for _, _, own, _ in sources)])
+    lines = [(name, axis + 1, path) for name, path, own, _ in sources for axis in range(len(own))]
     levels = [flat_index(line[level] for line in lines) for level in (0, 1)]
     return Directions(
         "circle",

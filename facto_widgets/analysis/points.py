@@ -13,7 +13,8 @@ from facto_widgets.analysis.codings import Categories, Coding, Counts, Numbers
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.tree import Block
-from facto_widgets.engine.arrays import Floats, ratio, v_tests
+from facto_widgets.engine.arrays import Floats, ratio
+from facto_widgets.engine.inference import v_tests
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.table import Label, flat_index
 
@@ -118,6 +119,12 @@ def categories(fit: Fit) -> Barycentres:
     coded = CodedColumns.of(fit, Categories)
     shares, standard = coded.each(lambda block: block.coding.shares), coded.coordinates
     means = standard * np.sqrt(fit.eigenvalues)
+    by_row = fit.sample.squares
+    ones = Matrix.of(np.ones((len(by_row), 1)))
+    # A category's column is y / p − 1.
+    squares = shares * (
+        coded.each(lambda b: b.matrix.covariances(ones, by_row)[:, 0]) + by_row.sum()
+    )
     dilated = fit.root.method == "mca"
     levels = [flat_index(label[level] for label in coded.labels) for level in (0, 1)]
     return Barycentres(
@@ -132,7 +139,8 @@ def categories(fit: Fit) -> Barycentres:
         labels=coded.labels,
         shares=shares,
         means=means,
-        scores=v_tests(standard, shares[:, None], fit.sample.size),
+        squares=squares,
+        scores=v_tests(standard, shares[:, None], squares[:, None], by_row.sum()),
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Floats, Ints, Mask
+from facto_widgets.engine.arrays import Floats, Ints, Mask, ReadOnlyArrays, read_only
 from facto_widgets.tables.crossing import Weights, read_amounts
 from facto_widgets.tables.design import find_obstacle, is_whole
 from facto_widgets.tables.table import Label, Labels, Table, as_list
@@ -42,7 +42,7 @@ class RowOptions:
 
 
 @dataclass(frozen=True)
-class Sample:
+class Sample(ReadOnlyArrays):
     table: Table
     """The rows that are kept."""
     positions: Ints
@@ -62,7 +62,7 @@ class Sample:
 
     @cached_property
     def active(self) -> Mask:
-        return self.weights > 0
+        return read_only(self.weights > 0)
 
     @property
     def index(self) -> "pd.Index[Any]":
@@ -73,7 +73,7 @@ class Sample:
         """The key of the sentence that says why nothing can be tested, if that is so."""
         if self.margin:
             return find_obstacle(self.table, self.active, self.margin)
-        if self.counted and not is_whole(self.weights * self.size).all():
+        if self.repeats_rows and not is_whole(self.weights * self.size).all():
             return "inference.fractional_counts"
         return None
 
@@ -86,8 +86,22 @@ class Sample:
         if self.obstacle:
             raise DataError(self.obstacle)
 
+    @property
+    def repeats_rows(self) -> bool:
+        """Whether each row stands for individuals who all have its values.
+
+        A row of a table of counts does not: its label and its measurements are one observation.
+        """
+        return self.counted and not self.margin
+
+    @cached_property
+    def squares(self) -> Floats:
+        """For each row, its individuals' squared weights, added up; NaN if nothing is testable."""
+        squares = self.weights / self.size if self.repeats_rows else self.weights**2
+        return read_only(squares if self.testable else np.full_like(squares, np.nan))
+
     def for_new_rows(self, table: Table, needed: dict[str, list[Label]] | None = None) -> "Sample":
-        """Other rows, all supplementary, sifted as these were.
+        """Other rows, all supplementary. One that the analysis would have dropped is refused.
 
         A group's separate analysis gives the columns that it has `needed`, by kind.
         """
@@ -97,11 +111,13 @@ class Sample:
         columns = [column for own in needed.values() for column in own]
         if absent := [column for column in columns if column not in table]:
             raise DataError("error.absent_columns", columns=absent)
-        kept = np.flatnonzero(_complete_rows(table, needed, self.treatments, []))
-        if not len(kept):
-            gaps = list(table.gaps_in(columns))
-            raise DataError("error.no_complete_row", columns=gaps)
-        table, nothing = table.take(kept), np.zeros(len(kept))
+        complete = _complete_rows(table, needed, self.treatments, [])
+        if not complete.any():
+            raise DataError("error.no_complete_row", columns=list(table.gaps_in(columns)))
+        if not complete.all():
+            rows, gaps = table.name_rows(np.flatnonzero(~complete)), list(table.gaps_in(columns))
+            raise DataError("inference.incomplete_new_rows", rows=rows, columns=gaps)
+        kept, nothing = np.arange(len(table)), np.zeros(len(table))
         masses = nothing
         if margin:
             masses = read_counts(table, margin).sum(axis=1) / self.size
@@ -161,20 +177,30 @@ def draw_sample(
 def _complete_rows(
     table: Table, columns: dict[str, list[Label]], treatments: dict[str, str], notes: list[Message]
 ) -> Mask:
-    kept = np.ones(len(table), bool)
+    kept, treated = np.ones(len(table), bool), []
+    dropped: dict[Label, Ints] = {}
     for kind, labels in columns.items():
         gaps = table.gaps_in(labels)
         if not gaps:
             continue
-        counts = [Message("word.count_of", name=c, count=len(rows)) for c, rows in gaps.items()]
         treatment = treatments.get("categorical" if kind == "categorical" else "numeric")
         if treatment == "drop":
-            incomplete = np.unique(np.concatenate(list(gaps.values())))
-            kept[incomplete] = False
-            notes.append(Message("note.gaps_drop", count=len(incomplete), gaps=counts))
+            kept[np.concatenate(list(gaps.values()))] = False
+            dropped |= gaps
         elif treatment is None or kind == "counts":
             first = table.row_label(next(iter(gaps.values()))[0])
-            raise DataError(f"error.{kind}_gaps", gaps=counts, row=first)
+            raise DataError(f"error.{kind}_gaps", gaps=_count_gaps(gaps), row=first)
         else:
-            notes.append(Message(f"note.gaps_{treatment}", gaps=counts))
+            treated.append((treatment, gaps))
+    if dropped:
+        count = int(np.count_nonzero(~kept))
+        notes.append(Message("note.gaps_drop", count=count, gaps=_count_gaps(dropped)))
+    for treatment, gaps in treated:
+        if left := _count_gaps({column: rows[kept[rows]] for column, rows in gaps.items()}):
+            notes.append(Message(f"note.gaps_{treatment}", gaps=left))
     return kept
+
+
+def _count_gaps(gaps: dict[Label, Ints]) -> list[Message]:
+    counts = {column: len(rows) for column, rows in gaps.items() if len(rows)}
+    return [Message("word.count_of", name=name, count=count) for name, count in counts.items()]

@@ -9,7 +9,7 @@ import numpy as np
 
 from facto_widgets.analysis.codings import Coding
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, ReadOnlyArrays
 from facto_widgets.engine.decomposition import Decomposition, Triplet, decompose
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
@@ -63,7 +63,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Block:
+class Block(ReadOnlyArrays):
     """Coded columns, with the weights that they have in one analysis."""
 
     path: Path

@@ -1,7 +1,7 @@
 """Array types, and the weighted statistics that every layer needs."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +10,27 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 
+Array = TypeVar("Array", bound=NDArray[Any])
+
 CACHE_CELLS = 65_536
+
+
+def read_only(values: Array) -> Array:
+    values.flags.writeable = False
+    return values
+
+
+class ReadOnlyArrays:
+    """For a frozen dataclass that shares its arrays: writing to one would change other results."""
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                read_only(value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
 
 
 def slabs(length: int, width: int) -> Iterator[slice]:
@@ -51,12 +71,6 @@ def correlations(first: Floats, second: Floats, weights: Floats) -> Floats:
         return ratio(centred, np.sqrt(weights @ centred**2))
 
     return (standardised(first) * weights[:, None]).T @ standardised(second)
-
-
-def v_tests(standard_gaps: Floats, shares: Floats, size: float | Floats) -> Floats:
-    """Test values, from (class mean − mean) / deviation and each class's share of the sample."""
-    outside = np.where(shares > 1 - 1e-12, 0, 1 - shares)
-    return standard_gaps * np.sqrt(ratio(shares * np.maximum(size - 1, 0), outside))
 
 
 def largest(values: Floats, count: int, at_least: float = -np.inf) -> Ints:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, ReadOnlyArrays, ratio
 from facto_widgets.engine.matrix import Matrix
 
 # Both are shares of the first eigenvalue.
@@ -27,7 +27,7 @@ class Triplet:
 
 
 @dataclass(frozen=True)
-class Decomposition:
+class Decomposition(ReadOnlyArrays):
     eigenvalues: Floats
     projector: Floats
     """diag(√m) V: the coded table times this gives the rows' coordinates on every axis."""
@@ -44,6 +44,9 @@ def decompose(triplet: Triplet) -> Decomposition:
 def _by_svd(triplet: Triplet) -> tuple[Floats, Floats]:
     scaled = triplet.table.dense() * np.sqrt(triplet.column_weights)
     scaled *= np.sqrt(triplet.row_weights)[:, None]
+    if triplet.table.has_gaps:  # give each column the inertia that its rows present show
+        inertias = triplet.table.variances(triplet.row_weights) * triplet.column_weights
+        scaled *= np.sqrt(ratio(inertias, np.einsum("ij,ij->j", scaled, scaled)))
     vectors, singular_values, _ = np.linalg.svd(scaled.T, full_matrices=False)
     return singular_values**2, vectors
 
@@ -55,7 +58,7 @@ def _by_cross_product(triplet: Triplet) -> tuple[Floats, Floats]:
     eigenvalues, vectors = np.linalg.eigh(product)
     eigenvalues, vectors = eigenvalues[::-1], vectors[:, ::-1]
     reliable = int(np.count_nonzero(eigenvalues > RELIABLE * eigenvalues[0]))
-    if reliable >= min(table.max_rank, int(np.count_nonzero(roots))):
+    if table.has_gaps or reliable >= min(table.max_rank, int(np.count_nonzero(roots))):
         return eigenvalues[:reliable], vectors[:, :reliable]
     blurred = vectors[:, reliable:]
     remainder = (table @ (roots[:, None] * blurred)) * np.sqrt(triplet.row_weights)[:, None]

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from facto_widgets.engine.arrays import Floats, Ints, class_sums, slabs
+from facto_widgets.engine.arrays import Floats, Ints, Mask, class_sums, ratio, slabs
 
 Rows = Ints | slice
 LARGEST_BUNDLE = 256
@@ -40,6 +40,16 @@ class Dense:
 
     def take(self, rows: Rows) -> "Dense":
         return Dense(self.values[rows], self.constraints)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Incomplete(Dense):
+    """Columns with gaps, which hold 0. Their variances and correlations use the rows present."""
+
+    present: Mask
+
+    def take(self, rows: Rows) -> "Incomplete":
+        return Incomplete(self.values[rows], present=self.present[rows])
 
 
 @dataclass(frozen=True)
@@ -112,6 +122,10 @@ class Matrix:
     def max_rank(self) -> int:
         return sum(part.max_rank for part in self.parts)
 
+    @property
+    def has_gaps(self) -> bool:
+        return any(isinstance(part, Incomplete) for part in self.parts)
+
     def _spans(self) -> Iterator[tuple[Part, slice]]:
         start = 0
         for part in self.parts:
@@ -141,11 +155,7 @@ class Matrix:
 
     def variances(self, row_weights: Floats) -> Floats:
         """Each column's weighted sum of squares."""
-        by_part = []
-        for part in self.parts:
-            weights = part.gather(row_weights[:, None])[:, 0]
-            by_part.append(np.einsum("ij,ij,i->j", part.values, part.values, weights))
-        return np.concatenate(by_part)
+        return np.concatenate([_variances(part, row_weights) for part in self.parts])
 
     def class_sums(self, codes: Ints, n_classes: int, row_weights: Floats) -> Floats:
         """Each column's weighted sum in each class of rows."""
@@ -171,7 +181,45 @@ class Matrix:
         return result
 
 
+def _variances(part: Part, weights: Floats) -> Floats:
+    by_line = part.gather(weights[:, None])[:, 0]
+    squares: Floats = np.einsum("ij,ij,i->j", part.values, part.values, by_line)
+    if not isinstance(part, Incomplete):
+        return squares
+    masses = weights @ part.present
+    return np.maximum(ratio(squares, masses) - ratio(weights @ part.values, masses) ** 2, 0)
+
+
+def _powers(part: Part) -> list[Part]:
+    """Its values to the powers 0, 1 and 2, with 0 in the gaps."""
+    values = part.values
+    ones = 1.0 * part.present if isinstance(part, Incomplete) else np.ones_like(values)
+    if isinstance(part, Lookup):
+        return [Lookup(x, part.codes, part.max_rank) for x in (ones, values, values**2)]
+    return [Dense(x) for x in (ones, values, values**2)]
+
+
+def _pairwise_product(left: Part, right: Part, weights: Floats) -> Floats:
+    """Each pair's correlation on the rows that have both, times the two columns' deviations."""
+    x, y = _powers(left), _powers(right)
+    masses = _product(x[0], y[0], weights)
+
+    def mean(a: int, b: int) -> Floats:
+        return ratio(_product(x[a], y[b], weights), masses)
+
+    def deviation(means: Floats, squares: Floats) -> Floats:
+        variances = squares - means**2
+        return np.sqrt(np.where(variances > 1e-12 * squares, variances, 0))
+
+    x_means, y_means = mean(1, 0), mean(0, 1)
+    spreads = deviation(x_means, mean(2, 0)) * deviation(y_means, mean(0, 2))
+    deviations = (np.sqrt(_variances(part, weights)) for part in (left, right))
+    return ratio(mean(1, 1) - x_means * y_means, spreads) * np.outer(*deviations)
+
+
 def _product(left: Part, right: Part, weights: Floats) -> Floats:
+    if isinstance(left, Incomplete) or isinstance(right, Incomplete):
+        return _pairwise_product(left, right, weights)
     if isinstance(left, Lookup) and isinstance(right, Lookup):
         shape = len(left.values), len(right.values)
         crossed = np.bincount(left.pair_codes(right), weights, shape[0] * shape[1])

@@ -9,6 +9,7 @@ import numpy as np
 from facto_widgets.analysis.codings import Categories
 from facto_widgets.analysis.fit import Trail
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, class_means
 from facto_widgets.figures import palette
 from facto_widgets.figures.colouring import Classes
@@ -33,23 +34,19 @@ def unit_circle(steps: int = 48) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def _ellipse(centre: Floats, offsets: Floats, weights: Floats | None = None) -> Floats | None:
-    """With weights, the concentration ellipse; without, the one that holds 95% of the offsets."""
-    offsets = offsets[~np.isnan(offsets).any(axis=1)]
-    if len(offsets) < SMALLEST_CLASS:
+def _ellipse(centre: Floats, shape: Floats | None) -> Floats | None:
+    """The outline of d′ shape⁻¹ d = 1."""
+    if shape is None:
         return None
-    shares = np.full(len(offsets), 1 / len(offsets)) if weights is None else weights / weights.sum()
-    variances, directions = np.linalg.eigh((offsets.T * shares) @ offsets)
+    variances, directions = np.linalg.eigh(shape)
     if variances[1] <= 1e-20 * (centre @ centre):
         return None
     variances = np.maximum(variances, 1e-9 * variances[1])
-    radius = float(CONCENTRATION_RADIUS)
-    if weights is None:
-        radius = (
-            np.quantile(((offsets @ directions) ** 2 / variances).sum(axis=1), resampling.LEVEL)
-            ** 0.5
-        )
-    return np.asarray(centre + (unit_circle() * radius * np.sqrt(variances)) @ directions.T)
+    return np.asarray(centre + (unit_circle() * np.sqrt(variances)) @ directions.T)
+
+
+def _concentration(offsets: Floats, weights: Floats) -> Floats:
+    return np.asarray(CONCENTRATION_RADIUS**2 * (offsets.T * weights / weights.sum()) @ offsets)
 
 
 def _hull(points: Floats) -> Floats | None:
@@ -68,26 +65,26 @@ def add_outlines(drawing: Drawing, name: str, points: Floats, classes: Classes) 
     kind = look.ellipses
     if kind is None or drawing.flat or count > MOST_CLASSES:
         return
-    if kind == "confidence" and name != "rows":  # only rows are resampled
+    sample = drawing.analysis.fit.sample
+    if kind == "confidence" and name != "rows":  # only rows are a sample
         kind = "concentration"
+    if kind == "confidence" and sample.obstacle:
+        drawing.notes.append(look.say(sample.obstacle))
+        return
     centres = class_means(classes.codes, count, points, cloud.weights)
-    if kind == "confidence":
-        shifts = resampling.class_replicates(
-            drawing.analysis.fit.sample, points, classes.codes, count
-        )
     outlines, skipped = {}, []
     for code in range(count):
         members = np.flatnonzero((classes.codes == code) & cloud.is_active)
+        own, weights = points[members], cloud.weights[members]
         if len(members) < SMALLEST_CLASS:
             outline = None
         elif kind == "hulls":
-            outline = _hull(points[members])
+            outline = _hull(own)
         elif kind == "confidence":
-            outline = _ellipse(centres[code], shifts[:, code])
+            shape = inference.mean_region(own, weights, sample.squares[members])
+            outline = _ellipse(centres[code], shape)
         else:
-            outline = _ellipse(
-                centres[code], points[members] - centres[code], cloud.weights[members]
-            )
+            outline = _ellipse(centres[code], _concentration(own - centres[code], weights))
         if outline is not None:
             outlines[code] = outline
             drawing.include(outline)
@@ -126,6 +123,10 @@ def add_regions(drawing: Drawing, name: str, scale: Floats | float = 1.0) -> Non
     look, analysis = drawing.look, drawing.analysis
     if not look.regions or drawing.flat or name not in drawing.clouds:
         return
+    if obstacle := analysis.fit.sample.obstacle:
+        if look.say(obstacle) not in drawing.notes:
+            drawing.notes.append(look.say(obstacle))
+        return
     if (drawn := replicates(analysis).get(name)) is None:
         return
     points, colors = drawing.clouds[name], drawing.colouring.of(name).paint.colors
@@ -134,7 +135,11 @@ def add_regions(drawing: Drawing, name: str, scale: Floats | float = 1.0) -> Non
     offsets = (drawn[:, shown[:MOST_REGIONS]] * scale)[..., look.dimensions] - points[
         shown[:MOST_REGIONS]
     ]
-    outlines = {k: _ellipse(points[k], offsets[:, j]) for j, k in enumerate(shown[:MOST_REGIONS])}
+    sizes = resampling.point_sizes(analysis, name)
+    outlines = {
+        k: _ellipse(points[k], inference.replicate_region(offsets[:, j], sizes[k]))
+        for j, k in enumerate(shown[:MOST_REGIONS])
+    }
     kept = {k: outline for k, outline in outlines.items() if outline is not None}
     drawing.include(np.array(list(kept.values())))
     drawing.under.append(

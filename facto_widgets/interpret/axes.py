@@ -1,14 +1,17 @@
 """The variables and categories most tied to an axis."""
 
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.engine.arrays import Floats
-from facto_widgets.engine.hypergeometric import normal_p_values
-from facto_widgets.text import Message, Speaker
+from facto_widgets.engine.inference import SIGNIFICANCE, normal_p_values
+from facto_widgets.interpret.significance import correlation_p_values, ratio_p_values
+from facto_widgets.tables.checks import checked
+from facto_widgets.text import DataError, Message, Speaker
 from facto_widgets.text.markup import plain_table, tag
 
 
@@ -44,8 +47,13 @@ class AxisDescription:
         return tag("div", title, tables, (tag("p", note) for note in self.notes))._repr_html_()
 
 
-def describe_axis(analysis: Analysis, axis: int, *, threshold: float = 0.05) -> AxisDescription:
+@checked
+def describe_axis(
+    analysis: Analysis, axis: int, *, threshold: float = SIGNIFICANCE
+) -> AxisDescription:
     """What is tied to an axis with a probability of at most `threshold`.
+
+    Where nothing can be tested, as with shares, every line is given, with no probability.
 
     >>> import facto_widgets as fw
     >>> pca = fw.pca(fw.datasets.temperatures(), supplementary="mean")
@@ -53,16 +61,22 @@ def describe_axis(analysis: Analysis, axis: int, *, threshold: float = 0.05) -> 
     'mean'
     """
     check_analysis(analysis)
-    s, size = analysis.check_axis(axis) - 1, analysis.fit.sample.size
+    if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
+        raise DataError("inference.not_a_probability", value=repr(threshold))
+    s, sample = analysis.check_axis(axis) - 1, analysis.fit.sample
     numeric, categories, links = analysis.variables, analysis.categories, analysis.links
     correlations, scores = numeric.cosines[:, s], categories.scores[:, s]
     categorical = slice(len(numeric), None)
-    ratios, ranks = links.positions[categorical, s], np.round(links.squared_distances[categorical])
-    untestable = links.index[categorical][ranks >= size - 1].tolist()
+    ratios, of_ratios = links.positions[categorical, s], ratio_p_values(analysis, s)
+    notes = []
+    if sample.obstacle:
+        notes.append(Message(sample.obstacle))
+    elif untestable := links.index[categorical][np.isnan(of_ratios)].tolist():
+        notes.append(Message("note.untestable", columns=untestable))
 
     def table(index: "pd.Index", active: np.ndarray, **figures: Floats) -> pd.DataFrame:
         frame = pd.DataFrame(figures | {"active": active}, index)
-        if "p_value" in figures:
+        if "p_value" in figures and sample.testable:
             frame = frame[frame["p_value"] <= threshold]
         return frame.sort_values(next(iter(figures)), ascending=False, kind="stable")
 
@@ -73,13 +87,13 @@ def describe_axis(analysis: Analysis, axis: int, *, threshold: float = 0.05) -> 
             numeric.index,
             numeric.is_active,
             correlation=correlations,
-            p_value=_f_test(correlations**2, 1, size),
+            p_value=correlation_p_values(analysis, s),
         ),
         table(
             links.index[categorical],
             links.is_active[categorical],
             eta2=ratios,
-            p_value=_f_test(ratios, ranks, size),
+            p_value=of_ratios,
         ),
         table(
             categories.index,
@@ -94,13 +108,5 @@ def describe_axis(analysis: Analysis, axis: int, *, threshold: float = 0.05) -> 
             coordinate=columns.positions[:, s],
             contribution=columns.contributions_on([s])[:, 0],
         ),
-        (Message("note.untestable", columns=untestable),) if untestable else (),
+        tuple(notes),
     )
-
-
-def _f_test(explained: Floats, rank: Floats | int, size: float) -> Floats:
-    """The probability of so high a share of explained variance; NaN with no residual freedom."""
-    from scipy.special import betainc
-
-    residual = np.where(size - 1 - rank > 0, size - 1 - rank, np.nan)
-    return np.asarray(betainc(residual / 2, rank / 2, np.clip(1 - explained, 0, 1)))

@@ -11,23 +11,17 @@ from facto_widgets.analysis.inertia import read_classes
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.roles import Reader, choose_roles, weight_columns
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample, read_counts
-from facto_widgets.engine.arrays import (
-    Floats,
-    Ints,
-    class_masses,
-    class_sums,
-    ratio,
-    slabs,
-    v_tests,
-)
-from facto_widgets.engine.hypergeometric import log_p_values, normal_p_values, normal_scores
+from facto_widgets.engine import inference
+from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_sums, ratio, slabs
+from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import Weights, codes_with_gaps
-from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
-from facto_widgets.text import Speaker
+from facto_widgets.tables.design import cell_squares, find_obstacle
+from facto_widgets.tables.limits import MAX_DESCRIBED
+from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
+from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import plain_table, tag
 
 SHOWN_LINES = 12
-MID_P, DOUBLED_TAIL = 1, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +38,9 @@ class Description:
     def _repr_html_(self) -> str:
         say = Speaker()
         tables = [t for t in (self.numeric, self.categories, self.frequencies) if len(t)]
-        strongest = [t.iloc[np.sort(np.argsort(-t["v_test"].abs())[:SHOWN_LINES])] for t in tables]
+        strongest = [
+            t.iloc[np.sort(np.argsort(-t["v_test"].abs().to_numpy())[:SHOWN_LINES])] for t in tables
+        ]
         shown = (
             plain_table(
                 ["", *table.columns],
@@ -58,6 +54,7 @@ class Description:
         return tag("div", shown)._repr_html_()
 
 
+@checked
 def characterize(
     data: Data | Analysis,
     by: Any,
@@ -77,11 +74,16 @@ def characterize(
     ('F', 'feminine', 'feminine')
     """
     own = [] if isinstance(by, pd.Series) else [by]
+    weighted = weights is not None or counts is not None
     if isinstance(data, Analysis):
+        if weighted or as_list(categorical) or as_list(frequencies):
+            raise DataError("inference.analysis_has_its_own")
         codes, classes = read_classes(data.table, by)
         return describe_rows(data, codes[data.fit.sample.positions], classes, without=own)
     reader = Reader.of(Table.of(data), categorical)
     table, counted = reader.table, reader.table.find_columns(frequencies)
+    if counted and weighted:
+        raise DataError("error.weights_with_frequencies")
     codes, classes = read_classes(table, by)
     reserved = [*own, *counted, *weight_columns(table, weights, counts)]
     others = set(table.columns) - set(reserved)
@@ -106,7 +108,7 @@ def describe_rows(
         kinds[block.coding.kind] |= {
             c: None for c in block.coding.columns if c not in (without or [])
         }
-    margin = analysis.fit.sample.active_columns.get("counts")
+    margin = analysis.fit.sample.margin
     numeric, categorical, counted = (list(kinds[x.kind]) for x in (Numbers, Categories, Counts))
     return describe(analysis.fit.sample, codes, classes, numeric, categorical, counted, margin)
 
@@ -121,6 +123,9 @@ def describe(
     margin: list[Label] | None = None,
 ) -> Description:
     count, table = len(classes), sample.table
+    width = len(numeric) + len(counted) + sum(len(table.answers(c).levels) for c in categorical)
+    if count * width > MAX_DESCRIBED:
+        raise DataError("inference.too_many_lines", classes=count, width=width, limit=MAX_DESCRIBED)
     held = np.flatnonzero(np.bincount(codes, sample.weights, count))
 
     def tidy(figures: dict[str, Floats], **levels: list[Label]) -> pd.DataFrame:
@@ -133,37 +138,22 @@ def describe(
             {k: np.broadcast_to(v, shape)[lines, items] for k, v in figures.items()}, index
         )
 
-    crossed: list[Floats] = [np.empty((count, 0))]
-    variables, levels = [], []
-    for column in categorical:
-        answers, names = codes_with_gaps(table, column)
-        cells = class_masses(codes * len(names) + answers, sample.weights, count * len(names))
-        cells = cells.reshape(count, -1) * sample.size
-        present = np.flatnonzero(cells.any(axis=0))
-        crossed.append(cells[:, present])
-        variables += [column] * len(present)
-        levels += [names[level] for level in present]
-    sizes = np.bincount(codes, sample.weights, count) * sample.size
-
-    def totals(columns: list[Label]) -> Floats:
-        values = np.nan_to_num(read_counts(table, columns)) * sample.active[:, None]
-        return class_sums(codes, count, values)
-
-    frequencies = totals(counted)
-    class_totals = (totals(margin) if margin else frequencies).sum(axis=1)
+    figures, variables, levels = _categories(sample, codes, count, categorical)
     return Description(
         tidy(_means(sample, codes, count, numeric), variable=numeric),
-        tidy(_shares(np.hstack(crossed), sizes, MID_P), variable=variables, category=levels),
-        tidy(_shares(frequencies, class_totals, DOUBLED_TAIL), column=counted),
+        tidy(figures, variable=variables, category=levels),
+        tidy(_frequencies(sample, codes, count, counted, margin or counted), column=counted),
     )
 
 
 def _means(sample: Sample, codes: Ints, count: int, columns: list[Label]) -> dict[str, Floats]:
-    sums = np.empty((3, count, len(columns)))
+    sums, squares = np.empty((3, count, len(columns))), np.empty((count, len(columns)))
     means = np.empty(len(columns))
     for slab in slabs(len(columns), len(codes)):
         values = sample.table.numbers(columns[slab])
-        weights = ~np.isnan(values) * sample.weights[:, None]
+        present = ~np.isnan(values)
+        weights = present * sample.weights[:, None]
+        squares[:, slab] = class_sums(codes, count, present * sample.squares[:, None])
         values = np.nan_to_num(values, copy=False)
         means[slab] = ratio((weights * values).sum(axis=0), weights.sum(axis=0))
         values -= means[slab]
@@ -175,11 +165,12 @@ def _means(sample: Sample, codes: Ints, count: int, columns: list[Label]) -> dic
     deviations = np.sqrt(np.maximum(ratio(wholes[2], wholes[0]) - residue**2, 0))
     constant = deviations <= 1e-15 * np.abs(means)
     standard = ratio(gaps - residue, np.where(constant, 0, deviations))
-    scores = v_tests(standard, ratio(masses, wholes[0]), sample.size * wholes[0])
+    squares *= ratio(1, wholes[0] ** 2)
+    scores = inference.v_tests(standard, ratio(masses, wholes[0]), squares, squares.sum(axis=0))
     absent = np.where(masses > 0, 0, np.nan)
     return {
         "v_test": scores,
-        "p_value": normal_p_values(scores),
+        "p_value": inference.normal_p_values(scores),
         "class_mean": means + gaps + absent,
         "overall_mean": means + residue,
         "class_deviation": np.sqrt(np.maximum(ratio(sums[2], masses) - gaps**2, 0)) + absent,
@@ -187,14 +178,71 @@ def _means(sample: Sample, codes: Ints, count: int, columns: list[Label]) -> dic
     }
 
 
-def _shares(cells: Floats, sizes: Floats, own_share: float) -> dict[str, Floats]:
-    total, margins = float(sizes.sum()), cells.sum(axis=0)
-    log_p = log_p_values(cells, sizes[:, None], np.minimum(margins, total), total, own_share)
-    in_class, overall = 100 * ratio(cells, sizes[:, None]), 100 * ratio(margins, total)
+def _categories(
+    sample: Sample, codes: Ints, count: int, columns: list[Label]
+) -> tuple[dict[str, Floats], list[Label], list[Label]]:
+    """The figures, with the variable and the category of each."""
+    by_row = sample.weights, sample.squares
+    crossed: list[Floats] = [np.empty((2, count, 0))]
+    variables, levels = [], []
+    for column in columns:
+        answers, names = codes_with_gaps(sample.table, column)
+        pairs = codes * len(names) + answers
+        sums = np.reshape(
+            [class_masses(pairs, x, count * len(names)) for x in by_row], (2, count, -1)
+        )
+        present = np.flatnonzero(sums[0].any(axis=0))
+        crossed.append(sums[:, :, present])
+        variables += [column] * len(present)
+        levels += [names[level] for level in present]
+    cells, squares = (
+        _with_margins(own, class_masses(codes, x, count)[:, None])
+        for own, x in zip(np.concatenate(crossed, axis=2), by_row, strict=True)
+    )
+    return (
+        _shares(cells, *inference.share_tests(cells, squares, inference.MID_P)),
+        variables,
+        levels,
+    )
+
+
+def _frequencies(
+    sample: Sample, codes: Ints, count: int, columns: list[Label], margin: list[Label]
+) -> dict[str, Floats]:
+    """A class's size is its total over the `margin`, on the rows where the column has no gap."""
+    table, nothing = sample.table, np.empty((4, count, 0))
+    if not columns:
+        return _shares(nothing, nothing[0], nothing[0])
+    counts, inside = read_counts(table, columns), set(margin)
+    is_inside = np.array([column in inside for column in columns])
+    present = ~np.isnan(counts) & sample.active[:, None]
+    complete = sample.active & present[:, is_inside].all(axis=1)
+    present &= complete[:, None]
+
+    def sums(values: Floats) -> tuple[Floats, Floats]:
+        totals = values[:, is_inside].sum(axis=1, keepdims=True)
+        own, sizes = (class_sums(codes, count, np.where(present, x, 0)) for x in (values, totals))
+        # A supplementary column is no part of the margin that it is compared with.
+        return _with_margins(own, sizes), _with_margins(own, sizes + own * ~is_inside)
+
+    squares = cell_squares(table, columns)
+    if not complete.any() or find_obstacle(table, complete, margin):
+        squares[:] = np.nan
+    shown, tested = sums(counts)
+    return _shares(shown, *inference.share_tests(tested, sums(squares)[1], inference.DOUBLED_TAIL))
+
+
+def _with_margins(cells: Floats, sizes: Floats) -> Floats:
+    """Each cell, above the totals of its class, of its column, and of all."""
+    return np.array(np.broadcast_arrays(cells, sizes, cells.sum(axis=0), sizes.sum(axis=0)))
+
+
+def _shares(tables: Floats, scores: Floats, p_values: Floats) -> dict[str, Floats]:
+    cells, sizes, margins, total = tables
     return {
-        "v_test": normal_scores(log_p, in_class - overall),
-        "p_value": np.exp(log_p),
-        "share_in_class": in_class,
+        "v_test": scores,
+        "p_value": p_values,
+        "share_in_class": 100 * ratio(cells, sizes),
         "class_share": 100 * ratio(cells, margins),
-        "overall_share": overall,
+        "overall_share": 100 * ratio(margins, total),
     }

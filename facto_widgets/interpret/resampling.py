@@ -1,7 +1,7 @@
 """How far an analysis can be trusted. Every draw is seeded."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,20 +11,31 @@ from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample
 from facto_widgets.analysis.tree import Plan, grow
-from facto_widgets.engine.arrays import Floats, Ints, class_sums, ratio
+from facto_widgets.engine import inference
+from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.tables.checks import check_whole, find_level
+from facto_widgets.tables.checks import check_whole, checked, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import Label, Table, flat_index
+from facto_widgets.tables.design import cell_squares
+from facto_widgets.tables.limits import MAX_SHUFFLED
+from facto_widgets.tables.table import Label, Table, as_list, flat_index
 from facto_widgets.text import DataError
 
 Progress = Callable[[float], object]
-LEVEL = 0.95
 REPLICATES = 200
 PERMUTATIONS = 100
+LARGEST_POISSON = 1e9
 MOST_ROWS = 20_000
 """Beyond this, a replicate draws this many rows, and its spread is scaled to the full size."""
-MOST_INDIVIDUALS = 1_000_000
+
+
+def _start(analysis: Analysis, seed: int, progress: Progress | None) -> np.random.Generator:
+    check_analysis(analysis)
+    analysis.fit.sample.check_testable()
+    check_whole("seed", seed, 0)
+    if progress is not None and not callable(progress):
+        raise DataError("inference.not_a_function", value=repr(progress))
+    return np.random.default_rng(seed)
 
 
 def _rounds(count: int, progress: Progress | None) -> Iterator[int]:
@@ -35,6 +46,7 @@ def _rounds(count: int, progress: Progress | None) -> Iterator[int]:
             progress((done + 1) / count)
 
 
+@checked
 def permutation_reference(
     analysis: Analysis,
     *,
@@ -47,20 +59,23 @@ def permutation_reference(
     Counts are drawn under independence. It is a guide and not a rule: after a strong first axis,
     later ones can lie below it and still be worth reading.
     """
-    check_analysis(analysis)
-    fit, random = analysis.fit, np.random.default_rng(seed)
+    random, fit = _start(analysis, seed, progress), analysis.fit
+    if fit.sample.repeats_rows and fit.sample.size > MAX_SHUFFLED:
+        raise DataError("inference.too_many_to_shuffle", count=fit.sample.size, limit=MAX_SHUFFLED)
     for coding in (block.coding for block in fit.root.blocks):
         if coding.kind == "distances" or (isinstance(coding, Counts) and coding.model):
             raise DataError("error.no_permutation")
     plan, values = _active_part(fit.root.plan), []
+    columns = plan.active_columns()
+    independent = _independent_cells(fit.sample, columns.get("counts", []))
     for _ in _rounds(replicates, progress):
         values.append(np.zeros(fit.n_axes))
-        sample = _shuffled(fit.sample, plan.active_columns(), random)
+        sample = _shuffled(fit.sample, columns, independent, random)
         if sample and (root := grow(plan, sample, [])):
             found = root.decomposition.eigenvalues[: fit.n_axes]
             values[-1][: len(found)] = found
     axes = pd.RangeIndex(1, fit.n_axes + 1, name="axis")
-    return pd.Series(np.quantile(values, LEVEL, axis=0), axes, name="reference")
+    return pd.Series(inference.upper_reference(np.array(values)), axes, name="reference")
 
 
 def _active_part(plan: Plan) -> Plan:
@@ -68,15 +83,30 @@ def _active_part(plan: Plan) -> Plan:
     return replace(plan, children=children, active=True)
 
 
+def _independent_cells(sample: Sample, columns: list[Label]) -> tuple[Floats, Floats]:
+    """Under independence, each cell's expected number of individuals, and what one weighs."""
+    if not columns:
+        return np.empty(0), np.empty(0)
+    cells = np.nan_to_num(sample.table.numbers(columns))
+    squares = cell_squares(sample.table, columns)
+    sums, squares = (
+        np.outer(x.sum(axis=1), ratio(x.sum(axis=0), x.sum()))
+        for x in (cells[sample.active], np.where(np.isnan(squares), cells, squares)[sample.active])
+    )
+    return inference.effective_sizes(sums, squares), ratio(squares, sums)
+
+
 def _shuffled(
-    sample: Sample, columns: dict[str, list[Label]], random: np.random.Generator
+    sample: Sample,
+    columns: dict[str, list[Label]],
+    independent: tuple[Floats, Floats],
+    random: np.random.Generator,
 ) -> Sample | None:
     """None if the draw leaves fewer than two rows, as it may with a handful of counts."""
     rows, counted = np.flatnonzero(sample.active), columns.get("counts", [])
     weights = None if counted else pd.Series(sample.weights[rows])
-    if sample.counted and not counted:
-        size = min(max(round(sample.size), len(rows)), MOST_INDIVIDUALS)
-        copies = random.multinomial(size, sample.weights[rows]).astype(np.intp)
+    if sample.repeats_rows and not counted:
+        copies = np.round(sample.size * sample.weights[rows]).astype(np.intp)
         rows, weights = np.repeat(rows, copies), None
     drawn = {
         column: sample.table[column].array.take(random.permutation(rows))
@@ -84,8 +114,7 @@ def _shuffled(
         for column in columns.get(kind, [])
     }
     if counted:
-        totals = np.nansum(sample.table.numbers(counted)[rows], axis=0)
-        cells = random.multinomial(np.ceil(totals).astype(np.int64), sample.weights[rows])
+        cells = (_poisson(independent[0], random) * independent[1]).T
         if np.count_nonzero(cells.any(axis=0)) < 2:
             return None
         drawn |= dict(zip(counted, cells, strict=True))
@@ -95,16 +124,22 @@ def _shuffled(
     return draw_sample(table, columns, RowOptions(weights=weights, missing=treatments), [])
 
 
+def _poisson(means: Floats, random: np.random.Generator) -> Floats:
+    """NumPy's own stops at the largest C long, which has 32 bits under Pyodide."""
+    drawn = np.minimum(means, LARGEST_POISSON)
+    return means + (random.poisson(drawn) - drawn) * np.sqrt(ratio(means, drawn))
+
+
 def _redraws(
-    sample: Sample, replicates: int, seed: int, progress: Progress | None = None
+    sample: Sample, replicates: int, random: np.random.Generator, progress: Progress | None
 ) -> tuple[Iterator[tuple[Ints, Floats]], float]:
     """Resampled rows with their weights, and the factor that scales their spread."""
-    random, active = np.random.default_rng(seed), np.flatnonzero(sample.active)
+    active = np.flatnonzero(sample.active)
     size = min(len(active), MOST_ROWS)
 
     def draws() -> Iterator[tuple[Ints, Floats]]:
         for _ in _rounds(replicates, progress):
-            if sample.counted:
+            if sample.repeats_rows:
                 rows = active
                 weights = 1.0 * random.multinomial(max(round(sample.size), 1), sample.weights[rows])
             else:
@@ -112,23 +147,10 @@ def _redraws(
                 weights = sample.weights[rows]
             yield rows, weights / weights.sum()
 
-    return draws(), 1.0 if sample.counted else (size / len(active)) ** 0.5
+    return draws(), 1.0 if sample.repeats_rows else (size / len(active)) ** 0.5
 
 
-def class_replicates(sample: Sample, points: Floats, codes: Ints, count: int) -> Floats:
-    """Replicates × classes × axes of the barycentres' displacements; NaN where a class is empty."""
-
-    def means(rows: Ints | slice, weights: Floats) -> Floats:
-        masses = np.bincount(codes[rows], weights, count)[:, None]
-        sums = class_sums(codes[rows], count, points[rows] * weights[:, None])
-        return np.where(masses > 0, ratio(sums, masses), np.nan)
-
-    draws, shrink = _redraws(sample, REPLICATES, seed=0)
-    return (
-        np.array([means(*draw) for draw in draws]) - means(slice(None), sample.weights)
-    ) * shrink
-
-
+@checked
 def bootstrap(
     analysis: Analysis,
     *,
@@ -141,14 +163,13 @@ def bootstrap(
     Rows are drawn with replacement, which gives the variables' correlations and the categories'
     coordinates. A table of counts is drawn cell by cell, which gives its rows and columns.
     """
-    check_analysis(analysis)
-    fit = analysis.fit
+    random, fit = _start(analysis, seed, progress), analysis.fit
     if analysis.columns.is_active.any():
-        return _bootstrap_counts(analysis, replicates, seed, progress)
+        return _bootstrap_counts(analysis, replicates, random, progress)
     numeric, categorical = CodedColumns.of(fit, Numbers), CodedColumns.of(fit, Categories)
     shares = analysis.categories.shares[:, None]
     dilation = fit.eigenvalues**-0.5 if analysis.method == "mca" else 1
-    draws, shrink = _redraws(fit.sample, replicates, seed, progress)
+    draws, shrink = _redraws(fit.sample, replicates, random, progress)
     found: dict[str, list[Floats]] = {"variables": [], "categories": []}
     for rows, weights in draws:
         mean = weights @ fit.factors[rows]
@@ -186,69 +207,89 @@ def _moments(
 
 
 def _bootstrap_counts(
-    analysis: Analysis, replicates: int, seed: int, progress: Progress | None
+    analysis: Analysis, replicates: int, random: np.random.Generator, progress: Progress | None
 ) -> dict[str, Floats]:
     """A redrawn profile moves by its change times the other cloud's standard coordinates."""
-    fit, random = analysis.fit, np.random.default_rng(seed)
+    fit = analysis.fit
     rows, columns, roots = analysis.rows, analysis.columns, np.sqrt(fit.eigenvalues)
-    counts = np.nan_to_num(fit.sample.table.numbers(columns.index.tolist()))
+    counts, squares = _cells(analysis)
     pulls = ratio(columns.weights, counts[rows.is_active].sum(axis=0) / fit.sample.size)[:, None]
 
-    def shifts(table: Floats, standard: Floats) -> Floats:
-        totals = table.sum(axis=1, keepdims=True)
-        profiles, sizes = ratio(table, totals), np.maximum(np.round(totals), 1)
-        drawn = random.multinomial(sizes[:, 0].astype(np.int64), profiles * (1 - 1e-12))
-        return np.asarray((drawn / sizes - profiles) @ standard)
-
+    row_draws = _profile_changes(
+        counts[:, columns.is_active], squares[:, columns.is_active], random
+    )
+    column_draws = _profile_changes(counts[rows.is_active].T, squares[rows.is_active].T, random)
+    on_columns = (pulls * columns.positions / roots)[columns.is_active]
+    on_rows = rows.positions[rows.is_active] / roots
     found: dict[str, list[Floats]] = {"rows": [], "columns": []}
     for _ in _rounds(replicates, progress):
-        standard = (pulls * columns.positions / roots)[columns.is_active]
-        found["rows"].append(rows.positions + shifts(counts[:, columns.is_active], standard))
-        standard = rows.positions[rows.is_active] / roots
-        found["columns"].append(columns.positions + shifts(counts[rows.is_active].T, standard))
+        found["rows"].append(rows.positions + next(row_draws) @ on_columns)
+        found["columns"].append(columns.positions + next(column_draws) @ on_rows)
     return {name: np.array(points) for name, points in found.items()}
 
 
-@dataclass(frozen=True)
-class Hotelling:
-    t2: float
-    f: float
-    degrees_of_freedom: tuple[int, float]
-    p_value: float
+def _cells(analysis: Analysis) -> tuple[Floats, Floats]:
+    """The counts and their squares, with 0 in the gaps."""
+    table, columns = analysis.fit.sample.table, analysis.columns.index.tolist()
+    counts = table.numbers(columns)
+    return np.nan_to_num(counts), np.where(np.isnan(counts), 0, cell_squares(table, columns))
 
 
+def _profile_changes(
+    cells: Floats, squares: Floats, random: np.random.Generator
+) -> Iterator[Floats]:
+    """How each row's profile changes, draw after draw; NaN for a row that holds no counts."""
+    known = np.where(np.isnan(squares).any(axis=1, keepdims=True), np.nan, 1)
+    squares = np.nan_to_num(squares)
+    individuals, units = inference.effective_sizes(cells, squares), ratio(squares, cells)
+    totals = individuals.sum(axis=1, keepdims=True)
+    sizes = np.maximum(np.round(totals[:, 0]), 1).astype(np.int64)
+    chances = ratio(individuals, totals) * (1 - 1e-12)
+    profiles = ratio(cells, cells.sum(axis=1, keepdims=True))
+    while True:
+        drawn = random.multinomial(sizes, chances) * units
+        yield (ratio(drawn, drawn.sum(axis=1, keepdims=True)) - profiles) * known
+
+
+def point_sizes(analysis: Analysis, name: str) -> Floats:
+    """The effective number of individuals behind each point of a cloud that `bootstrap` gives."""
+    sample = analysis.fit.sample
+    if name == "categories":
+        return inference.effective_sizes(analysis.categories.shares, analysis.categories.squares)
+    if name == "variables":
+        masses, squares = np.ones((2, len(analysis.variables))) * [[1], [sample.squares.sum()]]
+        for position, column in enumerate(analysis.variables.index):
+            masses[position] -= sample.weights[gaps := sample.table.gaps(column)].sum()
+            squares[position] -= sample.squares[gaps].sum()
+        return inference.effective_sizes(masses, squares)
+    active = analysis.columns.is_active if name == "rows" else analysis.rows.is_active
+    lines = (table if name == "rows" else table.T for table in _cells(analysis))
+    return inference.effective_sizes(*(table[:, active].sum(axis=1) for table in lines))
+
+
+@checked
 def hotelling(
-    analysis: Analysis, variable: Label, first: Label, second: Label, axes: tuple[int, ...] = (1, 2)
-) -> Hotelling:
-    """Hotelling's T² test that two categories of a variable have the same mean on a plane."""
-    from scipy.special import fdtrc
-
+    analysis: Analysis,
+    variable: Label,
+    first: Label,
+    second: Label,
+    axes: int | Iterable[int] = (1, 2),
+) -> inference.Hotelling:
+    """Hotelling's T² test that two categories of a variable have the same mean on these axes."""
     check_analysis(analysis)
-    sample, dimensions = analysis.fit.sample, [analysis.check_axis(axis) - 1 for axis in axes]
-    codes, levels = codes_with_gaps(sample.table, variable)
-    means, sizes, scatter = [], [], np.zeros((len(axes), len(axes)))
-    for level in (first, second):
-        held = codes == find_level(variable, levels, level)
-        counts, points = (
-            sample.weights[held] * sample.size,
-            analysis.rows.positions[held][:, dimensions],
-        )
-        means.append(ratio(counts @ points, counts.sum()))
-        sizes.append(float(counts.sum()))
-        scatter += ((points - means[-1]).T * counts) @ (points - means[-1])
-    freedom, gap = sum(sizes) - len(axes) - 1, means[0] - means[1]
-    if (
-        freedom < 0.5
-        or not all(sizes)
-        or np.linalg.matrix_rank(scatter, 1e-12 * analysis.fit.eigenvalues[0]) < len(axes)
-    ):
-        raise DataError("error.no_hotelling", categories=[first, second])
-    t2 = (
-        sizes[0]
-        * sizes[1]
-        / sum(sizes)
-        * (sum(sizes) - 2)
-        * float(gap @ np.linalg.solve(scatter, gap))
+    sample, dimensions = analysis.fit.sample, [analysis.check_axis(x) - 1 for x in as_list(axes)]
+    sample.check_testable()
+    if not dimensions or len(set(dimensions)) < len(dimensions):
+        raise DataError("inference.distinct_axes")
+    codes, levels = codes_with_gaps(sample.table, sample.table.find_columns([variable])[0])
+    members = [codes == find_level(variable, levels, level) for level in (first, second)]
+    if first == second:
+        raise DataError("inference.distinct_categories")
+    points = analysis.rows.positions[:, dimensions]
+    test = inference.hotelling_test(
+        ((points[held], sample.weights[held], sample.squares[held]) for held in members),
+        tolerance=1e-12 * analysis.fit.eigenvalues[0],
     )
-    f = t2 * freedom / (len(axes) * (sum(sizes) - 2))
-    return Hotelling(t2, f, (len(axes), freedom), float(fdtrc(len(axes), freedom, f)))
+    if test is None:
+        raise DataError("error.no_hotelling", categories=[first, second])
+    return test

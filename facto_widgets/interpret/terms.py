@@ -5,17 +5,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.tree import Block
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, Mask, ratio
+from facto_widgets.tables.checks import checked
 from facto_widgets.tables.table import Label, Table, flat_index
 from facto_widgets.text import check_choice
 
 EXPLAINED = ("rows", "columns", "variables", "categories", "groups")
 
 
+@checked
 def explain(
     analysis: Analysis, point: Label, axis: int = 1, of: str = "rows"
 ) -> "pd.Series[float]":
@@ -50,8 +52,11 @@ def terms(analysis: Analysis, of: str, position: int, s: int) -> "pd.Series[floa
         else analysis.cloud(of).index[position]
     )
     kind = {"categories": "categorical", "variables": "numeric", "columns": "counts"}[of]
-    values, pulls = _coded_column(fit, kind, label), fit.sample.weights * fit.factors[:, s]
-    bearing = fit.sample.active
+    values, bearing = _coded_column(fit, kind, label), fit.sample.active
+    pulls: Floats = fit.sample.weights * fit.factors[:, s]
+    if of == "variables" and not _fills_gaps(fit, label):
+        bearing = bearing & ~np.isnan(fit.sample.table.numbers([label])[:, 0])
+        pulls = _pulls_among(fit, bearing, s)
     if of == "categories":
         # The −1 of y / p − 1 adds up to nothing against a centred factor.
         values = values + 1
@@ -61,8 +66,24 @@ def terms(analysis: Analysis, of: str, position: int, s: int) -> "pd.Series[floa
     return pd.Series((values * pulls)[bearing], fit.sample.index[bearing], name="term")
 
 
+def _pulls_among(fit: Fit, rows: Mask, s: int) -> Floats:
+    """Weights times the factor, once both are standardised again on these rows alone."""
+    weights = fit.sample.weights * rows / fit.sample.weights[rows].sum()
+    centred = fit.factors[:, s] - weights @ fit.factors[:, s]
+    return np.asarray(weights * centred * np.sqrt(ratio(fit.eigenvalues[s], weights @ centred**2)))
+
+
+def _fills_gaps(fit: Fit, label: Label) -> bool:
+    coding = _block_of(fit, "numeric", label).coding
+    return isinstance(coding, Numbers) and coding.fills_gaps
+
+
+def _block_of(fit: Fit, kind: str, label: Label) -> Block:
+    return next(b for b, _ in fit.blocks() if b.coding.kind == kind and label in b.coding.labels)
+
+
 def _coded_column(fit: Fit, kind: str, label: Label) -> Floats:
-    block = next(b for b, _ in fit.blocks() if b.coding.kind == kind and label in b.coding.labels)
+    block = _block_of(fit, kind, label)
     unit = np.zeros((block.matrix.width, 1))
     unit[block.coding.labels.index(label)] = 1
     return (block.matrix @ unit)[:, 0]

@@ -8,7 +8,6 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, class_masses
 from facto_widgets.tables.calls import public
-from facto_widgets.tables.checks import checked
 from facto_widgets.tables.design import (
     BLOCK_LEVELS,
     cell_squares,
@@ -84,7 +83,6 @@ def _check_size(rows: int, *others: int) -> None:
 
 
 @public
-@checked
 def cross(
     data: Data, rows: Labels, columns: Labels, counts: Weights = None, *, weights: Weights = None
 ) -> pd.DataFrame:
@@ -153,7 +151,6 @@ def _with_merged_design(frame: pd.DataFrame, table: Table, merged: Ints, axis: i
 
 
 @public
-@checked
 def merge_rows(data: Data, rows: Labels, name: Label = None) -> pd.DataFrame:
     """Add up rows of a table of counts. A text cell is kept where the rows agree on it."""
     table = Table.of(data)
@@ -174,7 +171,6 @@ def merge_rows(data: Data, rows: Labels, name: Label = None) -> pd.DataFrame:
 
 
 @public
-@checked
 def merge_columns(data: Data, columns: Labels, name: Label = None) -> pd.DataFrame:
     """Add up columns of a table of counts."""
     table = Table.of(data)

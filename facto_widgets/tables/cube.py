@@ -1,26 +1,37 @@
 """Counts by three variables, from long-form counts, records or a mapping of tables."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, ReadOnlyArrays
 from facto_widgets.tables.checks import find_level
-from facto_widgets.tables.crossing import codes_with_gaps, count_cells, read_weights
+from facto_widgets.tables.crossing import Weights, codes_with_gaps, count_cells, read_amounts
+from facto_widgets.tables.design import (
+    cell_squares,
+    find_obstacle,
+    is_weighted,
+    with_design,
+    with_obstacle,
+)
 from facto_widgets.tables.table import Label, Labels, Table, as_list, flat_index
 from facto_widgets.text import DataError
 
 
 @dataclass(frozen=True)
-class Cube:
+class Cube(ReadOnlyArrays):
     counts: Floats
     names: list[Label]
     levels: list[list[Label]]
     ordered: bool
     """Whether the layers have an order, as years do."""
+    squares: Floats | None = None
+    """Under survey weights, each cell's sum of squared weights."""
+    obstacles: tuple[str | None, ...] = ()
+    """For each table that was given, why it cannot be tested."""
 
     def index(self, side: int) -> "pd.Index[Any]":
         return flat_index(self.levels[side], name=self.names[side])
@@ -29,20 +40,31 @@ class Cube:
         name, levels = self.names[side], self.levels[side]
         return sorted({find_level(name, levels, label) for label in as_list(labels)})
 
-    def with_layers(self, layers: list[int]) -> "Cube":
-        levels = [*self.levels[:2], [self.levels[2][layer] for layer in layers]]
-        return replace(self, counts=self.counts[:, :, layers], levels=levels)
+    def table(self, build: Callable[[Floats], pd.DataFrame]) -> pd.DataFrame:
+        """The table that `build` adds up from the counts, with what its tests need to know."""
+        frame = build(self.counts)
+        if obstacle := next(filter(None, self.obstacles), None):
+            return with_obstacle(frame, obstacle)
+        return with_design(frame, None if self.squares is None else build(self.squares).to_numpy())
 
 
-def read_cube(data: Any, rows: Label, columns: Label, layers: Label, counts: Label) -> Cube:
+def read_cube(
+    data: Any, rows: Label, columns: Label, layers: Label, counts: Weights, weights: Weights = None
+) -> Cube:
     names = [rows, columns, layers]
     if isinstance(data, Mapping):
+        if weights is not None or counts is not None:
+            raise DataError("inference.tables_need_no_weights")
         return _with_roles(_stack(data), names)
-    if None in names or len(data.find_columns(names)) < 3:
+    if None in names or len(variables := data.find_columns(names)) < 3:
         raise DataError("error.three_variables")
-    cells = count_cells(data, data.find_columns(names), read_weights(data, counts))
+    amounts = read_amounts(data, weights, counts)
+    cells = count_cells(data, variables, amounts)
+    squares = None if weights is None else count_cells(data, variables, amounts**2)
     levels = [codes_with_gaps(data, name)[1] for name in names]
-    return Cube(cells, names, levels, data.answers(layers).ordered or _is_sequence(levels[2]))
+    return Cube(
+        cells, names, levels, data.answers(layers).ordered or _is_sequence(levels[2]), squares
+    )
 
 
 def _is_sequence(levels: list[Label]) -> bool:
@@ -56,23 +78,35 @@ def _stack(tables: Mapping[Label, Table]) -> Cube:
     if not tables:
         raise DataError("error.needs_mapping")
     first = next(iter(tables.values())).frame
-    layers = []
+    columns, layers, squares, obstacles = first.columns.tolist(), [], [], []
     for name, table in tables.items():
         frame = table.frame
         for own, wanted in ((frame.index, first.index), (frame.columns, first.columns)):
             odd = own.symmetric_difference(wanted, sort=False).append(own[own.duplicated()])
             if len(odd):
                 raise DataError("error.labels_differ", table=name, labels=odd.tolist())
-        cells = table.numbers(first.columns.tolist())[frame.index.get_indexer(first.index)]
+        order = frame.index.get_indexer(first.index)
+        cells = table.numbers(columns)[order]
         if (cells < 0).any():
             row, column = np.argwhere(cells < 0)[0]
             raise DataError(
                 "error.negative_count", row=first.index[row], column=first.columns[column]
             )
         layers.append(np.nan_to_num(cells))
+        filled = Table(frame.fillna(0))
+        squares.append(cell_squares(filled, columns)[order])
+        obstacles.append(find_obstacle(filled, np.ones(len(frame), bool), columns))
     names = [first.index.name or "row", first.columns.name or "column", "layer"]
     levels = [first.index.tolist(), first.columns.tolist(), list(tables)]
-    return Cube(np.stack(layers, axis=2), names, levels, _is_sequence(levels[2]))
+    weighted = any(map(is_weighted, tables.values()))
+    return Cube(
+        np.stack(layers, axis=2),
+        names,
+        levels,
+        _is_sequence(levels[2]),
+        np.stack(squares, axis=2) if weighted else None,
+        tuple(obstacles),
+    )
 
 
 def _with_roles(cube: Cube, roles: list[Label]) -> Cube:
@@ -92,4 +126,6 @@ def _with_roles(cube: Cube, roles: list[Label]) -> Cube:
         [names[side] for side in order],
         levels,
         _is_sequence(levels[2]),
+        None if cube.squares is None else cube.squares.transpose(order),
+        cube.obstacles,
     )

@@ -35,6 +35,12 @@ def with_design(frame: pd.DataFrame, squares: Floats | None = None) -> pd.DataFr
     return frame
 
 
+def with_obstacle(frame: pd.DataFrame, obstacle: str) -> pd.DataFrame:
+    """Record that the table comes from others that could not be tested."""
+    frame.attrs = {OBSTACLE: obstacle}
+    return frame
+
+
 def is_weighted(table: Table) -> bool:
     return WEIGHTED in table.frame.attrs
 

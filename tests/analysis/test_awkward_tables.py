@@ -464,8 +464,10 @@ def test_a_degenerate_table_is_refused_or_gives_sound_results(case):
     except fw.DataError:
         return
     for analysis in (whole, *list(whole.groups.separate.values())[:1]):
+        testable = analysis.fit.sample.testable
+        blank = ("contributions",) if testable else ("contributions", "v_tests")
         for key, table in every_table(analysis).items():
-            assert key.endswith("contributions") or np.isfinite(table.to_numpy(float)).all(), key
+            assert key.endswith(blank) or np.isfinite(table.to_numpy(float)).all(), key
         assert_close(analysis.rows.contributions.sum(), 100, 1e-6)
         assert (analysis.groups.rv.to_numpy() < 1 + 1e-9).all()
         assert analysis._repr_html_()
@@ -474,8 +476,9 @@ def test_a_degenerate_table_is_refused_or_gives_sound_results(case):
         classes = fw.cluster(analysis, consolidate=True)
         assert classes.sizes.sum() == analysis.rows.active.sum()
         assert classes.describe()._repr_html_()
-        assert all(len(x) == 2 for x in fw.bootstrap(analysis, replicates=2).values())
-        if name in TABULAR:
+        if testable:
+            assert all(len(x) == 2 for x in fw.bootstrap(analysis, replicates=2).values())
+        if testable and name in TABULAR:
             assert (fw.permutation_reference(analysis, replicates=2) >= 0).all()
 
 

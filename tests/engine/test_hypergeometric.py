@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import special, stats
 
-from facto_widgets.engine.hypergeometric import log_p_values, normal_scores
+from facto_widgets.engine import inference
+from facto_widgets.engine.hypergeometric import log_p_values
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,9 @@ def test_a_probability_too_small_for_a_float_keeps_its_score():
     expected = special.logsumexp(law.logpmf(np.arange(4900, 5001)), b=[1] + [2] * 100)
     log_p = log_p_values(np.array([4900.0]), 5000, 5000, 10_000, 1)
     assert_allclose(log_p, expected)
-    assert_allclose(stats.norm.logcdf(normal_scores(log_p, -1)) + np.log(2), expected)
+    table = np.array([[4900.0], [5000], [5000], [10_000]])
+    score, _ = inference.share_tests(table, table, inference.MID_P)
+    assert_allclose(stats.norm.logcdf(-score) + np.log(2), expected)
 
 
 def test_an_empty_or_full_margin_says_nothing():

@@ -19,8 +19,9 @@ def test_a_planted_structure_is_found(name):
 
 
 @pytest.mark.parametrize("name", NOISE)
-def test_noise_raises_at_most_one_alarm_in_ten(name):
-    assert sum(found != {("no_structure", None)} for found in kinds_found(NOISE[name], 40)) <= 4
+def test_noise_raises_no_more_alarms_than_a_test_at_5_percent(name):
+    alarms = sum(found != {("no_structure", None)} for found in kinds_found(NOISE[name], 40))
+    assert alarms <= stats.binom.ppf(1 - 0.05 / len(NOISE), 40, 0.05)
 
 
 @pytest.mark.parametrize("name", SMOOTH)

@@ -108,11 +108,27 @@ def ours(analysis, key):
     return getattr(cloud, table)[cloud.is_active == (role == "active")]
 
 
+def survey_correction(analysis, key):
+    """FactoMineR tests survey weights as if they were counts that add up to the number of rows."""
+    cloud, rows = analysis.categories, analysis.rows.is_active
+    labels = cloud.labels_at(np.flatnonzero(cloud.is_active == (key.split(".")[1] == "active")))
+    if "weights" not in analysis.specification.options:
+        return np.ones(len(labels))
+    weights = analysis.rows.weights[rows]
+    inside = np.array([analysis.source[name][rows] == level for name, level in labels])
+    shares = inside @ weights
+    contrasts = weights * (inside / shares[:, None] - 1)
+    variances = (contrasts**2).sum(axis=1) / (1 - weights @ weights)
+    return np.sqrt((1 - shares) / (shares * (len(weights) - 1)) / variances)
+
+
 @pytest.mark.parametrize(
     ("case", "key"), [(case, key) for case in CASES for key in REFERENCE["analyses"][case]]
 )
 def test_tables(case, key):
     expected = np.array(REFERENCE["analyses"][case][key])
+    if key.endswith("v_tests"):
+        expected = expected * survey_correction(fitted(case), key)[: len(expected), None]
     found = pd.DataFrame(ours(fitted(case), key)).to_numpy()
     assert_allclose(found[: len(expected), : expected.shape[1]], expected, rtol=0, atol=1e-8)
 

@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.engine.arrays import Floats, Ints, class_masses
+from facto_widgets.engine.arrays import Floats, Ints, ReadOnlyArrays, class_masses
 from facto_widgets.engine.matrix import Lookup, Matrix, bundled
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.draws import draw_categories
@@ -75,7 +75,7 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Categories:
+class Categories(ReadOnlyArrays):
     kind: ClassVar = "categorical"
     variables: list[Variable]
     weights: Floats

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.sample import Sample, read_counts
-from facto_widgets.engine.arrays import Floats, ratio
+from facto_widgets.engine.arrays import Floats, ReadOnlyArrays, ratio
 from facto_widgets.engine.matrix import Dense, Matrix
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
@@ -19,7 +19,7 @@ MARGIN_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
-class Counts:
+class Counts(ReadOnlyArrays):
     kind: ClassVar = "counts"
     columns: list[Label]
     weights: Floats
@@ -39,7 +39,7 @@ class Counts:
         own_margin: bool = False,
         model: Table | None = None,
     ) -> Self:
-        counts = _filled(sample, columns)
+        counts = np.nan_to_num(_counts(sample, columns, own_margin), copy=False)
         totals = sample.active.astype(float) @ counts
         if not totals.all():
             empty = [columns[k] for k in np.flatnonzero(totals == 0)]
@@ -49,6 +49,9 @@ class Counts:
         if active and (years := _years(columns, counts)):
             notes.append(Message("note.years", columns=years))
         kept, totals = [columns[k] for k in np.flatnonzero(totals)], totals[totals > 0]
+        gaps = sample.table.gaps_in(kept)
+        if incomplete := [column for column, rows in gaps.items() if sample.active[rows].any()]:
+            notes.append(Message("note.supplementary_gaps", columns=incomplete))
         whole = sample.size if sample.active_columns.get("counts") else totals.sum()
         coding = cls(kept, ratio(totals, whole), totals, own_margin)
         return coding if model is None or not kept else coding._against(model, sample)
@@ -76,13 +79,20 @@ class Counts:
             profiles = ratio(counts, counts.sum(axis=1, keepdims=True))
             return profiles * sample.masses[:, None] / self.weights
         if self.own_margin:
-            return ratio(_filled(sample, self.columns).sum(axis=1)[:, None], self.totals.sum())
+            margin = np.nansum(_counts(sample, self.columns, own_margin=True), axis=1)
+            return ratio(margin[:, None], self.totals.sum())
         return sample.masses[:, None]
 
     def encode(self, sample: Sample) -> Matrix:
-        coded = _filled(sample, self.columns)
+        coded = _counts(sample, self.columns, self.own_margin)
         coded *= 1 / self.totals
-        coded -= self.expected(sample)
+        expected = self.expected(sample)
+        if sample.table.gaps_in(self.columns):
+            # A supplementary column is compared with what is expected of the rows that it has.
+            expected = expected * ~np.isnan(coded)
+            expected = ratio(expected, expected[sample.active].sum(axis=0))
+            np.nan_to_num(coded, copy=False)
+        coded -= expected
         coded *= ratio(1, sample.masses)[:, None]
         if max(coded.max(), -coded.min()) < ROUNDING:
             coded[:] = 0
@@ -93,15 +103,11 @@ class Counts:
         return (coded * sample.masses[:, None] + self.expected(sample)) * self.totals
 
 
-def _filled(sample: Sample, columns: list[Label]) -> Floats:
-    """The counts, a gap in a supplementary column being what independence would put there."""
+def _counts(sample: Sample, columns: list[Label], own_margin: bool) -> Floats:
+    """With NaN for gaps. Where the table's own margin matters, a gap makes its row unknown."""
     counts = read_counts(sample.table, columns)
-    for column, gaps in sample.table.gaps_in(columns).items():
-        cells = counts[:, columns.index(column)]
-        present = sample.active & ~np.isnan(cells)
-        cells[gaps] = sample.masses[gaps] * ratio(
-            cells[present].sum(), sample.masses[present].sum()
-        )
+    if own_margin:
+        counts[np.isnan(counts).any(axis=1)] = np.nan
     return counts
 
 

@@ -7,8 +7,8 @@ from typing import ClassVar, Self
 import numpy as np
 
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.engine.arrays import Floats, slabs
-from facto_widgets.engine.matrix import Matrix
+from facto_widgets.engine.arrays import Floats, ReadOnlyArrays, slabs
+from facto_widgets.engine.matrix import Incomplete, Matrix
 from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError, Message
 
@@ -17,7 +17,7 @@ MAGNITUDES = 1e-140, 1e140
 
 
 @dataclass(frozen=True)
-class Numbers:
+class Numbers(ReadOnlyArrays):
     kind: ClassVar = "numeric"
     columns: list[Label]
     weights: Floats
@@ -26,6 +26,8 @@ class Numbers:
     offsets: Floats
     deviations: Floats
     scaled: bool
+    fills_gaps: bool
+    """Active columns need a value in every row; the others are read on the rows present."""
 
     @classmethod
     def learn(
@@ -38,7 +40,8 @@ class Numbers:
         weights: Mapping[Label, float] | None = None,
     ) -> Self:
         moments = [
-            _moments(sample, columns[slab]) for slab in slabs(len(columns), len(sample.index))
+            _moments(sample, columns[slab], active)
+            for slab in slabs(len(columns), len(sample.index))
         ]
         origins, offsets, deviations = np.hstack(moments)
         varies = deviations > CONSTANT * np.abs(origins)
@@ -47,11 +50,17 @@ class Numbers:
                 Message("note.constant", columns=[columns[k] for k in np.flatnonzero(~varies)])
             )
         kept = [columns[k] for k in np.flatnonzero(varies)]
-        if not active and (filled := list(sample.table.gaps_in(kept))):
-            notes.append(Message("note.supplementary_gaps", columns=filled))
+        if not active and (incomplete := list(sample.table.gaps_in(kept))):
+            notes.append(Message("note.supplementary_gaps", columns=incomplete))
         column_weights = np.array([(weights or {}).get(column, 1.0) for column in kept])
         return cls(
-            kept, column_weights, origins[varies], offsets[varies], deviations[varies], scale
+            kept,
+            column_weights,
+            origins[varies],
+            offsets[varies],
+            deviations[varies],
+            scale,
+            active,
         )
 
     @property
@@ -70,16 +79,20 @@ class Numbers:
             np.subtract(table.view(self.columns[slab]), self.origins[slab], out=values)
             values -= self.offsets[slab]
             values *= inverses[slab]
-        if table.gaps_in(self.columns):
-            np.nan_to_num(coded, copy=False)
-        return Matrix.of(coded)
+        if not table.gaps_in(self.columns):
+            return Matrix.of(coded)
+        present = ~np.isnan(coded)
+        np.nan_to_num(coded, copy=False)
+        return (
+            Matrix.of(coded) if self.fills_gaps else Matrix((Incomplete(coded, present=present),))
+        )
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return coded * self.scales + self.offsets + self.origins
 
 
-def _moments(sample: Sample, columns: list[Label]) -> Floats:
-    """Origins, offsets and deviations. A gap counts as the mean of the values that are present."""
+def _moments(sample: Sample, columns: list[Label], fills_gaps: bool) -> Floats:
+    """Origins, offsets and deviations. A gap that is filled counts as the mean."""
     values, weights = sample.table.view(columns), sample.weights
     gaps = np.isnan(values) if sample.table.gaps_in(columns) else None
     if gaps is None:
@@ -95,7 +108,9 @@ def _moments(sample: Sample, columns: list[Label]) -> Floats:
         values -= offsets
         if gaps is not None:
             values[gaps] = 0
-        deviations = np.sqrt(weights @ np.square(values, out=values))
+        deviations = np.sqrt(
+            weights @ np.square(values, out=values) / (1 if fills_gaps else present)
+        )
     sizes = np.maximum(deviations, np.abs(offsets))
     if (extreme := (sizes != 0) & ~((sizes > MAGNITUDES[0]) & (sizes < MAGNITUDES[1]))).any():
         raise DataError("error.extreme_magnitude", column=columns[extreme.argmax()])

@@ -15,6 +15,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.tables.calls import Call
+from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.cube import Cube, read_cube
 from facto_widgets.tables.table import Data, Label, Labels, flat_index
 from facto_widgets.text import DataError, check_choice
@@ -46,9 +47,13 @@ class ThreeWay:
         if rows == columns:
             raise DataError("error.three_variables")
         first, second = self.cube.names.index(rows), self.cube.names.index(columns)
-        cube = self.cube.with_layers(self.active_layers)
-        counts = cube.counts.transpose(first, second, 3 - first - second).sum(axis=2)
-        table = pd.DataFrame(counts, cube.index(first), cube.index(second))
+
+        def build(counts: Floats) -> pd.DataFrame:
+            active = counts[:, :, self.active_layers].transpose(first, second, 3 - first - second)
+            return pd.DataFrame(active.sum(axis=2), sides[first], sides[second])
+
+        sides = self.cube.index(0), self.cube.index(1), self.cube.index(2)[self.active_layers]
+        table = self.cube.table(build)
         aside = self.supplementary_rows if first == 0 else []
         return self._own(
             ca(table, supplementary_rows=aside, n_axes=self.n_axes), "margin", rows, columns
@@ -59,25 +64,26 @@ class ThreeWay:
 
         Every layer's rows, columns and totals are supplementary points, such as "farmer · men".
         """
-        (rows, columns, layers), counts = self.cube.levels, self.cube.counts
+        rows, columns, layers = self.cube.levels
         chosen = self.active_layers if base is None else self.cube.find(2, base)
         shown = sorted({*self.active_layers, *self.supplementary_layers})
         kept = ~self.cube.index(0).isin(self.supplementary_rows)
-        below = [counts[:, :, t] for t in shown] + [counts[kept][:, :, shown].sum(axis=0).T]
-        beside = [counts[:, :, t] for t in shown] + [counts[:, :, shown].sum(axis=1)]
         names, total = [layers[t] for t in shown], _unused(TOTAL, [*rows, *columns])
         extra_rows, extra_columns = (
             [_at(x, t) for t in names for x in side] + [_at(total, t) for t in names]
             for side in (rows, columns)
         )
         crossing = np.full((len(extra_rows), len(extra_columns)), np.nan)
-        cells = np.block(
-            [[counts[:, :, chosen].sum(axis=2), *beside], [np.vstack(below), crossing]]
-        )
         index = flat_index([*rows, *extra_rows], name=self.cube.names[0])
-        table = pd.DataFrame(
-            cells, index, flat_index([*columns, *extra_columns], self.cube.names[1])
-        )
+        labels = flat_index([*columns, *extra_columns], self.cube.names[1])
+
+        def build(counts: Floats) -> pd.DataFrame:
+            below = [counts[:, :, t] for t in shown] + [counts[kept][:, :, shown].sum(axis=0).T]
+            beside = [counts[:, :, t] for t in shown] + [counts[:, :, shown].sum(axis=1)]
+            cells = [[counts[:, :, chosen].sum(axis=2), *beside], [np.vstack(below), crossing]]
+            return pd.DataFrame(np.block(cells), index, labels)
+
+        table = self.cube.table(build)
         aside = [*self.supplementary_rows, *extra_rows]
         analysis = ca(
             table, supplementary=extra_columns, supplementary_rows=aside, n_axes=self.n_axes
@@ -113,21 +119,26 @@ class ThreeWay:
         return self._own(self._side_by_side(model=True), "within")
 
     def _side_by_side(self, model: bool) -> Analysis:
-        (_, columns, layers), counts = self.cube.levels, self.cube.counts
+        _, columns, layers = self.cube.levels
         shown = sorted({*self.active_layers, *self.supplementary_layers})
-        active, total = counts[:, :, self.active_layers], _unused(TOTAL, [*columns, *layers])
-        cells = {(x, layers[t]): counts[:, j, t] for t in shown for j, x in enumerate(columns)}
+        total = _unused(TOTAL, [*columns, *layers])
         built = [(x, layers[t]) for t in self.active_layers for x in columns]
-        if model:  # other columns have no place in this space, which is centred column by column
-            cells = {label: cells[label] for label in built}
-        else:
-            cells |= {(x, total): active[:, j].sum(axis=1) for j, x in enumerate(columns)}
-            cells |= {(total, layers[t]): counts[:, :, t].sum(axis=1) for t in shown}
-        labels = pd.MultiIndex.from_tuples(list(cells), names=self.cube.names[1:])
-        table = pd.DataFrame(np.column_stack(list(cells.values())), self.cube.index(0), labels)
+
+        def build(counts: Floats) -> pd.DataFrame:
+            cells = {(x, layers[t]): counts[:, j, t] for t in shown for j, x in enumerate(columns)}
+            if model:  # other columns have no place in this space, centred column by column
+                cells = {label: cells[label] for label in built}
+            else:
+                active = counts[:, :, self.active_layers]
+                cells |= {(x, total): active[:, j].sum(axis=1) for j, x in enumerate(columns)}
+                cells |= {(total, layers[t]): counts[:, :, t].sum(axis=1) for t in shown}
+            labels = pd.MultiIndex.from_tuples(list(cells), names=self.cube.names[1:])
+            return pd.DataFrame(np.column_stack(list(cells.values())), self.cube.index(0), labels)
+
+        table = self.cube.table(build)
         analysis = ca(
             table,
-            supplementary=[label for label in cells if label not in built],
+            supplementary=[label for label in table if label not in built],
             supplementary_rows=self.supplementary_rows,
             model=self._model(table) if model else None,
             n_axes=self.n_axes,
@@ -139,7 +150,9 @@ class ThreeWay:
                 "columns", None if model else (x, total), [(x, layers[t]) for t in shown]
             )
         ]
-        homes = {label: layers.index(label[1]) for label in cells if label[1] in layers}
+        homes = {
+            label: layers.index(label[1]) for label in table.columns.tolist() if label[1] in layers
+        }
         return self._annotated(analysis, trails, {"columns": homes})
 
     def _annotated(
@@ -201,7 +214,8 @@ def three_way(
     rows: Label = None,
     columns: Label = None,
     layers: Label = None,
-    counts: Label = None,
+    counts: Weights = None,
+    weights: Weights = None,
     active_layers: Labels = None,
     supplementary_layers: Labels = (),
     supplementary_rows: Labels = (),
@@ -211,6 +225,7 @@ def three_way(
 
     Absent cells are zeros. A mapping's three variables are "row", "column" and "layer", unless
     its tables' axes have names. With `active_layers`, the layers named nowhere are left out.
+    Records may have survey `weights`.
 
     >>> import facto_widgets as fw
     >>> table = fw.datasets.jobs()
@@ -218,7 +233,7 @@ def three_way(
     >>> float(jobs.within().eigenvalues["eigenvalue"].sum().round(3))
     0.386
     """
-    cube = read_cube(data, rows, columns, layers, counts)
+    cube = read_cube(data, rows, columns, layers, counts, weights)
     projected = cube.find(2, supplementary_layers)
     chosen = range(len(cube.levels[2])) if active_layers is None else cube.find(2, active_layers)
     if not (active := [layer for layer in chosen if layer not in projected]):

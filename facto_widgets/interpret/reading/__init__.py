@@ -7,14 +7,16 @@ from itertools import groupby
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.interpret.reading import overview, poles, shapes, thresholds
+from facto_widgets.interpret.reading import overview, poles, shapes, structure, thresholds
 from facto_widgets.interpret.reading.finding import Finding
+from facto_widgets.tables.checks import checked
+from facto_widgets.tables.table import as_list
 from facto_widgets.text import Speaker
 from facto_widgets.text.markup import Element, tag
 
 _SECTIONS = {
     "inertia": ("inertia", "close_eigenvalues", "no_structure"),
-    "groups": ("balance", "common_factor", "specific_factor"),
+    "groups": ("balance", "common_factor", "specific_factor", "chance_factor"),
     "plane": ("plane",),
 }
 
@@ -53,7 +55,10 @@ class Reading:
         return "\n\n".join(p.text() for p in self.markup().children if isinstance(p, Element))
 
 
-def interpret(analysis: Analysis, language: str = "en", *, axes: Iterable[int] = ()) -> Reading:
+@checked
+def interpret(
+    analysis: Analysis, language: str = "en", *, axes: int | Iterable[int] = ()
+) -> Reading:
     """Read the inertias, the groups, each axis above the mean inertia, then the first plane.
 
     `axes` adds axes to read. The rules are deterministic; naming an axis is left to you.
@@ -64,8 +69,8 @@ def interpret(analysis: Analysis, language: str = "en", *, axes: Iterable[int] =
     [(2, ('Brest',))]
     """
     check_analysis(analysis)
-    say, asked = Speaker(language), {analysis.check_axis(axis) - 1 for axis in axes}
-    nothing = overview.no_structure(analysis)
+    say, asked = Speaker(language), {analysis.check_axis(axis) - 1 for axis in as_list(axes)}
+    nothing = structure.no_structure(analysis)
     raw = (
         [nothing]
         if nothing

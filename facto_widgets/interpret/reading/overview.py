@@ -4,96 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from facto_widgets.analysis.codings import Categories, Counts
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, correlations, largest
+from facto_widgets.engine.inference import SIGNIFICANCE
+from facto_widgets.interpret import significance
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, Remedy, found, with_figures
+from facto_widgets.interpret.reading.structure import is_plain_ca
 from facto_widgets.text import Message
-
-
-def _variable_norms(analysis: Analysis) -> tuple[Floats, Floats]:
-    """Each active variable's share of the inertia, and the sum of its own squared eigenvalues.
-
-    A table of counts stands as one variable.
-    """
-    inertias, squares, whole = [], [], analysis.fit.all_eigenvalues.sum()
-    for block in analysis.fit.root.blocks:
-        coding, weights = block.coding, block.weights / whole
-        if isinstance(coding, Categories):
-            own = weights * (1 / coding.shares - 1)
-            inertias.append(np.add.reduceat(own, coding.starts))
-            crossed = np.add.reduceat(weights, coding.starts) ** 2
-            squares.append(np.add.reduceat(own**2 - weights**2, coding.starts) + crossed)
-        elif isinstance(coding, Counts):
-            scaled = block.matrix.dense() * np.sqrt(np.outer(analysis.fit.sample.weights, weights))
-            own = np.linalg.svd(scaled, compute_uv=False) ** 2
-            inertias.append(own.sum(keepdims=True))
-            squares.append((own**2).sum(keepdims=True))
-        else:
-            inertias.append(weights * block.matrix.variances(analysis.fit.sample.weights))
-            squares.append(inertias[-1] ** 2)
-    return np.concatenate(inertias), np.concatenate(squares)
-
-
-def independence_p_value(analysis: Analysis) -> float | None:
-    """Test that the active variables are unrelated, by their summed squared covariances.
-
-    The sum is Σλ² less each variable's own part; a scaled χ² is fitted to its mean and variance
-    under permutation. There is no test for one variable, or for distances.
-    """
-    from scipy.special import chdtrc
-
-    sample = analysis.fit.sample
-    if any(block.coding.kind == "distances" for block in analysis.fit.root.blocks):
-        return None
-    inertias, squares = _variable_norms(analysis)
-    if np.count_nonzero(inertias) < 2:
-        return None
-    values = analysis.fit.all_eigenvalues
-    individuals = sample.counted and not sample.margin
-    freedom = max((sample.size if individuals else 1 / (sample.weights**2).sum()) - 1, 1)
-    observed = ((values / values.sum()) ** 2).sum() - squares.sum()
-    mean = (1 - (inertias**2).sum()) / freedom
-    variance = 4 * (squares.sum() ** 2 - (squares**2).sum()) / (freedom * (freedom + 1))
-    if min(mean, variance) <= 0:
-        return None
-    return float(chdtrc(2 * mean**2 / variance, max(observed, 0) * 2 * mean / variance))
-
-
-def _evenness_p_value(analysis: Analysis) -> float | None:
-    """John's test that the eigenvalues are equal, for distances, which have no variables."""
-    from scipy.special import chdtrc
-
-    values, sample = analysis.fit.all_eigenvalues, analysis.fit.sample
-    if (count := len(values)) < rule.EVEN_AXES:
-        return None
-    size = sample.size if sample.counted else 1 / (sample.weights**2).sum()
-    statistic = max(size - 1, 1) * count / 2 * (values / values.mean()).var()
-    return float(chdtrc((count - 1) * (count + 2) / 2, statistic))
-
-
-def _is_plain_ca(analysis: Analysis) -> bool:
-    first, *others = (block.coding for block in analysis.fit.root.blocks)
-    return isinstance(first, Counts) and first.model is None and not others
-
-
-def no_structure(analysis: Analysis) -> Finding | None:
-    if analysis.columns.is_active.any():
-        test = analysis.contingency.departure_chi2
-        if test is None or test.p_value <= rule.SIGNIFICANCE:
-            return None
-        if not analysis.links.is_active.any():
-            key = "reading.no_link" if _is_plain_ca(analysis) else "reading.no_departure"
-            return found("no_structure", None, Message(key, **vars(test)))
-    if analysis.fit.root.blocks[0].coding.kind == "distances":
-        key, p_value = "reading.even", _evenness_p_value(analysis)
-    else:
-        key, p_value = "reading.no_structure", independence_p_value(analysis)
-    if p_value is None or p_value <= rule.SIGNIFICANCE:
-        return None
-    percent = float(analysis.eigenvalues["percent"].iloc[0])
-    return found("no_structure", None, Message(key, p_value=p_value, percent=percent))
 
 
 def axes_to_read(analysis: Analysis) -> list[int]:
@@ -122,7 +40,7 @@ def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
         corrected = float(table["benzecri_percent"].iloc[:2].sum())
         sentences.append(Message("reading.low_rates_are_normal", corrected=corrected))
     if analysis.columns.is_active.any() and (test := analysis.contingency.departure_chi2):
-        key = "reading.link" if _is_plain_ca(analysis) else "reading.departure"
+        key = "reading.link" if is_plain_ca(analysis) else "reading.departure"
         sentences.append(Message(key, **vars(test)))
     yield found("inertia", None, *sentences)
     for s in axes:
@@ -157,6 +75,8 @@ def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
             Message("reading.balance", value=analysis.fit.eigenvalues[0], count=len(top))
         )
     yield found("balance", None, *sentences, cloud="groups", positions=top)
+    if not analysis.fit.sample.testable:
+        return
     cosines = np.zeros(groups.positions.shape)
     cosines[groups.is_active] = groups.correlations.to_numpy()
     sharing = np.zeros(len(groups), bool)
@@ -165,34 +85,50 @@ def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     for s in axes:
         holders = np.array([k for k in top if cosines[k, s] >= rule.COMMON_FACTOR], np.intp)
         others = np.setdiff1d(top, holders)
-        named = {
-            "axis": s + 1,
-            "groups": with_figures(groups, holders, cosines[:, s], "number"),
-        }
         rest = with_figures(groups, others, cosines[:, s], "number")
-        # Balanced groups that share nothing still blend their first factors in equal parts.
-        if len(holders) > 1 and (value := _agreement(analysis, holders, s)) < rule.AGREEMENT:
-            sentence = Message("reading.blend", **named, value=value)
-            yield found("specific_factor", s, sentence, cloud="groups", positions=holders)
-        elif len(holders) > 1:
-            sentence = Message(
-                "reading.common_to_some" if rest else "reading.common_to_all", **named, others=rest
-            )
-            yield found("common_factor", s, sentence, cloud="groups", positions=holders)
+        if len(holders) > 1:
+            yield from _shared(analysis, s, holders, rest, cosines[:, s])
         elif len(holders) == 1:
             label = Message("reading.make_supplementary", names=groups.labels_at(holders))
             alone = () if sharing[holders[0]] else (Remedy("set_aside", (), label),)
-            sentence = Message("reading.specific", **named, others=rest)
+            named = with_figures(groups, holders, cosines[:, s], "number")
+            sentence = Message("reading.specific", axis=s + 1, groups=named, others=rest)
             yield found(
                 "specific_factor", s, sentence, cloud="groups", positions=holders, remedies=alone
             )
+
+
+def _shared(
+    analysis: Analysis, s: int, holders: Ints, rest: list[Message], cosines: Floats
+) -> Iterator[Finding]:
+    """What to say of an axis with which the partial factors of several groups correlate."""
+
+    def finding(kind: str, key: str, positions: Ints, **places: object) -> Finding:
+        named = with_figures(analysis.groups, positions, cosines, "number")
+        sentence = Message(key, axis=s + 1, groups=named, **places)
+        return found(kind, s, sentence, cloud="groups", positions=positions)
+
+    sure = holders[significance.sharing_p_values(analysis, s, holders) <= SIGNIFICANCE]
+    named = sure if len(sure) > 1 else holders
+    # Balanced groups that share nothing still blend their first factors in equal parts.
+    if (value := _agreement(analysis, named, s)) < rule.AGREEMENT:
+        yield finding("specific_factor", "reading.blend", named, value=value)
+    elif len(sure) < 2:
+        yield finding("chance_factor", "reading.by_chance", holders)
+    else:
+        doubtful = np.setdiff1d(holders, sure)
+        key = "reading.common_to" if len(doubtful) else "reading.common_to_all"
+        yield finding("common_factor", "reading.common_to_some" if rest else key, sure, others=rest)
+        if len(doubtful):
+            yield finding("chance_factor", "reading.by_chance", doubtful)
 
 
 def partial_views(analysis: Analysis, s: int, common: bool) -> Iterator[Finding]:
     if len(analysis.groups) == 1:  # its separate analysis is this very one
         return
     partial = analysis.partial_axes
-    strengths = np.abs(partial.cosines[:, s])
+    beyond_chance = significance.partial_axis_p_values(analysis, s) <= SIGNIFICANCE
+    strengths = np.abs(partial.cosines[:, s]) * beyond_chance
     if len(close := largest(strengths, rule.MOST_NAMED, at_least=rule.COMMON_FACTOR)):
         named = [
             Message(

@@ -6,8 +6,10 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, largest
+from facto_widgets.engine.inference import SIGNIFICANCE, TEST_VALUE
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, found, with_figures
+from facto_widgets.interpret.significance import correlation_p_values
 from facto_widgets.text import Message
 
 
@@ -68,11 +70,18 @@ def active_variables(analysis: Analysis, s: int) -> Iterator[Finding]:
         yield from _ends(analysis, "variables", s, strengths, correlations, "number", "variables")
 
 
+def _supplementary_strengths(analysis: Analysis, s: int, at_least: float) -> Floats:
+    """|r| of the supplementary variables that reach it beyond chance, and 0 for the others."""
+    strengths = np.abs(analysis.variables.cosines[:, s])
+    strong = (strengths >= at_least) & ~analysis.variables.is_active
+    return np.where(correlation_p_values(analysis, s, strong) <= SIGNIFICANCE, strengths, 0)
+
+
 def numeric_scale(analysis: Analysis, s: int) -> Iterator[Finding]:
     """A supplementary variable is the better witness: it took no part in the axis."""
     cloud = analysis.variables
-    strengths = np.abs(cloud.cosines[:, s])
-    strengths = (strengths + ~cloud.is_active) * (strengths >= rule.SCALE_CORRELATION)
+    witnesses = _supplementary_strengths(analysis, s, rule.SCALE_CORRELATION)
+    strengths = witnesses if witnesses.any() else np.abs(cloud.cosines[:, s]) * cloud.is_active
     for best in largest(strengths, 1, at_least=rule.SCALE_CORRELATION):
         sentence = Message(
             "reading.scale", variable=cloud.index[best], value=float(cloud.cosines[best, s])
@@ -83,13 +92,12 @@ def numeric_scale(analysis: Analysis, s: int) -> Iterator[Finding]:
 def supplementary(analysis: Analysis, s: int) -> Iterator[Finding]:
     numeric, categories = analysis.variables, analysis.categories
     correlations, scores = numeric.cosines[:, s], categories.scores[:, s]
-    floor = max(rule.CORRELATED, rule.TEST_VALUE / analysis.fit.sample.size**0.5)
-    strengths = np.abs(correlations) * (np.abs(correlations) >= floor) * ~numeric.is_active
+    strengths = _supplementary_strengths(analysis, s, rule.CORRELATED)
     strengths[[k for finding in numeric_scale(analysis, s) for k in finding.positions]] = 0
     yield from _ends(
         analysis, "variables", s, strengths, correlations, "number", "supplementary_variables"
     )
-    strengths = np.abs(scores) * (np.abs(scores) >= rule.TEST_VALUE) * ~categories.is_active
+    strengths = np.where(np.abs(scores) >= TEST_VALUE, np.abs(scores), 0) * ~categories.is_active
     yield from _ends(
         analysis, "categories", s, strengths, scores, "score", "supplementary_categories"
     )

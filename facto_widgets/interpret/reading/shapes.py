@@ -1,15 +1,16 @@
 """Shapes of a cloud along an axis: outliers, rare categories, gaps and horseshoes."""
 
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import numpy as np
 
 from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Mask, largest
+from facto_widgets.engine.inference import SIGNIFICANCE, normal_gaps
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, Remedy, found, with_figures
+from facto_widgets.interpret.significance import ratio_p_values
 from facto_widgets.tables.table import Label
 from facto_widgets.text import MISSING, Message
 
@@ -99,11 +100,7 @@ def _gap(values: Floats) -> tuple[float, float] | None:
     starts = np.arange(side - 1, n - side - window + 1, max(1, window // 20))
     if not len(starts):
         return None
-    normal = NormalDist()
-    densities = np.array(
-        [normal.pdf(normal.inv_cdf((k + 1 + window / 2) / (n + 1))) for k in starts]
-    )
-    excess = spans[starts] * n * densities / (window + np.log(n))
+    excess = spans[starts] / normal_gaps(starts, window, n)
     densest = np.maximum(np.minimum.accumulate(spans), np.minimum.accumulate(spans[::-1])[::-1])
     excess[spans[starts] < np.maximum(rule.GAP_WIDTH, rule.GAP_VALLEY * densest[starts])] = 0
     best = starts[excess.argmax()]
@@ -142,12 +139,19 @@ def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
             Message(f"reading.{kind}", count=len(side), others=total - len(side), width=gap[1])
         ]
         remedies: tuple[Remedy, ...] = ()
-        ratios = analysis.links.positions[len(analysis.variables) :, s]
+        ratios = _telling_ratios(analysis, s)
         for best in largest(ratios, 1, at_least=rule.MATCHING_RATIO):
             name = analysis.links.index[len(analysis.variables) + best]
             sentences.append(Message("reading.matches", variable=name, ratio=float(ratios[best])))
             remedies = (Remedy("colour", (name,), Message("reading.colour_by", variable=name)),)
         yield found(kind, s, *sentences, positions=side, remedies=remedies)
+
+
+def _telling_ratios(analysis: Analysis, s: int) -> Floats:
+    """η² of each categorical variable; 0 for a supplementary one that may owe it to chance."""
+    links, categorical = analysis.links, slice(len(analysis.variables), None)
+    telling = links.is_active[categorical] | (ratio_p_values(analysis, s) <= SIGNIFICANCE)
+    return links.positions[categorical, s] * telling
 
 
 def _smaller_side(active: Mask, above: Mask) -> np.ndarray:
@@ -190,8 +194,11 @@ def guttman(analysis: Analysis, s: int) -> Iterator[Finding]:
 
 def ordered_scales(analysis: Analysis, s: int) -> Iterator[Finding]:
     cloud, links = analysis.categories, analysis.links
-    ratios = dict(zip(links.index, links.positions[:, s], strict=True))
-    for variable in sorted(_ordered(analysis), key=lambda name: -ratios[name]):
+    if not (ordered := _ordered(analysis)):
+        return
+    names = links.index[len(analysis.variables) :]
+    ratios = dict(zip(names, _telling_ratios(analysis, s), strict=True))
+    for variable in sorted(ordered, key=lambda name: -ratios[name]):
         levels = [
             k
             for k, (name, level) in enumerate(cloud.labels)
@@ -206,7 +213,6 @@ def ordered_scales(analysis: Analysis, s: int) -> Iterator[Finding]:
             sentence = Message(
                 "reading.ordered_scale", variable=variable, ratio=float(ratios[variable])
             )
-            yield found(
-                "scale", s, sentence, cloud="links", positions=[list(ratios).index(variable)]
-            )
+            position = len(analysis.variables) + list(ratios).index(variable)
+            yield found("scale", s, sentence, cloud="links", positions=[position])
             return

@@ -1,7 +1,8 @@
-"""Every threshold of the reading rules. docs/reading.md says what each does."""
+"""What the reading finds worth saying; `engine.inference` decides what chance could give.
 
-SIGNIFICANCE = 0.025
-"""The test for any structure at all. It is approximate, so it is set below the usual 5%."""
+docs/reading.md says what each threshold does.
+"""
+
 EVEN_AXES = 5
 """With fewer axes than this, even eigenvalues of distances are a map, and no sign of noise."""
 MOST_AXES = 4
@@ -31,7 +32,6 @@ SIZE_VARIABLES = 3
 SCALE_CORRELATION = 0.9
 SCALE_RATIO = 0.4
 """η² of an ordered variable whose categories lie in order."""
-TEST_VALUE = 2.0
 
 GAP_EXCESS = 2.0
 """A gap is this many times the widest that a normal sample would show there."""

@@ -1,0 +1,90 @@
+"""The probabilities of the links between an axis, counted from 0, and the variables or groups."""
+
+from collections import Counter
+
+import numpy as np
+
+from facto_widgets.analysis.fit import Fit
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.tree import Path
+from facto_widgets.engine import inference
+from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio, slabs
+
+MOST_AXES = 50
+"""The other groups' axes are sought among this many global ones."""
+RIVAL = 0.75
+"""An axis with this share of another's inertia could have taken its place."""
+
+
+def correlation_p_values(analysis: Analysis, s: int, wanted: Mask | None = None) -> Floats:
+    """For each numeric variable, on the rows present. Those that are not `wanted` get NaN."""
+    sample, cloud = analysis.fit.sample, analysis.variables
+    positions = np.arange(len(cloud)) if wanted is None else np.flatnonzero(wanted)
+    freedoms = np.full(len(cloud), np.nan)
+    for slab in slabs(len(positions), len(sample.weights)):
+        values = sample.table.numbers(cloud.labels_at(positions[slab]))
+        freedoms[positions[slab]] = inference.correlation_freedoms(
+            values, analysis.fit.factors[:, s], sample.weights, sample.squares
+        )
+    return inference.correlation_p_values(cloud.cosines[:, s], freedoms)
+
+
+def ratio_p_values(analysis: Analysis, s: int) -> Floats:
+    """For the η² of each categorical variable, in the order of `links`."""
+    cloud, ratios = analysis.categories, analysis.links.positions[len(analysis.variables) :, s]
+    owners = [variable for variable, _ in cloud.labels]
+    starts = [k for k in range(1, len(owners)) if owners[k] != owners[k - 1]]
+    classes = zip(
+        ratios, np.split(cloud.shares, starts), np.split(cloud.squares, starts), strict=False
+    )
+    return np.array([inference.ratio_p_value(*each) for each in classes])
+
+
+def _freedom(analysis: Analysis, s: int) -> Floats:
+    sample, factor = analysis.fit.sample, analysis.fit.factors[:, s]
+    return inference.factor_freedom(factor, sample.weights, sample.squares)
+
+
+def partial_axis_p_values(analysis: Analysis, s: int) -> Floats:
+    """That any of a group's separate axes correlates so well with an unrelated factor."""
+    cloud = analysis.partial_axes
+    counts = Counter(cloud.groups)
+    p_values = inference.correlation_p_values(cloud.cosines[:, s], _freedom(analysis, s))
+    return p_values * [counts[group] for group in cloud.groups]
+
+
+def _unit_vectors(fit: Fit, n_axes: int, path: Path) -> Floats:
+    """The entries of a top-level group's columns in the first eigenvectors."""
+    return np.vstack(
+        [
+            ratio(projector, np.sqrt(block.weights)[:, None])
+            for block, projector in fit.block_projectors(n_axes)
+            if block.path[:1] == path
+        ]
+    )
+
+
+def sharing_p_values(analysis: Analysis, s: int, positions: Ints) -> Floats:
+    """That each of these top-level groups follows, by chance, the others' version of the axis.
+
+    A group helps to build the global axis, so it is judged on the nearest axis of the others alone,
+    by the inertia that their earlier axes leave to it.
+    """
+    values, found = analysis.fit.all_eigenvalues[: max(MOST_AXES, s + 1)], []
+    for member in (analysis.groups.members[position] for position in positions):
+        path, own = member.node.path, member.separate.all_eigenvalues * member.node.weight
+        # The covariances of the group's separate factors with the standardised global ones.
+        covariances = _unit_vectors(member.separate, len(own), path).T @ (
+            _unit_vectors(analysis.fit, len(values), path) * np.sqrt(values)
+        )
+        inertias, axes = np.linalg.eigh(np.diag(values) - covariances.T @ covariances)
+        nearest = int(np.argmax(axes[s] ** 2 * inertias))
+        along, earlier = covariances @ axes[:, nearest], covariances @ axes[:, nearest + 1 :]
+        p_value = inference.direction_p_value(
+            along @ along,
+            np.linalg.eigvalsh(np.diag(own) - earlier @ earlier.T),
+            float(_freedom(analysis, s)) - earlier.shape[1],
+        )
+        rivals = (inertias >= RIVAL * inertias[nearest]) & (inertias * RIVAL <= inertias[nearest])
+        found.append(p_value * max(int(rivals.sum()), 1))
+    return np.array(found)
