@@ -14,10 +14,11 @@ from facto_widgets.tables.design import (
     is_weighted,
     with_design,
 )
+from facto_widgets.tables.keys import purposes, year_columns
 from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
 from facto_widgets.tables.recode import joined_name
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
-from facto_widgets.text import MISSING, DataError
+from facto_widgets.text import MISSING, DataError, Speaker
 
 LARGEST_WEIGHT = 1e140
 Weights: TypeAlias = "Label | pd.Series[Any] | None"
@@ -118,7 +119,7 @@ def _levels_index(table: Table, variables: list[Label]) -> "pd.Index[Any]":
 
 
 def _merged_index(
-    index: "pd.Index[Any]", merged: Ints, name: Label
+    index: "pd.Index[Any]", merged: Ints, name: Label, say: Speaker
 ) -> tuple[Ints, "pd.Index[Any]"]:
     """The lines that remain, and their labels: the first merged line stands for them all."""
     if len(merged) < 2:
@@ -126,10 +127,12 @@ def _merged_index(
     labels = index.tolist()
     if isinstance(index, pd.MultiIndex):
         levels = [dict.fromkeys(level) for level in zip(*index[merged], strict=True)]
-        parts = [next(iter(level)) if len(level) == 1 else joined_name(level) for level in levels]
+        parts = [
+            next(iter(level)) if len(level) == 1 else joined_name(level, say) for level in levels
+        ]
         name = (*parts[:-1], parts[-1] if name is None else name)
     elif name is None:
-        name = joined_name(index[merged])
+        name = joined_name(index[merged], say)
     if name in index.delete(merged).tolist():
         raise DataError("error.name_taken", name=name)
     labels[merged[0]] = name
@@ -150,15 +153,27 @@ def _with_merged_design(frame: pd.DataFrame, table: Table, merged: Ints, axis: i
     return with_design(frame, np.delete(squares, merged[1:], axis))
 
 
+def _count_columns(table: Table) -> set[Label]:
+    """The numbers that can be added up: keys, dates and years cannot."""
+    named = {column for column, purpose in purposes(table).items() if purpose != "weights"}
+    return set(table.columns_of("numeric")) - named - set(year_columns(table))
+
+
 @public
-def merge_rows(data: Data, rows: Labels, name: Label = None) -> pd.DataFrame:
-    """Add up rows of a table of counts. A text cell is kept where the rows agree on it."""
+def merge_rows(
+    data: Data, rows: Labels, name: Label = None, *, measurements: Labels = (), language: str = "en"
+) -> pd.DataFrame:
+    """Add up rows of a table of counts.
+
+    Text, keys, years and `measurements` are not added up: they are kept where the rows agree.
+    """
     table = Table.of(data)
     merged = table.find_rows(rows)
-    kept, index = _merged_index(table.frame.index, merged, name)
+    kept, index = _merged_index(table.frame.index, merged, name, Speaker(language))
+    counted = _count_columns(table) - set(table.find_columns(measurements))
     columns = []
     for column in table.columns:
-        if table.kind(column) == "numeric":
+        if column in counted:
             values = pd.Series(table.numbers([column])[:, 0])
             values.iloc[merged[0]] = values.iloc[merged].sum(skipna=False)
         else:
@@ -171,12 +186,16 @@ def merge_rows(data: Data, rows: Labels, name: Label = None) -> pd.DataFrame:
 
 
 @public
-def merge_columns(data: Data, columns: Labels, name: Label = None) -> pd.DataFrame:
+def merge_columns(
+    data: Data, columns: Labels, name: Label = None, *, language: str = "en"
+) -> pd.DataFrame:
     """Add up columns of a table of counts."""
     table = Table.of(data)
-    names = table.find_columns(columns)
+    names, counted = table.find_columns(columns), _count_columns(table)
+    if others := [column for column in names if column not in counted]:
+        raise DataError("recode.not_counts", columns=others)
     merged = np.sort([table.position(column) for column in names])
-    kept, index = _merged_index(table.frame.columns, merged, name)
+    kept, index = _merged_index(table.frame.columns, merged, name, Speaker(language))
     frame = table.frame.take(kept, axis=1).set_axis(index, axis=1)
     frame.isetitem(int(merged[0]), table.numbers(names).sum(axis=1))
     return _with_merged_design(frame, table, merged, axis=1)

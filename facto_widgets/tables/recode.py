@@ -1,7 +1,8 @@
 """Recoding. Each function returns a new DataFrame, and leaves the one it is given as it was."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,12 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import public
-from facto_widgets.tables.checks import check_whole, find_level
+from facto_widgets.tables.checks import find_level
+from facto_widgets.tables.cutting import Cutter
 from facto_widgets.tables.draws import draw_categories
-from facto_widgets.tables.kinds import spells_number
-from facto_widgets.tables.limits import MAX_CATEGORIES
+from facto_widgets.tables.read.notation import read_alone
 from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
-from facto_widgets.text import MISSING, DataError
+from facto_widgets.text import MISSING, DataError, Speaker, check_choice
 
 
 def _with_column(table: Table, column: Label, values: Any) -> pd.DataFrame:
@@ -41,56 +42,55 @@ def _find_levels(table: Table, column: Label, categories: Labels) -> tuple[Ints,
     return codes, levels, np.unique(found).astype(np.intp)
 
 
-def joined_name(labels: Iterable[Label]) -> str:
-    return " + ".join(map(str, labels))
+def joined_name(labels: Iterable[Label], say: Speaker) -> str:
+    return " + ".join(map(say.label, labels))
 
 
 @public
 def cut(
-    data: Data, column: Label, *, classes: int = 4, thresholds: Iterable[float] | None = None
+    data: Data,
+    column: Label,
+    *,
+    classes: int | None = None,
+    thresholds: Iterable[Any] | str | None = None,
+    language: str = "en",
 ) -> pd.DataFrame:
-    """Cut a number into ordered classes: of equal size, or ending at each of `thresholds`.
+    """Cut numbers or dates into ordered classes: of equal size, or ending at each of `thresholds`.
+
+    With neither keyword, there are four classes. Their names are written in `language`.
 
     >>> import facto_widgets as fw
     >>> fw.cut(fw.datasets.tea(), "age", thresholds=[25, 45])["age"].cat.categories.tolist()
     ['≤ 25', '25 – 45', '> 45']
     """
     table = Table.of(data)
-    values = table.numbers([column])[:, 0]
-    present = values[~np.isnan(values)]
-    check_whole("classes", classes, 2, MAX_CATEGORIES)
-    if thresholds is None and len(lower := present[present < present.max(initial=-np.inf)]):
-        quantiles = np.quantile(present, np.arange(1, classes) / classes, method="inverted_cdf")
-        thresholds = np.minimum(quantiles, lower.max())  # ties at the top make their own class
-    given = as_list(thresholds)
-    if not all(map(pd.api.types.is_number, given)):
-        raise DataError("error.nothing_to_cut", column=column)
-    bounds = np.unique(np.array(given, dtype=float))
-    bounds = bounds[
-        (bounds >= present.min(initial=np.inf)) & (bounds < present.max(initial=-np.inf))
-    ]
-    if not len(bounds):
-        raise DataError("error.nothing_to_cut", column=column)
-    names = [f"{bound:.6g}" for bound in bounds]
-    if len(set(names)) < len(names):
-        names = [str(bound) for bound in bounds]
-    levels = [f"≤ {names[0]}", *(f"{a} – {b}" for a, b in pairwise(names)), f"> {names[-1]}"]
-    codes = np.where(np.isnan(values), -1, np.searchsorted(bounds, values))
-    return _with_categories(table, column, codes, levels, ordered=True)
+    cutter = Cutter(table, column, Speaker(language))
+    if thresholds is None:
+        bounds = cutter.even_bounds(4 if classes is None else classes)
+    elif classes is None:
+        bounds = cutter.bounds_at(thresholds)
+    else:
+        raise DataError("recode.classes_and_thresholds")
+    codes, names = cutter.classes(bounds)
+    return _with_column(table, column, pd.Categorical.from_codes(codes, pd.Index(names), True))
 
 
 @public
 def merge_categories(
-    data: Data, column: Label, categories: Labels, name: Label = None
+    data: Data, column: Label, categories: Labels, name: Label = None, *, language: str = "en"
 ) -> pd.DataFrame:
-    """Make one category of several. It takes the place of the first in an ordered variable."""
-    table = Table.of(data)
+    """Make one category of several. It takes the place of the first in an ordered variable.
+
+    Unless it has a `name`, it is called after them all, the gaps being named in `language`.
+    """
+    table, say = Table.of(data), Speaker(language)
     codes, levels, merged = _find_levels(table, column, categories)
     if len(merged) < 2:
         raise DataError("error.merge_needs_two")
-    name = joined_name(levels[code] for code in merged) if name is None else name
+    name = joined_name((levels[code] for code in merged), say) if name is None else name
     others = [level for code, level in enumerate(levels) if code not in merged]
-    if name in others:
+    shown = [*others, MISSING] if (codes < 0).any() else others
+    if name in shown or say.label(name) in map(say.label, shown):
         raise DataError("error.name_taken", name=name)
     others.insert(merged[0], name)
     renumbered = [others.index(name if code in merged else x) for code, x in enumerate(levels)]
@@ -114,8 +114,10 @@ def spread_categories(data: Data, column: Label, categories: Labels, seed: int =
 
 @public
 def order_categories(data: Data, column: Label, order: Labels) -> pd.DataFrame:
-    """Declare the order of a variable's categories, so that maps join them."""
-    table, levels = Table.of(data), list(dict.fromkeys(as_list(order)))
+    """Declare the order of a variable's categories, so that maps join them. Gaps stay gaps."""
+    table = Table.of(data)
+    known = table.answers(column).levels
+    levels = [x for x in dict.fromkeys(as_list(order)) if x != MISSING or x in known]
     codes, found, _ = _find_levels(table, column, levels)
     levels += [level for level in found if level not in levels]
     renumbered = np.array([*(levels.index(level) for level in found), -1])
@@ -131,15 +133,23 @@ def as_categories(data: Data, column: Label) -> pd.DataFrame:
 
 
 @public
-def as_numbers(data: Data, column: Label) -> pd.DataFrame:
-    """Read text as numbers, a comma being a decimal comma. Words become gaps."""
+def as_numbers(data: Data, column: Label, *, decimal: str | None = None) -> pd.DataFrame:
+    """Read text as numbers, as in a file. Words become gaps, and dates days since 1970.
+
+    `decimal` is needed only if nothing in the column shows what the mark of ``1,234`` is.
+
+    >>> import facto_widgets as fw
+    >>> import pandas as pd
+    >>> fw.as_numbers(pd.DataFrame({"pay": ["1,200", "980.5", "none"]}), "pay")["pay"].tolist()
+    [1200.0, 980.5, nan]
+    """
+    check_choice("decimal", decimal, (None, ".", ","))
     table = Table.of(data)
+    if table.holds_times(column):
+        return _with_column(table, column, table.raw_numbers(column))
     answers = table.answers(column)
-    signs = str.maketrans({",": ".", "−": "-"})
-    numbers = [
-        float("".join(str(level).translate(signs).split())) if spells_number(level) else np.nan
-        for level in (int(x) if isinstance(x, bool) else x for x in answers.levels)
-    ]
+    cells = [float(x) if isinstance(x, Real | Decimal) else str(x) for x in answers.levels]
+    numbers = read_alone(column, cells, decimal)
     if np.isnan(numbers).all():
         raise DataError("error.no_number_in", column=column)
     return _with_column(table, column, np.array([*numbers, np.nan])[answers.codes])

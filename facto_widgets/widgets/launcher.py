@@ -82,7 +82,7 @@ class Launcher(ipywidgets.Box):
         languages = select(
             {code: code.upper() for code in LANGUAGES},
             say.language,
-            lambda code: setattr(self, "_say", Speaker(code)),
+            self._speak,
             say("ui.language_tip"),
         )
         return tag(
@@ -97,6 +97,10 @@ class Launcher(ipywidgets.Box):
             tag("h4", say("start.examples")),
             tag("div.fw-examples", examples),
         )
+
+    def _speak(self, language: str) -> None:
+        with self._host.batch():
+            self._say = Speaker(language)
 
     def _preview(self) -> Content:
         say, reading = self._say, self._reading
@@ -158,6 +162,7 @@ class Launcher(ipywidgets.Box):
     def _open(self, data: Any) -> None:
         explorer, previous = self._open_explorer(data, language=self._say.language), self.explorer
         explorer.keepsake = explorer.keepsake and self._keepsake
+        explorer.observe(lambda change: self._speak(change["new"]), "language")
         source = explorer.store.state.source.table(())
         self.explorer, self.data, self._choosing = explorer, source.frame.copy(deep=False), False
         self.children: Any = [self._panel, explorer]

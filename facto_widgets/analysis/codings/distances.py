@@ -12,6 +12,9 @@ from facto_widgets.engine.scaling import Embedding, embed
 from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError, Message
 
+ROUNDING = 1e-5
+"""Negative eigenvalues of this share come from storing Euclidean distances in single precision."""
+
 
 @dataclass(frozen=True)
 class Distances:
@@ -41,7 +44,7 @@ class Distances:
         if not squared.any():
             raise DataError("error.no_inertia")
         embedding = embed(squared, sample.weights[sample.active])
-        if embedding.negative_share:
+        if embedding.negative_share > ROUNDING:
             share = 100 * embedding.negative_share
             notes.append(Message("note.not_euclidean", table=name, share=share))
         return cls(kept, np.ones(embedding.projector.shape[1]), rows, largest, embedding)

@@ -17,7 +17,8 @@ from facto_widgets.tables.limits import MAX_AXES
 from facto_widgets.tables.table import Data, Label, Labels, Table
 from facto_widgets.text import DataError, Message
 
-SYMMETRY_TOLERANCE = 1e-9
+ASYMMETRY, DIAGONAL = 1e-5, 1e-3
+"""What rounding may leave, as shares of the largest distance. A root makes much of it near 0."""
 
 
 @method
@@ -30,7 +31,7 @@ def pcoa(
     counts: Weights = None,
     n_axes: int = 10,
 ) -> Analysis:
-    """Principal coordinates of a square, symmetric table of distances.
+    """Principal coordinates of a square table of distances, or of one half of it.
 
     Similarities become distances by subtraction from the largest.
 
@@ -39,11 +40,11 @@ def pcoa(
     >>> fw.pcoa(np.array([[0, 3, 4], [3, 0, 5], [4, 5, 0]])).n_axes
     2
     """
-    table, name = Table.of(distances), Message("word.the_distances")
-    columns = _columns_in_row_order(table, similarities, name)
+    name, notes = Message("word.the_distances"), list[Message]()
+    table, columns = read_distances(Table.of(distances), similarities, name, notes)
     request = Request(Distances, columns, {"similarities": similarities, "name": name})
     rows = RowOptions(supplementary_rows, weights, counts)
-    return analyse(Reader(table, ()), Plan("pcoa", (request,)), (), rows, n_axes)
+    return analyse(Reader(table, notes=notes), Plan("pcoa", (request,)), (), rows, n_axes)
 
 
 @method
@@ -66,9 +67,9 @@ def mfa_of_distances(
     if not isinstance(distances, Mapping) or not distances:
         raise DataError("error.needs_mapping")
     labels = next(iter(distances.values())).frame.index
-    frames = {}
-    for name, table in distances.items():
-        columns = _columns_in_row_order(table, similarities, name)
+    frames, notes = {}, list[Message]()
+    for name, given in distances.items():
+        table, columns = read_distances(given, similarities, name, notes)
         if len(odd := labels.symmetric_difference(table.frame.index, sort=False)):
             raise DataError("error.labels_differ", table=name, labels=odd.tolist())
         order = table.frame.index.get_indexer(labels)
@@ -82,13 +83,44 @@ def mfa_of_distances(
 
     roles = group_roles(frames, active_groups, supplementary_groups)
     plan = plan_groups("mfa_of_distances", frames, roles, balance, leaf)
-    return analyse(
-        Reader(joined, ()), plan, (), RowOptions(supplementary_rows, weights, counts), n_axes
-    )
+    rows = RowOptions(supplementary_rows, weights, counts)
+    return analyse(Reader(joined, notes=notes), plan, (), rows, n_axes)
 
 
-def _columns_in_row_order(table: Table, similarities: bool, name: Label) -> list[Label]:
-    """Check that a table can be one of distances, and match its columns with its rows."""
+def read_distances(
+    table: Table, similarities: bool, name: Label, notes: list[Message]
+) -> tuple[Table, list[Label]]:
+    """The table made whole and exactly symmetric, and its columns in the order of its rows."""
+    index, columns = table.frame.index, _columns_in_row_order(table, name)
+    given = table.numbers(columns)
+    values, empty = given.copy(), np.nan_to_num(given) == 0
+    below = np.tri(len(given), k=-1, dtype=bool)
+    for half in (below, below.T):
+        if empty[half].all() and not empty[half.T].all():
+            values[half] = given.T[half]
+            notes.append(Message("recode.mirrored", table=name))
+    largest, diagonal = np.abs(np.nan_to_num(values)).max(), np.diag(given)
+    np.fill_diagonal(values, np.nan_to_num(diagonal, nan=largest) if similarities else 0)
+    faults = {
+        "distance_gap": np.isnan(values),
+        "not_symmetric": np.abs(values - values.T) > ASYMMETRY * largest,
+    }
+    if not similarities:
+        faults["non_zero_diagonal"] = np.diag(np.abs(diagonal) > DIAGONAL * largest)
+        faults["negative_distance"] = values < -ASYMMETRY * largest
+    for key, cells in faults.items():
+        if cells.any():
+            row, column = np.argwhere(cells)[0]
+            raise DataError(f"error.{key}", table=name, row=index[row], column=columns[column])
+    values = (values + values.T) / 2
+    if np.array_equal(values, given):
+        return table, columns
+    frame = pd.DataFrame(values, index, table.column_index(columns))
+    frame.attrs = table.frame.attrs
+    return Table(frame), columns
+
+
+def _columns_in_row_order(table: Table, name: Label) -> list[Label]:
     index, count = table.frame.index, len(table)
     if count != len(table.columns):
         raise DataError("error.not_square", table=name, rows=count, columns=len(table.columns))
@@ -101,18 +133,4 @@ def _columns_in_row_order(table: Table, similarities: bool, name: Label) -> list
         or index[index.duplicated()].tolist()
     ):
         raise DataError("error.rows_are_not_columns", table=name, labels=odd)
-    columns = [spelt[str(label)] for label in index]
-    values = table.numbers(columns)
-    tolerance = SYMMETRY_TOLERANCE * np.abs(np.nan_to_num(values)).max()
-    faults = {
-        "distance_gap": np.isnan(values),
-        "not_symmetric": np.abs(values - values.T) > tolerance,
-    }
-    if not similarities:
-        faults["non_zero_diagonal"] = np.diag(np.abs(np.diag(values)) > tolerance)
-        faults["negative_distance"] = values < -tolerance
-    for key, cells in faults.items():
-        if cells.any():
-            row, column = np.argwhere(cells)[0]
-            raise DataError(f"error.{key}", table=name, row=index[row], column=columns[column])
-    return columns
+    return [spelt[str(label)] for label in index]

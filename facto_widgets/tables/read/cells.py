@@ -52,7 +52,9 @@ class Notation:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{self.marks}]\d{{3}})+)" if self.marks else r"\d+"
+        # One number groups its digits with one mark: the comma of 1 234,567 is a decimal comma.
+        groups = (rf"(?:[{_SPELLINGS.get(mark, mark)}]\d{{3}})+" for mark in self.thousands)
+        whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{'|'.join(groups)}))"
         digits = rf"(?:{whole}(?:[{self.decimal}]\d*)?|[{self.decimal}]\d+)"
         return re.compile(rf"[-+−]?(?:{digits}(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?)")
 
@@ -83,6 +85,11 @@ def is_number(cell: Cell) -> bool:
         return True
     text = bare(cell.strip())
     return any(notation.pattern.fullmatch(text) for notation in LENIENT.values())
+
+
+def has_two_values(text: str) -> bool:
+    """Such as 1,234, whose mark may come before decimals or group thousands."""
+    return bool(re.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}", text))
 
 
 def mostly_numbers(cells: Iterable[Cell]) -> bool:

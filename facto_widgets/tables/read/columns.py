@@ -20,6 +20,7 @@ from facto_widgets.tables.read.cells import (
     Cell,
     Notation,
     bare,
+    has_two_values,
     is_number,
     mostly_numbers,
 )
@@ -142,11 +143,14 @@ def convert(column: Column, notation: Notation, lines: list[int], options: Optio
 
 
 def _respelt(column: Column, values: Floats, notation: Notation) -> Column:
-    """Numbers that `as_numbers` would miss or misread, such as 1,234 or 5%, written plainly."""
+    """Numbers such as 1,234 or 5%, written so that they can be read on their own."""
 
     def respell(level: Cell, value: float) -> Cell:
         plain = spells_number(level) and set(notation.marks).isdisjoint(str(level))
-        return level if plain or np.isnan(value) else str(value).removesuffix(".0")
+        if np.isnan(value):
+            return level
+        text = str(level) if plain else str(value).removesuffix(".0")
+        return f"{text}0" if has_two_values(text) else text
 
     return replace(column, levels=list(map(respell, column.levels, values.tolist())))
 

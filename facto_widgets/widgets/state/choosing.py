@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.grouping import Group
+from facto_widgets.analysis.methods.distances import read_distances
 from facto_widgets.analysis.roles import Reader, coded_columns, no_column_fits, weight_columns
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.cube import read_cube
 from facto_widgets.tables.keys import named_weights
-from facto_widgets.tables.table import Label, Table
-from facto_widgets.text import Message
+from facto_widgets.tables.table import Label, Table, remembered
+from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state import crossing, roles
 from facto_widgets.widgets.state.snapshot import Settings, Source, State
 
@@ -48,15 +49,13 @@ def unused_weights(state: State) -> list[Label]:
     return [column for column in named_weights(analysis.table) if column not in measures][:2]
 
 
+@remembered
 def _holds_distances(table: Table) -> bool:
-    frame = table.frame
-    if (
-        frame.shape[0] != frame.shape[1]
-        or frame.index.map(str).tolist() != frame.columns.map(str).tolist()
-    ):
+    try:
+        read_distances(table, False, "", [])
+    except DataError:
         return False
-    values = table.numbers(table.columns) if table.columns_of("numeric") == table.columns else None
-    return values is not None and not np.diag(values).any() and np.allclose(values, values.T)
+    return True
 
 
 def _names_column(table: Table, named: Collection[Label]) -> Label:
