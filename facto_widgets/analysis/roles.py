@@ -130,9 +130,9 @@ class Reader:
     def split(self, columns: list[Label]) -> tuple[list[Label], list[Label]]:
         """The numeric and the categorical ones among columns that are to be analysed."""
         numeric, categorical, empty = [], [], []
-        gaps = self.table.gaps_in(columns)
+        gaps, size = self.table.gaps_in(columns), len(self.table)
         for column in columns:
-            if len(gaps.get(column, ())) == len(self.table):
+            if len(gaps.get(column, ())) == size:
                 empty.append(column)
             elif (kind := self.kind(column)) == "numeric":
                 numeric.append(column)

@@ -40,6 +40,7 @@ _SURVEY_WEIGHT = re.compile(
     r"|poids (de )?(sondage|redressement|calage)|((coef|coefficient) (de )?)?ponderation"
 )
 FEWEST_DATES = 5
+FEWEST_YEARS = 7
 LONG_SERIES = 30
 
 
@@ -89,7 +90,8 @@ def named_weights(table: Table) -> list[Label]:
 
 @remembered
 def year_columns(table: Table) -> list[Label]:
-    """Years say so by their name, or by their even steps; counts may also lie near 2,000."""
+    """Counts may also lie near 2,000. Years say so by their name, by their even steps, or by
+    staying there from row to row while the counts vary severalfold."""
     numeric = table.columns_of("numeric")
     start = table.first_numbers(numeric)
     found = []
@@ -98,9 +100,17 @@ def year_columns(table: Table) -> list[Label]:
         if len(values) and _is_whole(values) and 1000 <= values.min() <= values.max() <= 2100:
             steps = np.diff(np.unique(values))
             even = len(steps) >= FEWEST_DATES - 1 and np.ptp(steps) == 0 and steps[0] <= 10
-            if _YEAR.search(words(numeric[k])) or (even and values.min() >= 1500):
+            odd = values.min() >= 1500 and (even or _vary_severalfold(table))
+            if odd or _YEAR.search(words(numeric[k])):
                 found.append(numeric[k])
     return found
+
+
+@remembered
+def _vary_severalfold(table: Table) -> bool:
+    cells = np.nan_to_num(table.some_numbers(table.columns_of("numeric"), slice(1000)))
+    varied = cells.max(axis=0) > 3 * cells.min(axis=0)
+    return len(cells) >= FEWEST_YEARS and bool(varied.mean() > 0.6)
 
 
 def _present(table: Table, column: Label) -> Floats:

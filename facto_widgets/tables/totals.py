@@ -1,7 +1,6 @@
 """The rows and columns of a table that sum up the others."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from facto_widgets.tables.keys import purposes, words, year_columns
 from facto_widgets.tables.table import Label, Table, remembered
 
 _TOTAL = re.compile(r"\b((sub|sous)?(total[es]?|totaux)|tot|sum|somme|ensemble|all|tous|toutes)\b")
+_HINT = re.compile("tot|sum|somme|ensemble|all|tou")
 _OVERALL = re.compile(
     r"(grand )?(totals?|totaux|ensemble|all|overall|mean|average|moyenne)( general[e]?)?"
 )
@@ -20,7 +20,9 @@ MOST_SEARCHED = 5_000
 MOST_COMPARED = 2_000
 
 
-def _are_named(labels: Iterable[Label]) -> Mask:
+def _are_named(labels: list[Label]) -> Mask:
+    if not _HINT.search("".join(map(str, labels)).lower()):
+        return np.zeros(len(labels), bool)
     return np.array([bool(_TOTAL.search(words(label))) for label in labels], bool)
 
 
@@ -72,7 +74,10 @@ def _text_columns(table: Table) -> list[Label]:
 def _names_of_ends(table: Table) -> list[list[str]]:
     cells = [table[column] for column in _text_columns(table)]
     return [
-        [words(str(name)) for name in (table.row_label(row), *(each.iloc[row] for each in cells))]
+        [
+            words(name if isinstance(name, tuple) else str(name))
+            for name in (table.frame.index[row], *(each.iloc[row] for each in cells))
+        ]
         for row in (0, -1)
     ]
 
@@ -81,7 +86,7 @@ def _names_of_ends(table: Table) -> list[list[str]]:
 def _named_rows(table: Table) -> Mask:
     index = table.frame.index
     numbered = pd.api.types.is_numeric_dtype(index)
-    named = np.zeros(len(table), bool) if numbered else _are_named(index)
+    named = np.zeros(len(table), bool) if numbered else _are_named(index.tolist())
     for answers in map(table.answers, _text_columns(table)):
         named |= np.append(_are_named(answers.levels), False)[answers.codes]
     return named

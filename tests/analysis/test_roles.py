@@ -144,6 +144,7 @@ LAYOUTS = {
     "parts that lie apart": lambda table: table.assign(mixed=table["c0"] + table["c3"]),
     "a slip": with_a_slip,
     "years": lambda table: table.assign(Year=[1991, 1995, 1996, 2003, 2010, 2011, 2019]),
+    "births": lambda table: table.assign(born=[1802, 1799, 1840, 1871, 1913, 1821, 1897]),
     "years with no such name": lambda table: table.assign(wave=range(1990, 2025, 5)),
 }
 
@@ -158,6 +159,11 @@ def test_totals_and_years_among_counts_are_supplementary(layout, seed):
     assert len(analysis.rows) == len(table)
     assert len(analysis.columns) + len(analysis.variables) == table.shape[1]
     assert "supplementary" in said(analysis)
+
+
+def test_counts_that_lie_near_two_thousand_are_no_years():
+    table = pd.DataFrame(RANDOM.poisson([1950, 1800, 900, 4000], (12, 4)))
+    assert fw.ca(table).columns.active.sum() == 4
 
 
 def test_rounded_totals_are_totals():
