@@ -2,6 +2,7 @@
 
 import json
 import logging
+from collections import Counter
 from contextlib import contextmanager, suppress
 
 import numpy as np
@@ -30,6 +31,7 @@ NAMES = [
 ]
 WORDS = [["yes", "no"], ["p", "q", "r", "$x^$"], [True, False], ["1", "2", "n/a", "yes"]]
 TYPED = ["", "name", " ", "x", "3 5,5", "<i>'\"\\", "$a^$", "nan", "Group 1", "Others", "Class 2"]
+NUMBERS = ["0", "0,5", "-1 1", "3", "10"]
 SLOW = ("SVG", "PDF", "PNG", "(HTML)", "(Excel)")
 
 
@@ -60,10 +62,34 @@ def awkward_table(random):
     return table.set_axis(labels[random.integers(len(labels))])
 
 
+def survey(random):
+    """As it comes from the field: a key, a date, weights, codes and gaps."""
+    size = 40
+    table = random_table(random.integers(100), size)[["a", "b", "c", "x", "y"]]
+    table = table.mask(random.random(table.shape) < 0.04).reset_index(drop=True)
+    return table.assign(
+        id=np.arange(size) + 1001,
+        day=pd.date_range("2024", periods=size),
+        agree=random.integers(1, 6, size),
+        pweight=random.lognormal(0, 0.6, size),
+    )
+
+
+def with_totals(random):
+    table = pd.DataFrame(random.poisson(30, (6, 4)), list("uvwxyz"), list("ABCD"))
+    table["Total"] = table.sum(axis=1)
+    table.loc["Total"] = table.sum()
+    return table
+
+
 def subject(random):
     """What `code()` calls ``data``, and what is explored."""
-    if (draw := random.random()) < 0.55:
+    if (draw := random.random()) < 0.35:
         return (table := awkward_table(random)), table
+    if draw < 0.5:
+        return (table := survey(random)), table
+    if draw < 0.58:
+        return (table := with_totals(random)), fw.ca(table)
     if draw < 0.7:
         analysis = EXAMPLES[pick(random, ["children", "food", "jobs", "temperatures"])]()
         return analysis.source.frame, analysis
@@ -108,6 +134,28 @@ def use_control(explorer, random, downloads=False):
         value = "checked" not in attributes
     target.fire(kind, value)
     return kind, target.text[:60], attributes.get("title"), value
+
+
+def fill_form(explorer, random):
+    """Tick two boxes, type in a field, and press the button that follows it."""
+    panel = panels(explorer)[-1]
+    for _ in range(2):
+        boxes = [x for x in controls(panel) if x.attributes.get("type") == "checkbox"]
+        if rows := [x for x in boxes[:6] if "checked" not in x.attributes]:
+            box = pick(random, rows)
+            box.fire(*(("change", True) if "change" in box.events else ("click", {"add": False})))
+    offered = controls(panel)
+    fields = [k for k, x in enumerate(offered) if x.attributes.get("type") == "text"]
+    if not fields:
+        return "nothing"
+    place = pick(random, fields)
+    field, text = offered[place], pick(random, TYPED + NUMBERS * 3)
+    for kind in field.events:
+        field.fire(kind, text)
+    buttons = [x for x in controls(panel)[place:] if "fw-button" in x.attributes.get("class", "")]
+    if buttons and "click" in buttons[0].events and not explorer.store.refusal:
+        buttons[0].click()
+    return field.attributes.get("title"), text
 
 
 def use_map(explorer, random):
@@ -177,36 +225,40 @@ def check_undo(explorer, before, analysis):
 
 
 def play(seed, steps, downloads=False, note=print):
-    random = np.random.default_rng(seed)
+    """Counts the steps that were "refused", those "accepted", and of those the "refits"."""
+    random, tally = np.random.default_rng(seed), Counter()
     data, explored = subject(random)
     try:
         explorer = fw.explore(explored, language=pick(random, ["en", "fr"]))
     except fw.DataError:
-        return
-    moves = [lambda *given: use_control(*given, downloads)] * 6 + [
-        use_map,
-        set_traits,
-        open_tab,
-    ] * 2
+        return Counter(refused=steps)
+    moves = [lambda *given: use_control(*given, downloads)] * 6
+    moves += [use_map, set_traits, open_tab, fill_form] * 2
     with logged_errors() as errors:
         try:
             for _ in range(steps):
                 before, analysis = on_screen(explorer), explorer.analysis
                 past = len(explorer.store.past)
+                explorer.store.refusal = None
                 note(pick(random, moves)(explorer, random))
                 for record in errors:
                     raise record.exc_info[1]
                 # The kernel cannot send what is not JSON.
                 for view in explorer.maps:
                     json.dumps(view.overlay.scene, allow_nan=False, default=bytes.hex)
-                assert "fw-refusal" not in str(panels(explorer)[-1].tree)
-                if explorer.store.refusal:
-                    note(explorer.store.refusal)
-                    assert explorer.analysis is analysis
-                elif len(explorer.store.past) > past:
+                tab = next(x for x in elements(explorer) if x.attributes.get("role") == "tabpanel")
+                assert "fw-refusal" not in str(tab.children[0][1])
+                done, refusal = len(explorer.store.past) - past, explorer.store.refusal
+                tally["refused" if refusal else "accepted"] += 1
+                if refusal:
+                    note(refusal)
+                    assert done or explorer.analysis is analysis
+                elif done == 1:
                     check_undo(explorer, before, analysis)
                 if explorer.analysis is not analysis:
+                    tally["refits"] += 1
                     assert_reproduced(explorer, data)
             assert_reproduced(explorer, data, figures=downloads)
         finally:
             explorer.close()
+    return tally

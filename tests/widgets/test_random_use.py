@@ -1,12 +1,14 @@
 """Whatever is clicked, on whatever table: a clean refusal at worst, exact undo, and true code."""
 
-from hypothesis import given, note, settings
-from hypothesis import strategies as st
+from collections import Counter
+
+import pytest
 
 from tests.widgets.monkey import play
 
 
-@settings(max_examples=14)
-@given(st.integers(0, 2**32))
-def test_random_use(seed):
-    play(seed, steps=20, note=note)
+@pytest.mark.parametrize("first", [0, 10])
+def test_random_use(first):
+    tally = sum((play(seed, steps=24) for seed in range(first, first + 10)), Counter())
+    assert tally["accepted"] > 2 * tally["refused"]
+    assert tally["refits"] > tally["accepted"] / 10
