@@ -53,7 +53,8 @@ class VariableEditor(Part):
             for name in ("numeric", "categorical")
         }
         content: list[Content] = [row(choices(kinds, kind, partial(self._convert, kind)))]
-        content.append(self._question())
+        if self.doubt:
+            content.append(self._question(self.doubt))
         held = looks != kind and column not in self.analysis.roles
         if held:
             content.append(tag("p", say(f"role.{looks}", columns=[column])))
@@ -70,7 +71,8 @@ class VariableEditor(Part):
             return [*content, hint, *self._numbers()]
         if kind == "categorical":
             return [*content, *self._categories()]
-        return [*content, tag("p", say.label(table.why_not_numbers(column).message))]
+        why = say.label(table.why_not_numbers(column).message)
+        return content if self.doubt else [*content, tag("p", why)]
 
     def _convert(self, kind: str, wanted: str) -> None:
         try:
@@ -81,10 +83,8 @@ class VariableEditor(Part):
                 raise
             self.doubt, self.store.refusal = error.message, None
 
-    def _question(self) -> Content:
-        if not self.doubt:
-            return None
-        say, places = self.say, self.doubt.places
+    def _question(self, doubt: Message) -> Element:
+        say, places = self.say, doubt.places
         answers = (
             button(
                 spell(places[name], say),
@@ -280,7 +280,7 @@ class VariableEditor(Part):
         if 0 < share < RARE:
             tip = say("ui.rare_tip", share=100 * RARE)
             flags.append(tag("span.fw-flag.fw-rare", say("ui.rare"), title=tip))
-        if dropped:
+        if dropped and not share:
             text = say("recode.dropped", count=dropped)
             flags.append(tag("span.fw-flag", text, title=say("recode.dropped_tip")))
         return flags
