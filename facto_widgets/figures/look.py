@@ -26,7 +26,7 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "stars": ("selected", "all", "paths"),
     "of": (None, "rows", "columns", "categories", "links", "groups"),
     "on": ("plane", "x", "y"),
-    "show": ("all", "active", "supplementary"),
+    "show": ("all", "active", "active_variables", "supplementary"),
 }
 FLAGS = ("barycentres", "regions", "reference", "tree_top")
 MEASURES = ("cos2", "contribution")

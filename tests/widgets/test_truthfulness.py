@@ -192,6 +192,9 @@ def test_dropped_rows_stay_in_sight(explore):
     assert "12" in status(explorer)
     explorer.supplementary_rows = [data.index[20]]
     assert "12 of 50 rows dropped" in text_of(explorer)
+    control(explorer, "Coding").click()
+    control(explorer, "3").click()
+    assert "x is now supplementary. 4 rows that were dropped come back" in status(explorer)
 
 
 def test_a_total_row_can_be_brought_back(explore):

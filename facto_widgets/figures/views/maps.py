@@ -72,6 +72,9 @@ def categories(analysis: Analysis, look: Look) -> Scene:
 
 def _shown_categories(analysis: Analysis, look: Look) -> np.ndarray:
     active = analysis.categories.is_active
+    if look.show == "active_variables":
+        variables = analysis.categories.index.get_level_values(0)
+        return np.flatnonzero(variables.isin(variables[active]))
     return np.flatnonzero(
         {"all": active | ~active, "active": active, "supplementary": ~active}[look.show]
     )

@@ -42,6 +42,7 @@ class Status(Part):
                 ),
             ),
             row_role_buttons(self),
+            self._lost_rows(),
             menu(
                 say("ui.notes", count=len(notes)),
                 say("ui.notes_tip"),
@@ -51,6 +52,11 @@ class Status(Part):
             if notes
             else None,
         )
+
+    def _lost_rows(self) -> Content:
+        say, lost = self.say, self.state.lost_rows
+        text = say("ui.lost_rows", count=lost, total=len(self.analysis.table))
+        return tag("span.fw-lost", text, title=say("ui.lost_rows_tip")) if lost else None
 
     def _offer(self, method: str) -> Element:
         key = f"ui.offer_{method}"

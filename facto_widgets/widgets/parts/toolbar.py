@@ -6,7 +6,7 @@ from facto_widgets.analysis.summary import dimensions
 from facto_widgets.figures.look import CLUSTER, MEASURES
 from facto_widgets.figures.naming import shortened
 from facto_widgets.text import LANGUAGES
-from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import icon, select
 from facto_widgets.widgets.parts.display import DisplayMenu
 from facto_widgets.widgets.parts.part import Part
@@ -43,7 +43,6 @@ class Toolbar(Part):
                 ),
             ),
             tag("span.fw-quiet.fw-size", dimensions(self.analysis, say)),
-            self._lost_rows(),
             (
                 select(
                     axes,
@@ -85,12 +84,6 @@ class Toolbar(Part):
                 say("ui.language_tip"),
             ),
         )
-
-    def _lost_rows(self) -> Content:
-        say, total = self.say, len(self.analysis.table)
-        lost = total - len(self.analysis.fit.sample.positions)
-        text = say("ui.lost_rows", count=lost, total=total)
-        return tag("span.fw-lost", text, title=say("ui.lost_rows_tip")) if lost else None
 
     def _speak(self, language: str) -> None:
         self.store.change(lambda state: showing.show(state, language=language), undoable=False)

@@ -30,6 +30,15 @@ def of_change(before: State, after: State) -> Iterator[Message]:
         yield from list(_groups(before, after)) or _roles(before, after)
         if not Call.same(old.part, new.part):
             yield Message("news.part", name=name_of_part(new.part))
+    elif old.method == new.method and steps[-1].name != "cross":
+        kept = [c for c in before.analysis.table.columns if c in after.analysis.table]
+        was, now = (
+            {c: each.analysis.roles.get(c, "out") for c in kept} for each in (before, after)
+        )
+        yield from _moves("columns", was, now)
+    if len(before.analysis.table) == len(after.analysis.table):
+        back = before.lost_rows - after.lost_rows
+        yield from [Message("news.rows_back", count=back)] * (back > 0)
 
 
 def name_of_part(part: Call | None) -> Message:

@@ -91,6 +91,11 @@ class State:
     def specification(self) -> Specification:
         return self.settings.specification
 
+    @property
+    def lost_rows(self) -> int:
+        """How many rows of the table are on no map."""
+        return len(self.analysis.table) - len(self.analysis.fit.sample.positions)
+
     @cached_property
     def look(self) -> Look:
         return replace(self.settings.look, clustering=self.clustering)
