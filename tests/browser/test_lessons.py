@@ -139,7 +139,7 @@ def mca(student):
     student.tick("other")
     student.press("Make passive")
     student.reads("line", "passive")
-    student.reads("labels", "other")
+    expect(student.map(1).locator(".fw-legend")).to_contain_text("Supplementary categories")
     student.run(1)
     student.view("Link square")
     student.reads("labels", "where", "price", "how")

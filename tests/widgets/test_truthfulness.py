@@ -193,7 +193,7 @@ def test_dropped_rows_stay_in_sight(explore):
     explorer.supplementary_rows = [data.index[20]]
     assert "12 of 50 rows dropped" in text_of(explorer)
     control(explorer, "Coding").click()
-    control(explorer, "3").click()
+    control(explorer, "3", -1).click()
     assert "x is now supplementary. 4 rows that were dropped come back" in status(explorer)
 
 
