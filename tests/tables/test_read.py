@@ -189,9 +189,8 @@ def test_other_separators_inside_cells():
 
 
 def test_doubts():
-    assert "file.maybe_total_row" in notes(PLAIN + "Ensemble,0.9,18.9\n")
+    assert fw.read_table((PLAIN + "Ensemble,0.9,18.9\n").encode()).index[-1] == "Ensemble"
     assert len(read(PLAIN + "Ensemble,0.9,18.9\n")) == 4
-    assert "file.total_column" in notes("id,a,b,Total\nx,1,2,3\n")
     assert "file.twins" in notes("id,a\nx,Oui\ny,oui\n")
 
 

@@ -133,8 +133,6 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     columns = [column.without(options.missing) for column in columns]
     lines = layout.line_numbers
     notation = settle_notation(columns, lines, options)
-    if columns and says_total(columns[-1].name):
-        options.note("file.total_column", column=columns[-1].name)
     values = {column.name: convert(column, notation, lines, options) for column in columns}
     return pd.DataFrame(values, index=labels.as_labels() if labels else None)
 
@@ -147,7 +145,6 @@ def _without_totals(layout: Layout, options: Options) -> Layout:
     trial = replace(options, notes=[])
     _, columns = named_columns(layout, trial)
     if not ends_with_sums(columns, settle_notation(columns, lines, trial)):
-        options.note("file.maybe_total_row", line=lines[-1])
         return layout
     options.guessed_skips.append(lines[-1])
     options.note("file.total_row", line=lines[-1])
