@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.keys import purposes, year_columns
 from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.tables.table import Label, Labels, Table, remembered
@@ -41,7 +42,7 @@ def _held_back(table: Table, counted: bool) -> dict[Label, str]:
             reasons[column] = "too_many_categories"
     # Beside counts, a column called "weight" is one more count.
     reasons |= {c: why for c, why in purposes(table).items() if not (counted and why == "weights")}
-    reasons |= dict.fromkeys(year_columns(table) if counted else (), "years")
+    reasons |= dict.fromkeys(year_columns(table, counted), "years")
     return reasons | dict.fromkeys(total_columns(table, counted), "totals")
 
 
@@ -160,8 +161,14 @@ def _sources(table: Table, weights: "pd.Series[Any]") -> list[Label]:
         return []
     values, numeric = weights.to_numpy(float, na_value=np.nan), table.columns_of("numeric")
     start = table.first_numbers(numeric)
-    alike = np.flatnonzero((start == values[: len(start), None]).all(axis=0))
-    return [numeric[k] for k in alike if np.array_equal(table.raw_numbers(numeric[k]), values)]
+    alike = np.flatnonzero(_proportional(start, values[: len(start), None]))
+    return [numeric[k] for k in alike if _proportional(table.raw_numbers(numeric[k]), values)]
+
+
+def _proportional(first: Floats, second: Floats) -> Any:
+    with np.errstate(all="ignore"):
+        shares = first / first.sum(axis=0), second / second.sum(axis=0)
+    return np.isclose(*shares, rtol=1e-9, atol=0).all(axis=0)
 
 
 def choose_roles(

@@ -156,7 +156,7 @@ def _with_merged_design(frame: pd.DataFrame, table: Table, merged: Ints, axis: i
 def _count_columns(table: Table) -> set[Label]:
     """The numbers that can be added up: keys, dates and years cannot."""
     named = {column for column, purpose in purposes(table).items() if purpose != "weights"}
-    return set(table.columns_of("numeric")) - named - set(year_columns(table))
+    return set(table.columns_of("numeric")) - named - set(year_columns(table, True))
 
 
 @public

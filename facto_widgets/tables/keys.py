@@ -18,13 +18,15 @@ from facto_widgets.tables.table import Label, Table, remembered
 Purpose = Literal["identifier", "date", "weights"]
 
 _KEY = re.compile(
-    r"(id|ident|identifiant|identifier|uid|uuid|guid|matricule|numero|n°|siret|siren|zip|insee)"
+    r"(id\d*|ident|identifiant|identifier|uid|uuid|guid|matricule|numero|n°|siret|siren|zip|insee)"
     r"( .+)?|.+ (id|identifier|uid|(?<!of )code)|code .+|(case|resp|respondent|row|user|subject)id"
-    r"|postcode|zipcode|seqn"
+    r"|postcode|zipcode|seqn|(customer|client|account|invoice|order|ticket|phone|serial|patient"
+    r"|student|employee|case|record) (no|nr|num|number)"
 )
 _SERIAL = re.compile(
     r"num|index|idx|key|cle|code|row|record|obs|observation|case|serial|seed|unnamed 0"
-    r"|subject|sujet|respondent|repondant|participant|individual|individu"
+    r"|subject|sujet|respondent|repondant|participant|individual|individu|patient|student|etudiant"
+    r"|client|customer|ticket|phone|telephone"
 )
 _NUMBERING = re.compile(r"(.+ )?(no|nr|num|number)|(no|num) .+")
 _STEPPED = re.compile(
@@ -34,6 +36,7 @@ _STEPPED = re.compile(
 )
 """Measures that a design or a sort may well put in the order 1, 2, 3..."""
 _YEAR = re.compile(r"\b(year|yr|annee|an|date|millesime)s?\b")
+_STAMP = re.compile(r"\b(date|datetime|timestamp|horodateur)\b")
 _WEIGHT = re.compile(r"w|wt|wgt|weights?|poids|pond")
 _SURVEY_WEIGHT = re.compile(
     r"(survey|sampling|design|p|d|an|raking) ?(weights?|wt|wgt)|pspwght|wtssall"
@@ -42,6 +45,8 @@ _SURVEY_WEIGHT = re.compile(
 FEWEST_DATES = 5
 FEWEST_YEARS = 7
 LONG_SERIES = 30
+SERIAL_DAYS = 10_000
+"""Spreadsheets count days from 1900, and computers seconds from 1970: both give more."""
 
 
 @lru_cache(maxsize=2**15, typed=True)
@@ -65,17 +70,24 @@ def purposes(table: Table) -> dict[Label, Purpose]:
     for column in numbered:
         if _is_named_key(table, column):
             found[column] = "identifier"
-    for k in np.flatnonzero(whole & (start >= 19000101).all(axis=0)):
-        if _spells_dates(_present(table, numeric[k])):
+    for k in np.flatnonzero((start >= SERIAL_DAYS).all(axis=0)):
+        if _STAMP.search(words(numeric[k])) or (whole[k] and _spells_dates(table, numeric[k])):
             found[numeric[k]] = "date"
-    for column in named_weights(table):
-        # A body weight has no reason to average 1.
-        if (
-            _SURVEY_WEIGHT.fullmatch(words(column))
-            or abs(_present(table, column).mean() - 1) < 0.03
-        ):
-            found[column] = "weights"
-    return found
+    return found | {c: "weights" for c in named_weights(table) if _weighs_rows(table, c)}
+
+
+def _weighs_rows(table: Table, column: Label) -> bool:
+    """A body weight has no reason to average 1, nor, among answers, to be fine and far spread."""
+    values = _present(table, column)
+    if _SURVEY_WEIGHT.fullmatch(words(column)) or abs(values.mean() - 1) < 0.03:
+        return True
+    answers = len(table.columns_of("categorical"))
+    return bool(
+        answers >= max(3, len(table.columns_of("numeric")) - 1)
+        and len(table) >= LONG_SERIES
+        and values.std() > 0.3 * values.mean()
+        and not np.allclose(values, np.round(values, 1), rtol=0, atol=1e-6)
+    )
 
 
 @remembered
@@ -89,9 +101,9 @@ def named_weights(table: Table) -> list[Label]:
 
 
 @remembered
-def year_columns(table: Table) -> list[Label]:
-    """Counts may also lie near 2,000. Years say so by their name, by their even steps, or by
-    staying there from row to row while the counts vary severalfold."""
+def year_columns(table: Table, counted: bool) -> list[Label]:
+    """Among measures, a year that names each row. Among counts, which may also lie near 2,000,
+    years say so by their name, their even steps, or by staying there while the counts vary."""
     numeric = table.columns_of("numeric")
     start = table.first_numbers(numeric)
     found = []
@@ -101,7 +113,8 @@ def year_columns(table: Table) -> list[Label]:
             steps = np.diff(np.unique(values))
             even = len(steps) >= FEWEST_DATES - 1 and np.ptp(steps) == 0 and steps[0] <= 10
             odd = values.min() >= 1500 and (even or _vary_severalfold(table))
-            if odd or _YEAR.search(words(numeric[k])):
+            named = _YEAR.search(words(numeric[k]))
+            if (odd or named) if counted else (named and even and len(steps) + 1 == len(table)):
                 found.append(numeric[k])
     return found
 
@@ -172,8 +185,11 @@ def _ranks_beside(table: Table, column: Label, columns: list[Label], values: Flo
     return len(others) > 1 and all(np.array_equal(np.sort(each), values) for each in others)
 
 
-def _spells_dates(values: Floats) -> bool:
+def _spells_dates(table: Table, column: Label) -> bool:
     """Such as 20240131."""
+    if not table.raw_numbers(column)[0] >= 19000101:
+        return False
+    values = _present(table, column)
     year, month, day = values // 10_000, values // 100 % 100, values % 100
     valid = (year <= 2100) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
     return (

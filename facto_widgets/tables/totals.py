@@ -1,6 +1,8 @@
 """The rows and columns of a table that sum up the others."""
 
 import re
+from functools import partial
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -14,6 +16,10 @@ _TOTAL = re.compile(r"\b((sub|sous)?(total[es]?|totaux)|tot|sum|somme|ensemble|a
 _HINT = re.compile("tot|sum|somme|ensemble|all|tou")
 _OVERALL = re.compile(
     r"(grand )?(totals?|totaux|ensemble|all|overall|mean|average|moyenne)( general[e]?)?"
+)
+_STATISTIC = re.compile(
+    rf"{_OVERALL.pattern}|sum|somme|sd|std( dev)?|standard deviation|ecart type|variance|mediane?"
+    r"|m(in|ax)(imum)?|n"
 )
 MOST_SEARCHED = 5_000
 """Beyond this many lines, a table holds records or words: only its ends may be totals."""
@@ -29,7 +35,7 @@ def _are_named(labels: list[Label]) -> Mask:
 @remembered
 def total_columns(table: Table, counted: bool) -> list[Label]:
     """A measure may add up others for a reason: unlike a count, it must be called a total."""
-    aside = {*purposes(table), *(year_columns(table) if counted else ())}
+    aside = {*purposes(table), *year_columns(table, counted)}
     columns = [column for column in table.columns_of("numeric") if column not in aside]
     named = _are_named(columns)
     if len(columns) < 3 or not (counted or named.any()):
@@ -43,14 +49,14 @@ def find_total_rows(table: Table, columns: list[Label]) -> Ints:
     if len(table) < 3 or not columns:
         return np.empty(0, np.intp)
     columns = columns[:: len(columns) // MOST_COMPARED + 1]
-    ends = np.array([0, len(table) - 1])
     overall = [
         row
-        for row, names in zip(ends, _names_of_ends(table), strict=True)
-        if any(map(_OVERALL.fullmatch, names)) and _sums_up(table.view(columns), row)
+        for rows, telling in _summaries(table)
+        if any(_sums_up(table.view(columns), each, rows) for each in telling)
+        for row in rows
     ]
     if len(table) > MOST_SEARCHED:
-        return np.array(overall, np.intp)
+        return np.sort(np.array(overall, np.intp))
     others = np.delete(np.arange(len(table)), overall)
     lines = table.some_numbers(columns, others)
     return np.union1d(overall, others[find_sums(lines, _named_rows(table)[others])]).astype(np.intp)
@@ -71,15 +77,17 @@ def _text_columns(table: Table) -> list[Label]:
 
 
 @remembered
-def _names_of_ends(table: Table) -> list[list[str]]:
-    cells = [table[column] for column in _text_columns(table)]
-    return [
-        [
-            words(name if isinstance(name, tuple) else str(name))
-            for name in (table.frame.index[row], *(each.iloc[row] for each in cells))
-        ]
-        for row in (0, -1)
-    ]
+def _summaries(table: Table) -> list[tuple[list[int], list[int]]]:
+    """At each end, the rows that are named after a statistic, and those of them to check."""
+    sources = [table.frame.index, *(table[column].array for column in _text_columns(table))]
+
+    def is_named(pattern: re.Pattern[str], row: int) -> bool:
+        return any(pattern.fullmatch(words(str(names[row]))) for names in sources)
+
+    rows = range(len(table))
+    ends = rows[: len(rows) // 2], rows[: len(rows) // 2 : -1]
+    runs = [list(takewhile(partial(is_named, _STATISTIC), end)) for end in ends]
+    return [(run, [row for row in run if is_named(_OVERALL, row)]) for run in runs]
 
 
 @remembered
@@ -92,9 +100,9 @@ def _named_rows(table: Table) -> Mask:
     return named
 
 
-def _sums_up(values: Floats, row: int) -> bool:
+def _sums_up(values: Floats, row: int, aside: list[int]) -> bool:
     """Whether a row is, column by column, the sum of the others or much like their mean."""
-    line, others = pd.Series(values[row]), pd.DataFrame(np.delete(values, row, axis=0))
+    line, others = pd.Series(values[row]), pd.DataFrame(np.delete(values, aside, axis=0))
     adds_up = (line - others.sum()).abs() <= 0.02 * line.abs()
     central = (line - others.mean()).abs() <= 0.75 * others.std() + 1e-9 * line.abs()
     return bool((adds_up | central)[line.notna()].mean() >= 0.8)

@@ -17,6 +17,8 @@ KEYS = {
     "household_id": np.repeat(np.arange(SIZE // 2), 2) * 7,
     "N° dossier": np.sort(RANDOM.choice(5000, SIZE, replace=False)),
     "seed": RANDOM.integers(10**8, 2 * 10**9, SIZE),
+    "customer_number": RANDOM.choice(10**6, SIZE, replace=False),
+    "Patient": RANDOM.permutation(SIZE) + 1,
     "Unnamed: 0": np.arange(SIZE),
     "quest": np.delete(np.arange(1, SIZE + 4), [7, 20, 33]),
     "email": [f"person{k}@example.org" for k in range(SIZE)],
@@ -26,6 +28,8 @@ DATES = {
     "sent": [f"{k % 28 + 1:02}/0{k % 3 + 1}/2024" for k in range(SIZE)],
     "stamp": [f"2024-01-0{k % 4 + 1} 10:30" for k in range(SIZE)],
     "visit": [20240101 + k % 28 + 100 * (k % 5) for k in range(SIZE)],
+    "timestamp": 1.7e9 + RANDOM.uniform(0, 1e6, SIZE),
+    "birth date": RANDOM.integers(20_000, 40_000, SIZE),
     "wait": pd.to_timedelta(RANDOM.integers(1, 900, SIZE), "s"),
 }
 MEASURES = {
@@ -116,6 +120,34 @@ def test_survey_weights_that_were_not_given_are_no_variable_either():
     data = DATA[NUMBERS].assign(pweight=RANDOM.lognormal(3, 1, SIZE))
     assert_same_axes(fw.pca(data), fw.pca(DATA[NUMBERS]))
     assert "not weighted" in said(fw.pca(data))
+
+
+def test_weights_are_known_by_their_values_once_rescaled():
+    data = DATA[NUMBERS].assign(k=RANDOM.lognormal(0, 1, SIZE))
+    rescaled = pd.Series(data["k"].to_numpy() / data["k"].mean())
+    assert_same_axes(fw.pca(data, weights=rescaled), fw.pca(data, weights="k"))
+
+
+def test_among_answers_a_weight_is_told_from_a_body_weight():
+    answers = DATA[[*WORDS, "x"]]
+    assert "poids" not in fw.famd(answers.assign(poids=RANDOM.lognormal(7, 0.6, SIZE))).roles
+    for measured in (RANDOM.normal(70, 12, SIZE), RANDOM.lognormal(3, 0.6, SIZE).round(1)):
+        assert fw.famd(answers.assign(poids=measured)).roles["poids"] == "active"
+
+
+def test_years_that_name_the_rows_of_measures_are_supplementary():
+    analysis = fw.pca(DATA[NUMBERS].assign(Année=range(1960, 1960 + SIZE)))
+    assert_same_axes(analysis, fw.pca(DATA[NUMBERS]))
+    assert analysis.roles["Année"] == "supplementary"
+    assert fw.pca(DATA[NUMBERS].assign(year=MEASURES["built"])).roles["year"] == "active"
+
+
+def test_the_statistics_under_a_spreadsheet_are_supplementary():
+    clean = DATA[NUMBERS].rename(index="plot {}".format)
+    table = pd.concat([clean, clean.agg(["mean", "std", "min", "max"])])
+    assert_same_axes(fw.pca(table), fw.pca(clean))
+    assert_same_axes(fw.pca(table.reset_index()), fw.pca(clean))
+    assert fw.pca(clean.rename({f"plot {SIZE - 1}": "Max"})).rows.active.all()
 
 
 def with_margins(table, name="Total"):
