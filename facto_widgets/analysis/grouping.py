@@ -8,6 +8,7 @@ from typing import Any
 from facto_widgets.analysis.groups import find_path
 from facto_widgets.analysis.roles import EITHER, Reader, no_column_fits
 from facto_widgets.analysis.tree import Path, Plan
+from facto_widgets.tables.checks import check_flag
 from facto_widgets.tables.table import Label, Labels, Table, as_list
 from facto_widgets.text import DataError
 
@@ -22,6 +23,10 @@ class Group:
     columns: Labels
     scale: bool = True
     frequencies: bool = False
+
+    def __post_init__(self) -> None:
+        check_flag("scale", self.scale)
+        check_flag("frequencies", self.frequencies)
 
 
 Nested = Mapping[Label, Any]

@@ -62,7 +62,7 @@ def flat_index(labels: Iterable[Label], name: Label = None) -> "pd.Index[Any]":
 def read_mask(labels: Labels, index: "pd.Index[Any]") -> Mask | None:
     """Booleans as one for each label of `index`, a gap being false; None for anything else."""
     own = labels.index if isinstance(labels, pd.Series) else None
-    values: Any = labels.array if isinstance(labels, pd.Series) else as_list(labels)
+    values: Any = labels.to_numpy() if isinstance(labels, pd.Series) else as_list(labels)
     if not len(values) or pd.api.types.infer_dtype(values, skipna=True) != "boolean":
         return None
     # The rows of a crossed table may well be called True and False.

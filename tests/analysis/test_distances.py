@@ -19,6 +19,8 @@ WRITTEN = {
     "upper half, no diagonal": EXACT.where(BELOW.T),
     "half of zeros": EXACT.where(BELOW, 0),
     "half in a file": fw.read_table(EXACT.where(BELOW).to_csv().encode()),
+    "half, less its empty lines": EXACT.where(BELOW).iloc[1:, :-1],
+    "rows with no labels": EXACT.reset_index(drop=True),
     "half, columns in another order": EXACT.where(BELOW)[NAMES[::-1]],
 }
 

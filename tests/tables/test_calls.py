@@ -115,6 +115,8 @@ MASKS = {
     "nullable": pd.array([None, *CHOSEN[1:]], "boolean"),
     "polars": pl.Series(CHOSEN),
     "series": pd.Series(CHOSEN, list("abcdef")),
+    "objects": pd.Series([None, *CHOSEN[1:]], list("abcdef"), object),
+    "categorical": pd.Series(CHOSEN, list("abcdef"), "category"),
     "shuffled": pd.Series([None, *CHOSEN[1:]], list("abcdef"), "boolean").iloc[::-1],
 }
 
@@ -144,5 +146,7 @@ def test_every_function_refuses_a_keyword_that_it_lacks(name):
 
 
 def test_text_is_no_flag():
+    with pytest.raises(fw.DataError, match="scale must be True or False"):
+        fw.Group(["a"], scale="no")
     with pytest.raises(fw.DataError, match="True or False"):
         fw.pca(NUMBERS, scale="False")

@@ -40,6 +40,7 @@ def switch(explorer, method):
         (fw.datasets.tea(), "mca"),
         (TABLE[NUMBERS + WORDS], "famd"),
         (distances(TABLE[NUMBERS]), "pcoa"),
+        (distances(TABLE[NUMBERS]).reset_index(drop=True), "pcoa"),
         (pd.concat({"n": TABLE[NUMBERS], "w": TABLE[WORDS]}, axis=1), "mfa"),
         (TABLE[NUMBERS].to_numpy(), "pca"),
         (BytesIO("ville;t;p\nBrest;6,1;3\nNice;7,5;1\nSète;5,8;2,5".encode("cp1252")), "pca"),

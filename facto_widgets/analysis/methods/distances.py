@@ -14,7 +14,7 @@ from facto_widgets.analysis.sample import RowOptions
 from facto_widgets.analysis.tree import Path, Plan, Request
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.limits import MAX_AXES
-from facto_widgets.tables.table import Data, Label, Labels, Table
+from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
 from facto_widgets.text import DataError, Message
 
 ASYMMETRY, DIAGONAL = 1e-5, 1e-3
@@ -66,7 +66,7 @@ def mfa_of_distances(
     """
     if not isinstance(distances, Mapping) or not distances:
         raise DataError("error.needs_mapping")
-    labels = next(iter(distances.values())).frame.index
+    labels = _with_every_label(next(iter(distances.values()))).frame.index
     frames, notes = {}, list[Message]()
     for name, given in distances.items():
         table, columns = read_distances(given, similarities, name, notes)
@@ -91,6 +91,7 @@ def read_distances(
     table: Table, similarities: bool, name: Label, notes: list[Message]
 ) -> tuple[Table, list[Label]]:
     """The table made whole and exactly symmetric, and its columns in the order of its rows."""
+    table = _with_every_label(table)
     index, columns = table.frame.index, _columns_in_row_order(table, name)
     given = table.numbers(columns)
     values, empty = given.copy(), np.nan_to_num(given) == 0
@@ -118,6 +119,22 @@ def read_distances(
     frame = pd.DataFrame(values, index, table.column_index(columns))
     frame.attrs = table.frame.attrs
     return Table(frame), columns
+
+
+def _with_every_label(table: Table) -> Table:
+    """Rows may go unnamed, and half a table may lack its first row and last column, as in R."""
+    frame, size = table.frame, len(table)
+    if size != len(table.columns) or size > MAX_AXES:
+        return table
+    down, across = ([str(label) for label in side] for side in frame.axes)
+    if set(down) == set(across):
+        return table
+    if frame.index.equals(pd.RangeIndex(size)):
+        return Table(frame.set_axis(frame.columns))
+    if size > 1 and down[:-1] == across[1:]:
+        labels = flat_index([across[0], *down])
+        return Table(frame.set_axis(down).set_axis(across, axis=1).reindex(labels, columns=labels))
+    return table
 
 
 def _columns_in_row_order(table: Table, name: Label) -> list[Label]:
