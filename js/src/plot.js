@@ -31,6 +31,8 @@ export class Plot {
     this.area = area;
     this.figure = figure;
     this.scene = scene;
+    /** The scene's own, or an earlier one that is much the same. */
+    this.extent = scene.extent;
     /** @type {any[]} */
     this.scales = figure.get("axes").map((/** @type {any} */ axis) => axis.get("scale"));
     this.svg = /** @type {SVGSVGElement} */ (area.ownerSVGElement);
@@ -64,7 +66,7 @@ export class Plot {
 
   get view() {
     const [width, height] = [this.area.width.baseVal.value, this.area.height.baseVal.value];
-    const extent = withRoom(this.scene.extent, this.#beside, width, this.#margin);
+    const extent = withRoom(this.extent, this.#beside, width, this.#margin);
     return new Viewport(extent, this.scene.equal, width, height, this.zoom);
   }
 
@@ -95,8 +97,15 @@ export class Plot {
       if (glide) this.#places.set(datum(point).name, point.getAttribute("transform") ?? "");
     }
     const same = scene.frame === this.scene.frame && scene.equal;
-    this.scene = same ? { ...scene, extent: steadied(this.scene.extent, scene.extent) } : scene;
+    this.extent = same ? steadied(this.extent, scene.extent) : scene.extent;
+    this.scene = scene;
     this.draw(glide);
+  }
+
+  /** Back to the frame that a new explorer would have. */
+  reset() {
+    this.extent = this.scene.extent;
+    this.setZoom(null);
   }
 
   /** @param {import("./viewport.js").Zoom | null} zoom */

@@ -36,7 +36,7 @@ export function takePointer(plot, root, report, hover, signal) {
   /** @param {string | undefined} tool */
   const use = (tool) => {
     if (tool === "pan") root.classList.toggle("fw-panning");
-    if (tool === "reset") plot.setZoom(null);
+    if (tool === "reset") plot.reset();
     if (tool?.startsWith("zoom"))
       plot.setZoom(plot.view.zoomed(ZOOM_STEP ** (tool === "zoom_in" ? 1 : -1)));
   };

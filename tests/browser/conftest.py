@@ -1,12 +1,16 @@
 """One JupyterLab page and one kernel serve the whole run."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.browser.lab import chromium, jupyterlab
 from tests.browser.screen import Screen
 
-PRELUDE = """
-import logging, traceback, ipywidgets, numpy as np, pandas as pd
+PRELUDE = f"""
+import logging, sys, traceback, ipywidgets, numpy as np, pandas as pd
+sys.path.insert(0, {str(Path(__file__).parents[2])!r})
+from tests.browser import kernel
 from facto_widgets.widgets.examples import EXAMPLES
 logged, handler = [], logging.Handler(logging.WARNING)
 handler.emit = lambda record: logged.append(handler.format(record))

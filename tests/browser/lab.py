@@ -119,7 +119,7 @@ def _wait_for(port, process):
 class Notebook:
     """One page with one live kernel."""
 
-    def __init__(self, browser, address, size=(1366, 768), timeout=60):
+    def __init__(self, browser, address, size=(1366, 768), timeout=120):
         self.page = page = browser.new_context(
             viewport={"width": size[0], "height": size[1]}
         ).new_page()
@@ -130,19 +130,25 @@ class Notebook:
         )
         page.set_default_timeout(timeout * 1000)
         page.goto(address)
-        page.wait_for_function(
+        self.connect()
+        page.evaluate("() => jupyterapp.shell.collapseLeft?.()")
+        self.run("import facto_widgets as fw" if "/lab/index.html" not in address else "")
+        self.errors.clear()
+
+    def connect(self):
+        """Wait for the page to have started, and for its kernel."""
+        self.page.wait_for_function(
             """() => {
                 const panel = window.jupyterapp?.shell.currentWidget;
                 const kernel = panel?.sessionContext?.session?.kernel;
                 return kernel?.connectionStatus === "connected" && kernel.status === "idle";
             }"""
         )
-        page.evaluate(
-            "async () => { await jupyterapp.restored; jupyterapp.shell.collapseLeft?.() }"
-        )
-        self.run("import facto_widgets as fw" if "/lab/index.html" not in address else "")
-        page.set_default_timeout(20_000)
-        self.errors.clear()
+        self.page.evaluate("async () => { await jupyterapp.restored }")
+
+    def reload(self):
+        self.page.reload()
+        self.connect()
 
     def show(self, code):
         """Run `code` in the first cell, as a user would, and wait for its figures to rest."""
@@ -185,8 +191,12 @@ class Notebook:
 
     def value(self, expression):
         """The kernel's value of an expression, once it has dealt with every click."""
+        return json.loads(self.text(expression))
+
+    def text(self, expression):
+        """The same, as JSON."""
         self.idle()
-        return json.loads(self.run(f"import json; print(json.dumps(({expression}), default=str))"))
+        return self.run(f"import json; print(json.dumps(({expression}), default=str))")
 
     def idle(self):
         self.page.wait_for_function("() => !document.querySelector('.fw-busy, .fw-behind')")

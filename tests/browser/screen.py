@@ -11,6 +11,9 @@ BOXES = (
 
 
 class Screen:
+    patience = 10
+    """In seconds. It is only spent on a failure."""
+
     def __init__(self, notebook):
         self.notebook, self.page, self.value = notebook, notebook.page, notebook.value
         self.mouse, self.keyboard = self.page.mouse, self.page.keyboard
@@ -26,7 +29,7 @@ class Screen:
 
     def until(self, read, holds):
         """Poll, for what the browser does in its own time."""
-        deadline = time.monotonic() + 30
+        deadline = time.monotonic() + self.patience
         while not holds(found := read()):
             assert time.monotonic() < deadline, found
             self.page.wait_for_timeout(100)
