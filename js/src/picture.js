@@ -127,9 +127,10 @@ export function pictureOf(explorer) {
   for (const map of maps) {
     const area = /** @type {SVGRectElement} */ (map.querySelector("rect.plotarea_events"));
     const frame = area.getBoundingClientRect();
-    const cloud = map.querySelector(".fw-cloud:not([hidden])");
-    if (cloud instanceof HTMLCanvasElement) pen.drawImage(cloud, frame.x, frame.y);
-    if (area.ownerSVGElement) paintSvg(pen, area.ownerSVGElement, frame);
+    for (const layer of map.querySelectorAll(".bqplot > :is(svg, .fw-cloud:not([hidden]))")) {
+      if (layer instanceof HTMLCanvasElement) pen.drawImage(layer, frame.x, frame.y);
+      else paintSvg(pen, layer, frame);
+    }
     writeCaptions(pen, map);
   }
   return canvas.toDataURL().split(",")[1];

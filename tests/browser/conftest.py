@@ -3,12 +3,13 @@
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser.lab import chromium, jupyterlab
 from tests.browser.screen import Screen
 
 PRELUDE = f"""
-import logging, sys, traceback, ipywidgets, numpy as np, pandas as pd
+import logging, sys, traceback, ipywidgets, numpy as np, pandas as pd, facto_widgets as fw
 sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from tests.browser import kernel
 from facto_widgets.widgets.examples import EXAMPLES
@@ -23,6 +24,10 @@ def log_traceback(*arguments, **options):
     show_traceback(*arguments, **options)
 get_ipython().showtraceback = log_traceback
 """
+LATE = "[anywidget] Failed to initialize model"
+"""What anywidget logs of a model that took over two seconds to start. Ours work all the same."""
+
+expect.set_options(timeout=1000 * Screen.patience)
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +46,7 @@ def notebook(folder):
 def screen(notebook):
     yield Screen(notebook)
     logged = notebook.value("logged")
-    errors, notebook.errors[:] = list(notebook.errors), []
+    errors, notebook.errors[:] = [x for x in notebook.errors if LATE not in x], []
     notebook.command("notebook:clear-all-cell-outputs")
     notebook.run("e.close(); logged.clear()")
     notebook.page.set_viewport_size({"width": 1366, "height": 768})

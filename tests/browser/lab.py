@@ -119,7 +119,7 @@ def _wait_for(port, process):
 class Notebook:
     """One page with one live kernel."""
 
-    def __init__(self, browser, address, size=(1366, 768), timeout=120):
+    def __init__(self, browser, address, size=(1366, 768), timeout=121):
         self.page = page = browser.new_context(
             viewport={"width": size[0], "height": size[1]}
         ).new_page()
@@ -128,7 +128,7 @@ class Notebook:
         page.on(
             "console", lambda line: line.type == "error" and self.errors.append(line.text[:600])
         )
-        page.set_default_timeout(timeout * 1000)
+        page.set_default_timeout(40 * 1000)
         page.goto(address)
         self.connect()
         page.evaluate("() => jupyterapp.shell.collapseLeft?.()")
@@ -151,7 +151,18 @@ class Notebook:
         self.connect()
 
     def show(self, code):
-        """Run `code` in the first cell, as a user would, and wait for its figures to rest."""
+        """Run `code` in the first cell, and wait for its figures to rest."""
+        self.start(code)
+        self.page.locator(".jp-OutputArea-output :is(.fw-panel, .bqplot) *").first.wait_for(
+            state="attached"
+        )
+        self.page.wait_for_function(
+            "() => !document.querySelector('.fw-map:not(:has(.fw-labels))')"
+        )
+        self.settle()
+
+    def start(self, code):
+        """Run `code` in the first cell, as a user would."""
         failures = self.page.evaluate(
             f"""async code => {{
                 const notebook = {PANEL}.content, cell = notebook.widgets[0];
@@ -164,13 +175,6 @@ class Notebook:
             code,
         )
         assert not failures, "\n".join(failures[0]["traceback"])
-        self.page.locator(".jp-OutputArea-output :is(.fw-panel, .bqplot) *").first.wait_for(
-            state="attached"
-        )
-        self.page.wait_for_function(
-            "() => !document.querySelector('.fw-map:not(:has(.fw-labels))')"
-        )
-        self.settle()
 
     def run(self, code):
         """Run `code` in the kernel, outside any cell; give what it prints."""

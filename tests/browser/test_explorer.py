@@ -17,8 +17,6 @@ import facto_widgets as fw
 CITIES, WINE = 'EXAMPLES["temperatures"]()', 'EXAMPLES["wine"]()'
 EIGENVALUES = 'e.analysis.eigenvalues["eigenvalue"]'
 
-expect.set_options(timeout=30_000)
-
 
 def is_round(size):
     return size[0] == pytest.approx(size[1], abs=1)

@@ -186,6 +186,7 @@
   }
 
   function* faults(root, { trees, scenes }, zoomed) {
+    if (!root) return yield "nothing is shown";
     const [panels, maps] = [all(root, ".fw-panel"), all(root, ".fw-map")];
     if (panels.length !== trees.length) return yield told("panels", panels.length);
     for (const [k, tree] of trees.entries()) yield* markupFaults(panels[k].firstChild, tree);

@@ -12,9 +12,9 @@ def _wait_for_none(screen, call, argument=None):
     screen.until(lambda: screen.page.evaluate(script, argument), lambda faults: not faults)
 
 
-def assert_true(screen, widget="e", zoomed=False):
+def assert_true(screen, widget="e", zoomed=False, expected=None):
     """Every marker, line, label, tick, title, table and control is that of the state."""
-    expected = screen.notebook.text(f"kernel.expected({widget}, e.store)")
+    expected = expected or screen.notebook.text(f"kernel.expected({widget}, e.store)")
     root = f"{EXPLORERS}[0]" if widget == "e" else OUTPUT
     _wait_for_none(screen, f"faults({root}, JSON.parse(argument), {int(zoomed)})", expected)
     return expected

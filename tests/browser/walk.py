@@ -13,7 +13,8 @@ KINDS = """panel => {
         const hidden = !x.closest("details") && !x.checkVisibility();
         const leaves = x.matches("[data-copy]") || /(SVG|PDF|PNG|HTML\\)|Excel\\))$/.test(x.textContent);
         const kind = x.localName + x.type + x.role + x.title.slice(-12);
-        if (!(x.disabled || hidden || leaves || x.dataset.tool)) (kinds[kind] ??= []).push(k);
+        if (!(hidden || leaves || x.matches(":disabled, [data-tool], [role=tab]")))
+            (kinds[kind] ??= []).push(k);
     });
     return Object.values(kinds);
 }"""
@@ -41,8 +42,8 @@ class Walker:
         if self.explorer.locator("details[open]").count():
             self.screen.keyboard.press("Escape")
 
-    def use_control(self):
-        panel = self.any_of(self.pick([".fw-panel", ".fw-toolbar", ".fw-board", *[".fw-tabs"] * 3]))
+    def use_control(self, panels=(".fw-panel", ".fw-toolbar", ".fw-board", ".fw-tabs")):
+        panel = self.any_of(self.pick(panels))
         if not (kinds := panel.evaluate(KINDS)):
             return self.use_control()
         controls = panel.locator("button, select, input, [role=button]")
@@ -71,8 +72,10 @@ class Walker:
             control.click(**value)
         return name, value
 
-    def open_tab(self):
-        return self.use(self.any_of("[role=tab]"))
+    def use_tab(self):
+        opened = self.use(self.any_of("[role=tab]"))
+        self.screen.notebook.idle()
+        return opened, self.use_control([".fw-tabs"])
 
     def change_view(self):
         return self.use(self.any_of(".fw-heading select"))
@@ -111,7 +114,7 @@ class Walker:
         self.screen.keyboard.press("Control+z")
 
     def step(self):
-        moves = [self.use_control] * 7 + [self.open_tab, self.change_view, self.click_map] * 2
+        moves = [self.use_control, self.use_tab] * 5 + [self.change_view, self.click_map] * 2
         moves += [self.lasso, self.lasso, self.drag_chip, self.zoom_and_go_on, self.undo]
         self.zoomed, move = False, self.pick(moves)
         return move.__name__, move()
@@ -125,6 +128,7 @@ def walk(screen, subject, seed, steps):
     for _ in range(steps):
         print(walker.step())
         notebook.idle()
+        assert walker.explorer.evaluate("x => x.contains(document.activeElement)")
         walker.close_menus()
         screen.mouse.move(0, 0)
         notebook.idle()
