@@ -76,7 +76,7 @@ class Panel(anywidget.AnyWidget):
                     with self._host.guard():
                         self.handle(event)
         finally:
-            self.channel.post({"done": True})
+            self.channel.post({"done": content.get("ticket")})
 
     def handle(self, event: dict[str, Any]) -> None:
         if (handlers := self._handlers.get(event["version"])) is None:

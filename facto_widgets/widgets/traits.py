@@ -10,6 +10,7 @@ import numpy as np
 import traitlets
 
 from facto_widgets.figures.look import read_options
+from facto_widgets.interpret.clustering import check_class_names
 from facto_widgets.tables.calls import plain
 from facto_widgets.tables.table import as_list
 from facto_widgets.text import DataError, nearest
@@ -128,8 +129,10 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
         if len(views) != len(settings.views):
             raise DataError("ui.two_views")
         settings = showing.set_views(state, views)
-    if look.get("class_names") and not state.clustering:
-        raise DataError("host.names_need_classes")
+    if look.get("class_names"):
+        if not state.clustering:
+            raise DataError("host.names_need_classes")
+        check_class_names("class_names", look["class_names"], state.clustering.sizes.index.tolist())
     if "selection" in look:
         analysis = state.analysis
         chosen = np.isin(analysis.fit.sample.positions, analysis.table.find_rows(look["selection"]))

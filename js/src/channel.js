@@ -47,12 +47,19 @@ export class Channel {
    * @param {object[]} events @param {() => void} answered
    */
   ask(events, answered) {
+    // Answers go to every page that shows the notebook.
+    const ticket = Math.random();
+    const links = this.model.widget_manager.kernel?.connectionStatusChanged;
+    /** A connection that broke may have lost the events, or the answer. @type {(_: unknown, status: string) => void} */
+    const remind = (_, status) => status === "connected" && this.send({ events: [], ticket });
     const finish = () => {
       this.model.off(null, null, events);
+      links?.disconnect(remind);
       answered();
     };
-    this.listen(({ done }) => done && finish(), events);
+    this.listen(({ done }) => done === ticket && finish(), events);
     this.model.on("destroy", finish, events);
-    this.send({ events });
+    links?.connect(remind);
+    this.send({ events, ticket });
   }
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { overlap, place } from "../src/placing.js";
 import { nearest } from "../src/scene.js";
-import { steadied, ticks, tickText, Viewport } from "../src/viewport.js";
+import { steadied, ticks, tickText, Viewport, withRoom } from "../src/viewport.js";
 
 const close = (a, b) => assert.ok(Math.abs(a - b) < 1e-9, `${a} is not ${b}`);
 
@@ -68,4 +68,15 @@ test("the pointer finds the nearest point or box within reach", () => {
   assert.deepEqual(nearest(targets, view, 14, 10), [0, 1]);
   assert.deepEqual(nearest(targets, view, 60, 85), [1, 0]);
   assert.equal(nearest(targets, view, 90, 10), null);
+});
+
+test("the frame widens until the names beside bars fit, whatever its width", () => {
+  const names = [
+    { x: 0, reach: -120 },
+    { x: 10, reach: 30 },
+  ];
+  for (const width of [200, 300, 900]) {
+    const view = new Viewport(withRoom([0, 10, 0, 1], names, width, 50), false, width, 100);
+    assert.ok(view.pixelX(0) - 120 >= -50 - 1e-9 && view.pixelX(10) + 30 <= width + 1e-9);
+  }
 });

@@ -59,9 +59,20 @@ def test_a_busy_kernel_fades_the_page_and_is_waited_for(screen, folder):
     expect(screen.page.locator(".bqplot.figure").last).to_have_css("opacity", "1")
 
 
-def ink(png):
+def test_a_click_lost_with_the_connection_holds_up_no_other(screen):
+    screen.open(CITIES)
+    kernel = f"{PANEL}.sessionContext.session.kernel"
+    screen.page.evaluate(f"() => {{ {kernel}._ws.send = () => {{}} }}")
+    screen.button("Jan").click()
+    screen.page.evaluate(f"() => {kernel}.reconnect()")
+    screen.button("Feb").click()
+    assert screen.value("e.active[:2]") == ["Jan", "Mar"]
+    assert_true(screen)
+
+
+def ink(png, width):
     """How dark a picture is below its heading, blurred enough to forgive a pixel here and there."""
-    dark = 1 - imread(BytesIO(png))[36:460, :960, :3].mean(axis=2)
+    dark = 1 - imread(BytesIO(png))[36:460, :width, :3].mean(axis=2)
     return gaussian_filter(dark, 6)
 
 
@@ -72,8 +83,8 @@ def assert_saved_as_shown(screen, folder):
     (left, top, *_), (*_, right, bottom) = screen.boxes(".fw-map").tolist()
     clip = {"x": left, "y": top, "width": right - left, "height": bottom - top}
     shown = screen.page.screenshot(clip=clip, caret="initial")
-    print("DIFF", np.abs(ink(b64decode(saved)) - ink(shown)).max(), ink(shown)[380:].max())
-    assert np.abs(ink(b64decode(saved)) - ink(shown)).max() < 0.08
+    width = int(right - left) - 1
+    assert np.abs(ink(b64decode(saved), width) - ink(shown, width)).max() < 0.08
 
 
 def test_after_a_reload_it_answers_and_a_save_holds_what_is_on_screen(screen, folder):

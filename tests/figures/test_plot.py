@@ -31,6 +31,17 @@ def test_every_view_has_its_units_and_its_labels_apart(view):
     assert not [pair for pair in combinations(boxes, 2) if pair[0].overlaps(pair[1])]
 
 
+@pytest.mark.parametrize("view", ["contributions", "tree"])
+@pytest.mark.parametrize("inches", [3.3, 9])
+def test_the_names_of_bars_and_branches_lie_within_the_frame(view, inches):
+    figure = Figure(figsize=(inches, 5))
+    fw.plot(fw.pca(fw.datasets.decathlon()), view, ax=(ax := figure.subplots()))
+    figure.draw_without_rendering()
+    frame, boxes = ax.get_window_extent(), [text.get_window_extent() for text in ax.texts]
+    assert len(boxes) > 16
+    assert all(frame.x0 <= box.x0 and box.x1 <= frame.x1 for box in boxes)
+
+
 def test_titles_follow_the_axes_their_names_and_the_language():
     (ax,) = fw.plot(cities(), axes=(2, 1), axis_names={1: "$chaleur$"}, language="fr").axes
     assert ax.get_xlabel() == "Dim 2 (19,0\u202f%)"

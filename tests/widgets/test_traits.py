@@ -1,4 +1,5 @@
 import gc
+import json
 import weakref
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import traitlets
 from ipywidgets.widgets.widget import _instances as live_widgets
 
 import facto_widgets as fw
+from facto_widgets.figures.views import VIEWS
 from facto_widgets.tables.calls import FUNCTIONS
 from facto_widgets.widgets.tabs import TABS
 from tests.widgets.user import assert_same, cities, control, send, status, text_of
@@ -42,6 +44,10 @@ def fits(monkeypatch):
         "n_clusters": 3,
         "language": "fr",
         "views": ("biplot", "links"),
+        "ellipses": "confidence",
+        "row_labels": "none",
+        "min_cos2": 0.8,
+        "reference": True,
     }.items(),
 )
 def test_a_trait_is_set_read_and_observed_once(explore, name, value):
@@ -63,6 +69,42 @@ def test_a_link_works_both_ways_and_its_echo_is_no_step(explore):
     assert (slider.value, explorer.store.past) == (2, [])
     explorer.redo()
     assert slider.value == 4
+
+
+def test_a_linked_control_goes_back_when_its_value_is_refused(explore):
+    explorer, slider = explore(cities(), n_clusters=8), ipywidgets.IntSlider()
+    traitlets.link((explorer, "n_clusters"), (slider, "value"))
+    with pytest.raises(fw.DataError, match="15"):
+        slider.value = 16
+    assert (slider.value, explorer.n_clusters) == (8, 8)
+    slider.value = 4
+    explorer.n_clusters += 1
+    assert slider.value == 5
+
+
+def test_every_option_of_a_view_is_a_trait(explore):
+    options = {option for view in VIEWS.values() for option in view.options}
+    assert options <= set(explore(cities()).trait_names())
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"), {"elipses": "ellipses", "colour_by": "color_by", "axis": "axes"}.items()
+)
+def test_a_misspelt_attribute_is_refused(explore, name, meant):
+    explorer = explore(cities())
+    with pytest.raises(fw.DataError, match=meant):
+        setattr(explorer, name, None)
+    assert not hasattr(explorer, name)
+
+
+def test_only_text_crosses_to_the_browser_and_back(explore, monkeypatch):
+    """Pyodide would turn None into undefined on the way there, and null into jsnull here."""
+    explorer, sent = explore(cities(), selection=["Nice"]), []
+    channel = explorer.maps[0].overlay.channel
+    monkeypatch.setattr(channel, "send", lambda content, buffers: sent.append(content))
+    channel._handle_custom_msg('{"events": [{"pick": null}], "ticket": 7}', [])
+    assert (explorer.selection, sent) == ([], ['{"done":7}'])
+    assert json.loads(channel.get_state()["scene"])["cut"] is None
 
 
 def test_two_explorers_share_a_selection(explore):
@@ -104,6 +146,10 @@ def test_showing_refits_nothing(explore, fits):
         ({"views": ("rows", "contributions"), "of": "groups"}, "rows"),
         ({"supplementary_groups": ["taste"]}, "taste"),
         ({"axis_names": "heat"}, "axis_names"),
+        ({"ellipses": "hull"}, "hulls"),
+        ({"tree_top": "False"}, "tree_top"),
+        ({"class_names": {1: "North"}}, "n_clusters"),
+        ({"n_clusters": 3, "class_names": {4: "North"}}, "4"),
     ],
 )
 def test_a_refusal_is_raised_and_shown_and_changes_nothing(explore, changes, named):
