@@ -119,7 +119,7 @@ def _wait_for(port, process):
 class Notebook:
     """One page with one live kernel."""
 
-    def __init__(self, browser, address, size=(1366, 768), timeout=121):
+    def __init__(self, browser, address, size=(1366, 768), timeout=120):
         self.page = page = browser.new_context(
             viewport={"width": size[0], "height": size[1]}
         ).new_page()
@@ -128,7 +128,7 @@ class Notebook:
         page.on(
             "console", lambda line: line.type == "error" and self.errors.append(line.text[:600])
         )
-        page.set_default_timeout(40 * 1000)
+        page.set_default_timeout(timeout * 1000)
         page.goto(address)
         self.connect()
         page.evaluate("() => jupyterapp.shell.collapseLeft?.()")

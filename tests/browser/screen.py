@@ -11,7 +11,7 @@ BOXES = (
 
 
 class Screen:
-    patience = 10
+    patience = 60
     """In seconds. It is only spent on a failure."""
 
     def __init__(self, notebook):

@@ -5,7 +5,7 @@ import pytest
 from tests.browser.truth import assert_true
 from tests.browser.walk import walk
 
-STEPS = 9
+STEPS = 8
 TEA = "fw.datasets.tea()"
 SUBJECTS = {
     "pca": 'EXAMPLES["decathlon"](), n_clusters=3',

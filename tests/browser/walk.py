@@ -11,9 +11,9 @@ KINDS = """panel => {
     const controls = [...panel.querySelectorAll("button, select, input, [role=button]")];
     controls.forEach((x, k) => {
         const hidden = !x.closest("details") && !x.checkVisibility();
-        const leaves = x.matches("[data-copy]") || /(SVG|PDF|PNG|HTML\\)|Excel\\))$/.test(x.textContent);
+        const leaves = /(SVG|PDF|PNG|HTML.|Excel.)$/.test(x.textContent);
         const kind = x.localName + x.type + x.role + x.title.slice(-12);
-        if (!(hidden || leaves || x.matches(":disabled, [data-tool], [role=tab]")))
+        if (!(hidden || leaves || x.matches(":disabled, [data-copy], [data-tool], [role=tab]")))
             (kinds[kind] ??= []).push(k);
     });
     return Object.values(kinds);
