@@ -152,6 +152,8 @@ function listen(panel, signal) {
     if (copied) navigator.clipboard?.writeText(el.querySelector(copied)?.textContent ?? "");
     send(event, "click", { add: event.shiftKey || event.ctrlKey || event.metaKey });
   });
+  // The notebook would take a Shift-click for a selection of cells, and keep the focus.
+  on("mousedown", (event) => event.shiftKey && event.stopPropagation());
   on("input", (event) => send(event, "input", field(event).value, { live: true }));
   on("toggle", (event) => send(event, "toggle", field(event).hasAttribute("open")));
   on("change", async (event) => {

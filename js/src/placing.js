@@ -14,11 +14,14 @@ const DIRECTIONS = [
   [-0.75, 0.75],
 ];
 export const GAP = 4;
-/** Directions and reaches. A label above a narrow bar steps over its neighbour's. @type {Record<string, number[][]>} */
+/**
+ * Directions and reaches. A label above a narrow bar steps over its neighbours', or else under them.
+ * @type {Record<string, number[][]>}
+ */
 const ANCHORS = {
   right: [[1, 0, GAP]],
   left: [[-1, 0, GAP]],
-  above: [0, 15, 30].map((lift) => [0, -1, GAP + lift]),
+  above: [0, 15, 30, 45, 60, -18, -33, -48].map((lift) => [0, -1, GAP + lift]),
 };
 export const NEAR = 7;
 const REACHES = [NEAR, 17, 30, 44];

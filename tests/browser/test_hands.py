@@ -7,6 +7,10 @@ from playwright.sync_api import expect
 from tests.browser.truth import assert_true
 
 CITIES, WINE = 'EXAMPLES["temperatures"]()', 'EXAMPLES["wine"]()'
+MANY_GROUPS = """fw.mfa(
+    pd.DataFrame(np.random.default_rng(0).normal(size=(2100, 60))),
+    {f"Sensory panel {k}": [2 * k, 2 * k + 1] for k in range(30)},
+)"""
 CUT_OFF = """all => all
     .filter(x => x.scrollWidth > x.clientWidth + 1 && x.clientWidth)
     .map(x => x.outerHTML.slice(0, 200))"""
@@ -30,10 +34,12 @@ def test_keys_that_are_not_ours_reach_the_notebook(screen, folder, target):
     )
 
 
-def test_the_focus_stays_when_its_control_goes(screen):
+@pytest.mark.parametrize("modifiers", [[], ["Shift"]])
+def test_the_focus_stays_when_its_control_goes(screen, modifiers):
     screen.open(f"{CITIES}, n_clusters=3")
     screen.tab("Clusters")
-    screen.button("No classes").click()
+    screen.page.locator(".jp-Cell").focus()
+    screen.button("No classes").click(modifiers=modifiers)
     assert screen.value("e.n_clusters") is None
     screen.keyboard.press("Control+z")
     assert screen.value("e.n_clusters") == 3
@@ -99,7 +105,7 @@ def test_bars_and_branches_have_names_and_no_card_is_cut(screen, width):
     for arguments in (
         'EXAMPLES["decathlon"](), views=["contributions", "tree"], axes=(3, 1), on="x"',
         'EXAMPLES["tea"](), views=["contributions", "eigenvalues"], language="fr"',
-        f'{WINE}, views=["separate_eigenvalues", "tree"]',
+        f'{MANY_GROUPS}, views=["separate_eigenvalues", "eigenvalues"], language="fr"',
     ):
         screen.open(arguments)
         assert_true(screen)

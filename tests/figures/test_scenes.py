@@ -28,6 +28,23 @@ def texts(drawn):
     return [label.text for label in drawn.labels]
 
 
+def test_each_group_is_named_beside_its_first_eigenvalue():
+    wines, groups = fw.datasets.wine(), fw.datasets.wine_groups()
+    drawn = scene(fw.mfa(wines, groups), "separate_eigenvalues")
+    assert texts(drawn)[::2] == list(groups)
+    alone = fw.pca(wines[groups["rest"]]).eigenvalues["eigenvalue"][1]
+    assert drawn.labels[2 * list(groups).index("rest") + 1].x == pytest.approx(alone)
+
+
+def test_the_legend_says_what_the_colours_of_bars_mean():
+    athletes = fw.pca(fw.datasets.decathlon())
+    drawn = scene(athletes, "contributions", color_by="Competition")
+    named = {key.color: key.text for key in drawn.keys}
+    meetings = fw.datasets.decathlon()["Competition"][texts(drawn)[::2]]
+    assert [named[color] for color in drawn.layers[0].colors] == meetings.tolist()
+    assert scene(athletes, "contributions", color_by="Points").ramp.title == "Points"
+
+
 @pytest.mark.parametrize("name", METHODS)
 def test_every_option_of_every_view_draws_finite_points_in_sight(name):
     analysis = METHODS[name](random_table(size=12), supplementary_rows=["r11"])

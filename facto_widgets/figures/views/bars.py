@@ -28,7 +28,10 @@ from facto_widgets.text import DataError
 
 MOST_EIGENVALUES = 14
 MOST_BARS = 16
+MOST_GROUPS = 22
+"""As many as the figure has room to name."""
 SEPARATE_AXES = 5
+SEPARATE_PITCH = 0.8 / SEPARATE_AXES
 
 _REFERENCES: WeakKeyDictionary[Analysis, Floats] = WeakKeyDictionary()
 
@@ -108,7 +111,13 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
     corners = np.column_stack([0 * ys, ys - 0.38, values, ys + 0.38])
     chosen = look.chosen(analysis, name)
     opacities = np.where(np.isin(best, chosen) | (not len(chosen)), 0.9, FADED).tolist()
-    colors = Colouring(analysis, look).of(name).paint.take(best).colors
+    colours = Colouring(analysis, look).of(name)
+    colors = colours.paint.take(best).colors
+    keys = [
+        Key("solid", color, naming.shortened(text, 22))
+        for text, color in colours.legend.items()
+        if color in colors
+    ][:MOST_BARS]
     top, bottom = max(values[0], mean), -max(len(best), 5) + 0.3
     labels = [
         label
@@ -131,41 +140,35 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
         Axis(title, round_ticks(top)),
         Axis(ticks=()),
         (0, 1.02 * top, bottom, 0.7),
-        keys=[Key("dashed", palette.INK, say("view.key_mean_contribution", mean=mean))],
+        keys=[*keys, Key("dashed", palette.INK, say("view.key_mean_contribution", mean=mean))],
+        ramp=colours.ramp,
         notes=[say("view.largest_bars", shown=len(best), total=count)] if len(best) < count else [],
     )
 
 
 def separate_eigenvalues(analysis: Analysis, look: Look) -> Scene:
     say, members, colors = look.say, analysis.groups.members, look.group_colors(analysis)
+    firsts = np.array([member.separate.eigenvalues[0] for member in members])
+    shown = np.sort(largest(firsts, MOST_GROUPS))
     layers: list[Layer] = []
-    labels, top = [], max(member.separate.eigenvalues[0] for member in members)
-    for position, member in enumerate(members):
+    labels = []
+    for line, position in enumerate(shown.tolist()):
+        member, first = members[position], float(firsts[position])
         values, color = member.separate.all_eigenvalues[:SEPARATE_AXES], colors[member.node.path]
-        centres = position * (SEPARATE_AXES + 1.0) + np.arange(len(values))
-        layers.append(
-            paths(
-                rectangles(_upright(centres, values, 0.86)),
-                "solid",
-                color,
-                0.95 if member.active else 0.55,
-            )
-        )
-        layers.append(
-            Boxes(
-                np.array([[centres[0] - 0.5, 0, centres[-1] + 0.5, values[0]]]),
-                "groups",
-                np.array([position]),
-            )
-        )
-        name = naming.shortened(say.label(member.node.path[-1]), 12)
-        text = f"{name} {say.number(values[0], '.3g')}"
-        labels.append(
-            Label(centres[0] + 2, values[0], text, color, anchor="above", italic=not member.active)
-        )
-    keys = [Key("solid", colors[m.node.path], say.label(m.label)) for m in members]
-    extent = (-1.5, len(members) * (SEPARATE_AXES + 1.0) - 1, 0, 1.12 * top)
+        tops = 0.4 - line - SEPARATE_PITCH * np.arange(len(values))
+        corners = np.column_stack([0 * tops, tops - 0.86 * SEPARATE_PITCH, values, tops])
+        layers += [
+            paths(rectangles(corners), "solid", color, 0.95 if member.active else 0.55),
+            Boxes(np.array([[0, corners[-1, 1], first, tops[0]]]), "groups", np.array([position])),
+        ]
+        name, y = naming.shortened(say.label(member.label), 18), tops[0] - SEPARATE_PITCH / 2
+        labels += [
+            Label(0, y, name, color, anchor="left", italic=not member.active),
+            Label(first, y, say.number(first, ".3g"), palette.MUTED, anchor="right"),
+        ]
     notes = [say("view.separate_note", count=SEPARATE_AXES)]
-    return Scene(
-        layers, labels, Axis(ticks=()), Axis(say("term.eigenvalue")), extent, keys=keys, notes=notes
-    )
+    if len(shown) < len(members):
+        notes.append(say("view.largest_bars", shown=len(shown), total=len(members)))
+    x = Axis(say("term.eigenvalue"), round_ticks(firsts.max()))
+    extent = (0, 1.02 * firsts.max(), 0.4 - len(shown), 0.9)
+    return Scene(layers, labels, x, Axis(ticks=()), extent, notes=notes)
