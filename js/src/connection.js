@@ -11,6 +11,7 @@
  */
 
 const WATCH_MS = 1000;
+const LATE_MS = 800;
 
 export class Connection {
   /** @type {WeakMap<object, Connection>} */
@@ -24,6 +25,9 @@ export class Connection {
   /** @type {MountedPanel | undefined} */
   #lastUsed;
   #pressing = false;
+  /** Whether the answer has been long in coming. A delay in CSS would slow every quick one. */
+  #late = false;
+  #lateTimer = 0;
   #life = new AbortController();
 
   /** @param {any} shared The Backbone model that the panels have in common. */
@@ -98,6 +102,10 @@ export class Connection {
       this.#sent = queue.splice(0, end < 0 ? queue.length : end);
       const events = this.#sent.map(({ event }) => event);
       first.panel.channel.ask(events, () => this.#answered());
+      this.#lateTimer = setTimeout(() => {
+        this.#late = true;
+        this.#tell();
+      }, LATE_MS);
     }
     if (first) this.#tell();
   }
@@ -106,7 +114,9 @@ export class Connection {
     // A text may have renamed the very thing that the next click is about.
     if (this.#sent.at(-1)?.typed) for (const action of this.#queue) action.renew();
     this.#sent = [];
+    clearTimeout(this.#lateTimer);
     if (this.#queue.length) return this.#flush();
+    this.#late = false;
     for (const panel of this.#panels) panel.settle();
     this.#tell();
   }
@@ -124,7 +134,7 @@ export class Connection {
     for (const panel of panels) {
       const { classList } = panel.el;
       classList.toggle("fw-busy", waiting?.panel === panel);
-      classList.toggle("fw-waiting", Boolean(waiting));
+      classList.toggle("fw-waiting", Boolean(waiting) && this.#late);
       classList.toggle("fw-stopped", stopped);
       const notice = stopped ? notices.stopped : notices.refusal;
       panel.showNotice(notice && this.#speaker(panel, stopped) === panel ? notice : "");

@@ -16,6 +16,8 @@ const REACH = 12;
 
 /** @param {string} text In base 64. */
 function bytes(text) {
+  const { fromBase64 } = /** @type {any} */ (Uint8Array);
+  if (fromBase64) return fromBase64(text).buffer;
   const characters = atob(text);
   const values = new Uint8Array(characters.length);
   for (let k = 0; k < values.length; k++) values[k] = characters.charCodeAt(k);
