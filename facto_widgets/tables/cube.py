@@ -1,7 +1,7 @@
 """Counts by three variables, from long-form counts, records or a mapping of tables."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from facto_widgets.tables.design import (
     with_obstacle,
 )
 from facto_widgets.tables.table import Label, Labels, Table, as_list, flat_index
+from facto_widgets.tables.totals import find_total_rows
 from facto_widgets.text import DataError
 
 
@@ -30,8 +31,10 @@ class Cube(ReadOnlyArrays):
     """Whether the layers have an order, as years do."""
     squares: Floats | None = None
     """Under survey weights, each cell's sum of squared weights."""
-    obstacles: tuple[str | None, ...] = ()
-    """For each table that was given, why it cannot be tested."""
+    totals: tuple[list[int], ...] = ([], [], [])
+    """For each side, the levels that add up others."""
+    obstacle: str | None = None
+    """Why a table that was given cannot be tested."""
 
     def index(self, side: int) -> "pd.Index[Any]":
         return flat_index(self.levels[side], name=self.names[side])
@@ -40,11 +43,23 @@ class Cube(ReadOnlyArrays):
         name, levels = self.names[side], self.levels[side]
         return sorted({find_level(name, levels, label) for label in as_list(labels)})
 
+    def details(self, side: int) -> list[int]:
+        """The levels that are no totals."""
+        return [k for k in range(len(self.levels[side])) if k not in self.totals[side]]
+
+    def layer_roles(self, active: Labels, supplementary: Labels) -> tuple[list[int], list[int]]:
+        """The active and the supplementary layers. A total is active only if it is named so."""
+        projected = self.find(2, supplementary)
+        if active is None:
+            projected = sorted({*projected, *self.totals[2]})
+        chosen = self.details(2) if active is None else self.find(2, active)
+        return [layer for layer in chosen if layer not in projected], projected
+
     def table(self, build: Callable[[Floats], pd.DataFrame]) -> pd.DataFrame:
         """The table that `build` adds up from the counts, with what its tests need to know."""
         frame = build(self.counts)
-        if obstacle := next(filter(None, self.obstacles), None):
-            return with_obstacle(frame, obstacle)
+        if self.obstacle:
+            return with_obstacle(frame, self.obstacle)
         return with_design(frame, None if self.squares is None else build(self.squares).to_numpy())
 
 
@@ -62,9 +77,20 @@ def read_cube(
     cells = count_cells(data, variables, amounts)
     squares = None if weights is None else count_cells(data, variables, amounts**2)
     levels = [codes_with_gaps(data, name)[1] for name in names]
-    return Cube(
-        cells, names, levels, data.answers(layers).ordered or _is_sequence(levels[2]), squares
-    )
+    ordered = data.answers(layers).ordered or _is_sequence(levels[2])
+    cube = Cube(cells, names, levels, ordered, squares)
+    return cube if counts is None else _with_totals(cube)  # no record is a total
+
+
+def _with_totals(cube: Cube) -> Cube:
+    totals = []
+    for side in range(3):
+        lines = np.moveaxis(cube.counts, side, 0).reshape(len(cube.levels[side]), -1)
+        table = Table(pd.DataFrame(lines, cube.index(side)))
+        totals.append(find_total_rows(table, table.columns).tolist())
+    cube = replace(cube, totals=tuple(totals))
+    layers = [cube.levels[2][layer] for layer in cube.details(2)]
+    return replace(cube, ordered=cube.ordered or _is_sequence(layers))
 
 
 def _is_sequence(levels: list[Label]) -> bool:
@@ -78,7 +104,7 @@ def _stack(tables: Mapping[Label, Table]) -> Cube:
     if not tables:
         raise DataError("error.needs_mapping")
     first = next(iter(tables.values())).frame
-    columns, layers, squares, obstacles = first.columns.tolist(), [], [], []
+    columns, layers, squares, filled = first.columns.tolist(), [], [], []
     for name, table in tables.items():
         frame = table.frame
         for own, wanted in ((frame.index, first.index), (frame.columns, first.columns)):
@@ -93,20 +119,16 @@ def _stack(tables: Mapping[Label, Table]) -> Cube:
                 "error.negative_count", row=first.index[row], column=first.columns[column]
             )
         layers.append(np.nan_to_num(cells))
-        filled = Table(frame.fillna(0))
-        squares.append(cell_squares(filled, columns)[order])
-        obstacles.append(find_obstacle(filled, np.ones(len(frame), bool), columns))
+        filled.append(Table(frame.iloc[order].fillna(0)))
+        squares.append(cell_squares(filled[-1], columns))
     names = [first.index.name or "row", first.columns.name or "column", "layer"]
     levels = [first.index.tolist(), first.columns.tolist(), list(tables)]
     weighted = any(map(is_weighted, tables.values()))
-    return Cube(
-        np.stack(layers, axis=2),
-        names,
-        levels,
-        _is_sequence(levels[2]),
-        np.stack(squares, axis=2) if weighted else None,
-        tuple(obstacles),
-    )
+    weighted_squares = np.stack(squares, axis=2) if weighted else None
+    cube = _with_totals(Cube(np.stack(layers, axis=2), names, levels, False, weighted_squares))
+    rows, counted = np.isin(range(len(first)), cube.details(0)), first.columns[cube.details(1)]
+    obstacles = (find_obstacle(filled[layer], rows, list(counted)) for layer in cube.details(2))
+    return replace(cube, obstacle=next(filter(None, obstacles), None))
 
 
 def _with_roles(cube: Cube, roles: list[Label]) -> Cube:
@@ -125,7 +147,8 @@ def _with_roles(cube: Cube, roles: list[Label]) -> Cube:
         cube.counts.transpose(order),
         [names[side] for side in order],
         levels,
-        _is_sequence(levels[2]),
+        _is_sequence([levels[2][layer] for layer in cube.details(order[2])]),
         None if cube.squares is None else cube.squares.transpose(order),
-        cube.obstacles,
+        tuple(cube.totals[side] for side in order),
+        cube.obstacle,
     )

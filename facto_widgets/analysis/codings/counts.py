@@ -12,8 +12,6 @@ from facto_widgets.engine.matrix import Dense, Matrix
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
 
-YEARS = 1500, 2100
-FEWEST_YEARS = 5
 ROUNDING = 1e-13
 MARGIN_TOLERANCE = 1e-6
 
@@ -44,10 +42,6 @@ class Counts(ReadOnlyArrays):
         if not totals.all():
             empty = [columns[k] for k in np.flatnonzero(totals == 0)]
             notes.append(Message("note.zero_columns", columns=empty))
-        if active and (margins := _margins(sample, columns, counts, totals)):
-            notes.append(Message("note.margins", labels=margins))
-        if active and (years := _years(columns, counts)):
-            notes.append(Message("note.years", columns=years))
         kept, totals = [columns[k] for k in np.flatnonzero(totals)], totals[totals > 0]
         gaps = sample.table.gaps_in(kept)
         if incomplete := [column for column, rows in gaps.items() if sample.active[rows].any()]:
@@ -109,24 +103,6 @@ def _counts(sample: Sample, columns: list[Label], own_margin: bool) -> Floats:
     if own_margin:
         counts[np.isnan(counts).any(axis=1)] = np.nan
     return counts
-
-
-def _margins(sample: Sample, columns: list[Label], counts: Floats, totals: Floats) -> list[Label]:
-    """The active row and column that are the sum of the others, if the table kept its totals."""
-    found, heaviest, largest = [], sample.weights.argmax(), totals.argmax()
-    if sample.active.sum() > 2 and np.allclose(2 * counts[heaviest], totals, rtol=1e-9, atol=0):
-        found.append(sample.table.row_label(heaviest))
-    if len(columns) > 2 and np.allclose(2 * counts[:, largest], counts.sum(axis=1), 1e-9, 0):
-        found.append(columns[largest])
-    return found
-
-
-def _years(columns: list[Label], counts: Floats) -> list[Label]:
-    """The odd columns whose every value could be a year, in a table where most could not."""
-    if len(counts) < FEWEST_YEARS:
-        return []
-    dated = np.flatnonzero((counts.min(axis=0) >= YEARS[0]) & (counts.max(axis=0) <= YEARS[1]))
-    return [columns[k] for k in dated] if 3 * len(dated) <= len(columns) else []
 
 
 def _model_counts(model: Table, sample: Sample, columns: list[Label]) -> Floats:
