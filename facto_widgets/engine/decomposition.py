@@ -1,5 +1,6 @@
 """The one decomposition: the SVD of diag(√p) X diag(√m)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,21 +35,45 @@ class Decomposition(ReadOnlyArrays):
 
 
 def decompose(triplet: Triplet) -> Decomposition:
-    eigenvalues, vectors = _by_svd(triplet) if triplet.is_wide else _by_cross_product(triplet)
-    real = eigenvalues > NULL * eigenvalues.max(initial=0)
-    real[np.count_nonzero(triplet.row_weights) - 1 :] = False
-    projector = np.sqrt(triplet.column_weights)[:, None] * _oriented(vectors[:, real])
-    return Decomposition(eigenvalues[real], projector)
+    eigenvalues, vectors = _by_rows(triplet) if triplet.is_wide else _by_cross_product(triplet)
+    real = int(np.count_nonzero(eigenvalues > NULL * eigenvalues.max(initial=0)))
+    count = min(real, int(np.count_nonzero(triplet.row_weights)) - 1)
+    # A view spares the copy of a large array, but reversed strides would slow every product.
+    projector = vectors[:, :count] if triplet.is_wide else vectors[:, :count].copy()
+    projector *= _signs(projector)
+    projector *= np.sqrt(triplet.column_weights)[:, None]
+    return Decomposition(eigenvalues[:count], projector)
 
 
-def _by_svd(triplet: Triplet) -> tuple[Floats, Floats]:
-    scaled = triplet.table.dense() * np.sqrt(triplet.column_weights)
-    scaled *= np.sqrt(triplet.row_weights)[:, None]
-    if triplet.table.has_gaps:  # give each column the inertia that its rows present show
-        inertias = triplet.table.variances(triplet.row_weights) * triplet.column_weights
-        scaled *= np.sqrt(ratio(inertias, np.einsum("ij,ij->j", scaled, scaled)))
-    vectors, singular_values, _ = np.linalg.svd(scaled.T, full_matrices=False)
-    return singular_values**2, vectors
+def _scaled_columns(triplet: Triplet) -> Iterator[tuple[slice, Floats]]:
+    """diag(√p) X diag(√m), a few columns at a time."""
+    table, weights = triplet.table, triplet.row_weights
+    variances = table.variances(weights) if table.has_gaps else None
+    for span, scaled in table.column_slabs():
+        scaled *= np.sqrt(weights)[:, None]
+        if variances is not None:  # give each column the variance that its rows present show
+            scaled *= np.sqrt(ratio(variances[span], np.einsum("ij,ij->j", scaled, scaled)))
+        scaled *= np.sqrt(triplet.column_weights[span])
+        yield span, scaled
+
+
+def _by_rows(triplet: Triplet) -> tuple[Floats, Floats]:
+    """The same as `_by_cross_product` for a wide table, from the products between its rows."""
+    product = np.zeros((len(triplet.table),) * 2)
+    for _, scaled in _scaled_columns(triplet):
+        product += scaled @ scaled.T
+    eigenvalues, product = np.linalg.eigh(product)
+    eigenvalues, product = eigenvalues[::-1].copy(), product[:, ::-1].copy()
+    vectors = np.empty((triplet.table.width, len(product)))
+    for span, scaled in _scaled_columns(triplet):
+        np.matmul(scaled.T, product, out=vectors[span])
+    reliable = int(np.count_nonzero(eigenvalues > RELIABLE * max(eigenvalues[0], 0)))
+    known, blurred = vectors[:, :reliable], vectors[:, reliable:]
+    known /= np.sqrt(eigenvalues[:reliable])
+    blurred -= known @ (known.T @ blurred)
+    blurred[:], singular_values, _ = np.linalg.svd(blurred, full_matrices=False)
+    eigenvalues[reliable:] = singular_values**2
+    return eigenvalues, vectors
 
 
 def _by_cross_product(triplet: Triplet) -> tuple[Floats, Floats]:
@@ -69,8 +94,9 @@ def _by_cross_product(triplet: Triplet) -> tuple[Floats, Floats]:
     )
 
 
-def _oriented(vectors: Floats) -> Floats:
-    """Make each vector's sum positive or, where it is zero, its first clearly non-zero entry."""
+def _signs(vectors: Floats) -> Floats:
+    """Of each vector's sum or, where that is zero, of its first clearly non-zero entry."""
     sums = vectors.sum(axis=0)
-    firsts = vectors[(np.abs(vectors) > SIGN_TOLERANCE).argmax(axis=0), np.arange(len(sums))]
-    return np.asarray(vectors * np.sign(np.where(np.abs(sums) > SIGN_TOLERANCE, sums, firsts)))
+    for axis in np.flatnonzero(np.abs(sums) <= SIGN_TOLERANCE):
+        sums[axis] = vectors[(np.abs(vectors[:, axis]) > SIGN_TOLERANCE).argmax(), axis]
+    return np.asarray(np.sign(sums))

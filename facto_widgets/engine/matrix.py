@@ -14,7 +14,7 @@ from facto_widgets.engine.arrays import Floats, Ints, Mask, class_sums, ratio, s
 
 Rows = Ints | slice
 LARGEST_BUNDLE = 256
-PRODUCT_ROWS = 2048
+PRODUCT_LINES = 2048
 
 
 @dataclass(frozen=True)
@@ -137,6 +137,17 @@ class Matrix:
     def dense(self) -> Floats:
         return np.hstack([part.spread(part.values) for part in self.parts])
 
+    def column_slabs(self) -> Iterator[tuple[slice, Floats]]:
+        """The columns, copied out in a few large pieces."""
+        pieces, start, end = [], 0, 0
+        for part in self.parts:
+            for first in range(0, part.values.shape[1], PRODUCT_LINES):
+                pieces.append(part.spread(part.values[:, first : first + PRODUCT_LINES]))
+                end += pieces[-1].shape[1]
+                if end - start >= PRODUCT_LINES or end == self.width:
+                    yield slice(start, end), np.hstack(pieces)
+                    pieces, start = [], end
+
     def __matmul__(self, right: Floats) -> Floats:
         # Transposed, the product comes out axis by axis, which is how it is read.
         products = (part.spread((right[span].T @ part.values.T).T) for part, span in self._spans())
@@ -233,8 +244,8 @@ def _product(left: Part, right: Part, weights: Floats) -> Floats:
     if weights.min() == weights.max():
         return left.values.T @ right.values * float(weights[0])
     total = np.zeros((left.values.shape[1], right.values.shape[1]))
-    for start in range(0, len(left), PRODUCT_ROWS):
-        rows = slice(start, start + PRODUCT_ROWS)
+    for start in range(0, len(left), PRODUCT_LINES):
+        rows = slice(start, start + PRODUCT_LINES)
         if left is right:
             scaled = left.values[rows] * np.sqrt(weights[rows, None])
             total += scaled.T @ scaled
