@@ -27,6 +27,44 @@ def effective_sizes(masses: Floats, squares: Floats) -> Floats:
     return ratio(masses**2, squares)
 
 
+def _leverage_size(weights: Floats, squares: Floats) -> float:
+    """The size that a spread rests on: the heavy rows carry it, so it is below Kish's."""
+    return float(ratio(weights.sum() * squares.sum(), ratio(squares, weights) @ squares))
+
+
+def _self_widening(weights: Floats, squares: Floats) -> float:
+    """To first order, how a heavy row that pulls a mean widens the spread that judges it."""
+    size = float(effective_sizes(weights.sum(), squares.sum()))
+    return 1 + 3 * (1 / _leverage_size(weights, squares) - 1 / size)
+
+
+def profile_sizes(masses: Floats, squares: Floats) -> Floats:
+    """The sizes for profiles' regions, whose spread changes with them. Set by simulation."""
+    sizes = effective_sizes(masses, squares)
+    return np.minimum(sizes, 2 * sizes / 3 + 2)
+
+
+def correlation_size(weights: Floats, squares: Floats) -> float:
+    """The size for a correlation's region, since products spread less steadily than values do.
+
+    The constants come from simulations of 10 to 300 normal rows.
+    """
+    return _leverage_size(weights, squares) / 3 + 2
+
+
+def cell_weights(cells: Floats, squares: Floats) -> Floats:
+    """What an individual weighs in each cell, from the margins: a cell's own figure is unsteady."""
+    squares = np.where(np.isnan(squares), cells, squares)
+    by_column = ratio(squares.sum(axis=0), cells.sum(axis=0))
+    return np.outer(ratio(squares.sum(axis=1), cells @ by_column), by_column)
+
+
+def are_even(masses: Floats, squares: Floats) -> bool:
+    """Whether the individuals of every cell weigh the same."""
+    units = ratio(squares, masses)[squares > 0]
+    return bool(np.allclose(units, units[:1], atol=0))
+
+
 def _indicator_squares(shares: Floats, squares: Floats, all_squares: Floats | float) -> Floats:
     """The variance of the covariance between a class's standardised indicator and noise."""
     outside = np.where(shares > 1 - 1e-12, 0, 1 - shares)
@@ -94,6 +132,20 @@ def correlation_freedoms(
 def factor_freedom(factor: Floats, weights: Floats, squares: Floats) -> Floats:
     """The same for noise with a centred factor."""
     return ratio((1 - squares.sum()) * (weights @ factor**2), squares @ factor**2)
+
+
+def chance_eigenvalues(
+    inertias: Floats, factors: Floats, weights: Floats, squares: Floats
+) -> Floats:
+    """Those of a cloud as noise meets it, which is mostly through its heavy rows.
+
+    `inertias` is its matrix of covariances, in the basis of its standardised `factors`.
+    """
+    if are_even(weights, squares):
+        return np.linalg.eigvalsh(inertias)
+    heavy = (factors.T * squares / squares.sum()) @ factors
+    widening = _self_widening(weights, squares) ** 2  # of the cloud, and of the noise
+    return np.asarray(np.linalg.eigvals(inertias @ heavy).real / widening)
 
 
 def correlation_p_values(correlations: Floats, freedoms: Floats) -> Floats:
@@ -166,7 +218,9 @@ def _squared_radius(size: float) -> float:
 def mean_region(points: Floats, weights: Floats, squares: Floats) -> Floats | None:
     """The matrix S of the ellipse d′ S⁻¹ d ≤ 1 round a class's mean; None for too few rows."""
     _, covariances, size = _class_moments(points, weights, squares)
-    return covariances * _squared_radius(size) if size >= FEWEST_FOR_A_REGION else None
+    if not size >= FEWEST_FOR_A_REGION:
+        return None
+    return covariances * _squared_radius(size) / _self_widening(weights, squares)
 
 
 def replicate_region(offsets: Floats, size: float) -> Floats | None:
@@ -248,7 +302,7 @@ def chi2_test(tables: Iterable[tuple[Floats, Floats]]) -> Chi2:
         by_column = _between_moments(columns, squares.sum(axis=0) / squares.sum())
         smooth_mean += unit * by_row[0] * by_column[0]
         smooth_square += unit**2 * by_row[1] * by_column[1]
-        if np.allclose(squares, unit * cells, atol=0):
+        if are_even(cells, squares):
             mean += unit * (len(rows) - 1) * (len(columns) - 1)
         else:
             mean += float((1 - rows) @ (squares / expected) @ (1 - columns))

@@ -8,13 +8,13 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.engine.arrays import Floats, largest, ratio
+from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.figures.look import Look
-from facto_widgets.interpret.characterize import Description
+from facto_widgets.interpret.characterize import Description, strengths
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.text import Speaker
 from facto_widgets.text.markup import Content, Element, tag
 
-TELLING = 1.96
 TERMS_SHOWN = 12
 PROFILE_SHOWN = 18
 
@@ -26,12 +26,21 @@ def bar(start: float, end: float, span: tuple[float, float], kind: str) -> Eleme
 
 
 def traits(description: Description, of: Any, say: Speaker, count: int) -> Element:
-    """What most sets a class apart: its mean or share, as a bar above the overall one."""
+    """What most sets a class apart: its mean or share, as a bar above the overall one.
+
+    Where nothing can be tested, these are the widest gaps, with no test value.
+    """
+    tables = description.numeric, description.categories, description.frequencies
+    tested = any(table["v_test"].notna().any() for table in tables)
     found: list[tuple[float, str, list[Element]]] = []
-    for table in (description.numeric, description.categories, description.frequencies):
+    for table in tables:
         own = table[table.index.get_level_values(0) == of]
-        best = own.iloc[largest(own["v_test"].abs().to_numpy(), count, TELLING)]
-        for label, line in zip(best.index, best.to_dict("records"), strict=True):
+        scores = own["v_test"].to_numpy() if tested else strengths(own)
+        chosen = largest(np.abs(scores), count, TEST_VALUE if tested else 1e-9)
+        best = own.iloc[chosen]
+        for score, label, line in zip(
+            scores[chosen], best.index, best.to_dict("records"), strict=True
+        ):
             if table is description.numeric:
                 mean, overall = line["class_mean"], line["overall_mean"]
                 reach = max(2 * line["overall_deviation"], abs(mean - overall))
@@ -45,17 +54,22 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
                 cells = _compared(
                     line["share_in_class"], line["overall_share"], (0, top), ".1%", say
                 )
-            found.append((line["v_test"], say.label(label[1:]), cells))
+            found.append((score, say.label(label[1:]), cells))
     if not found:
-        return tag("p.fw-quiet", say("card.nothing_telling"))
+        return tag("p.fw-quiet", say("card.nothing_telling" if tested else "card.no_gap"))
     strongest = sorted(found, key=lambda line: (-round(abs(line[0]), 6), -line[0]))[:count]
     body = (
-        tag("tr", tag("th", name, title=name), tag("td", say.number(score, "+.1f")), cells)
+        tag(
+            "tr",
+            tag("th", name, title=name),
+            tag("td", say.number(score, "+.1f")) if tested else None,
+            cells,
+        )
         for score, name, cells in sorted(strongest, key=lambda line: -line[0])
     )
     titles = (
         tag("span", say(f"term.{name}"), title=say(f"term.{name}_tip"))
-        for name in ("v_test", "here", "overall")
+        for name in (("v_test", "here", "overall") if tested else ("here", "overall"))
     )
     return _table(["", *titles, ""], body)
 
@@ -93,7 +107,8 @@ def signed_bars(
             )
         )
     lines += [(total, numbers.sum(), blank)] if total else []
-    span = span or (min(0, *(line[1] for line in lines)), max(0, *(line[1] for line in lines)))
+    ends = [0, *(line[1] for line in lines)]
+    span = span or (min(ends), max(ends))
     body = (
         tag(
             "tr.fw-sum" if total and k == len(lines) - 1 else "tr",

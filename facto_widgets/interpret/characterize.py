@@ -1,5 +1,6 @@
 """What sets each class of a partition apart, by test values."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +10,24 @@ import pandas as pd
 from facto_widgets.analysis.codings import Categories, Counts, Numbers
 from facto_widgets.analysis.inertia import read_classes
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader, choose_roles, weight_columns
+from facto_widgets.analysis.roles import EITHER, Reader, weight_columns
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample, read_counts
 from facto_widgets.engine import inference
-from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_sums, ratio, slabs
+from facto_widgets.engine.arrays import (
+    Floats,
+    Ints,
+    class_masses,
+    class_sums,
+    largest,
+    ratio,
+    slabs,
+)
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import Weights, codes_with_gaps
 from facto_widgets.tables.design import cell_squares, find_obstacle
 from facto_widgets.tables.limits import MAX_DESCRIBED
 from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
+from facto_widgets.tables.totals import find_total_rows, total_columns
 from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import plain_table, tag
 
@@ -26,7 +36,10 @@ SHOWN_LINES = 12
 
 @dataclass(frozen=True, eq=False)
 class Description:
-    """Within each class, lines run from the highest test value to the lowest."""
+    """Within each class, lines run from the highest test value to the lowest.
+
+    Where nothing can be tested, as with shares, test values are NaN, and the gaps give the order.
+    """
 
     numeric: pd.DataFrame
     """Indexed by (class, variable)."""
@@ -38,9 +51,7 @@ class Description:
     def _repr_html_(self) -> str:
         say = Speaker()
         tables = [t for t in (self.numeric, self.categories, self.frequencies) if len(t)]
-        strongest = [
-            t.iloc[np.sort(np.argsort(-t["v_test"].abs().to_numpy())[:SHOWN_LINES])] for t in tables
-        ]
+        strongest = [t.iloc[np.sort(largest(np.abs(strengths(t)), SHOWN_LINES))] for t in tables]
         shown = (
             plain_table(
                 ["", *table.columns],
@@ -52,6 +63,16 @@ class Description:
             for table in strongest
         )
         return tag("div", shown)._repr_html_()
+
+
+def strengths(figures: "pd.DataFrame | Mapping[str, Floats]") -> Floats:
+    """The test values or, if there are none, each gap from the overall figure in deviations."""
+    if not np.isnan(scores := np.asarray(figures["v_test"])).all():
+        return scores
+    if "class_mean" in figures:
+        return ratio(figures["class_mean"] - figures["overall_mean"], figures["overall_deviation"])
+    overall = figures["overall_share"]
+    return ratio(figures["share_in_class"] - overall, np.sqrt(np.abs(overall * (100 - overall))))
 
 
 @checked
@@ -68,6 +89,7 @@ def characterize(
 
     `frequencies` names columns of counts. Given an analysis, it takes that analysis's active rows,
     weights and variables. A gap is a category, or is left out of its numeric variable's figures.
+    Keys, dates and rows of totals describe nothing.
 
     >>> import facto_widgets as fw
     >>> fw.characterize(fw.datasets.tea(), "sex").categories.index[0]
@@ -86,12 +108,16 @@ def characterize(
         raise DataError("error.weights_with_frequencies")
     codes, classes = read_classes(table, by)
     reserved = [*own, *counted, *weight_columns(table, weights, counts)]
-    others = set(table.columns) - set(reserved)
-    columns = (
-        choose_roles(reader, ["numeric", "categorical"], None, (), reserved)[0] if others else []
-    )
-    sample = draw_sample(table, {}, RowOptions(weights=weights, counts=counts), [])
-    return describe(sample, codes, classes, *reader.split(columns), counted)
+    roles = reader.usual_roles(EITHER)
+    others = [column for column in table.columns if column not in reserved]
+    for refusal in filter(None, (reader.refusal(column, EITHER) for column in others)):
+        raise refusal
+    numeric, categorical = reader.split([column for column in others if roles[column] != "out"])
+    totals = total_columns(table, True) if counted else []
+    margin = [column for column in counted if column not in totals]
+    aside = table.name_rows(find_total_rows(table, [*margin, *numeric]))
+    sample = draw_sample(table, {}, RowOptions(aside, weights, counts), [])
+    return describe(sample, codes, classes, numeric, categorical, counted, margin)
 
 
 def describe_rows(
@@ -129,7 +155,7 @@ def describe(
     held = np.flatnonzero(np.bincount(codes, sample.weights, count))
 
     def tidy(figures: dict[str, Floats], **levels: list[Label]) -> pd.DataFrame:
-        order = np.argsort(-figures["v_test"][held], axis=1, kind="stable")
+        order = np.argsort(-strengths(figures)[held], axis=1, kind="stable")
         lines, items = np.repeat(held, order.shape[1]), order.ravel()
         arrays = [flat_index(classes)[lines], *(flat_index(x)[items] for x in levels.values())]
         index = pd.MultiIndex.from_arrays(arrays, names=["class", *levels])
@@ -229,7 +255,9 @@ def _frequencies(
     if not complete.any() or find_obstacle(table, complete, margin):
         squares[:] = np.nan
     shown, tested = sums(counts)
-    return _shares(shown, *inference.share_tests(tested, sums(squares)[1], inference.DOUBLED_TAIL))
+    # Sums of uneven weights have no ties, which the doubled tail allows for.
+    tail = inference.DOUBLED_TAIL if inference.are_even(counts, squares) else inference.MID_P
+    return _shares(shown, *inference.share_tests(tested, sums(squares)[1], tail))
 
 
 def _with_margins(cells: Floats, sizes: Floats) -> Floats:

@@ -14,6 +14,7 @@ from facto_widgets.analysis.tree import Plan, grow
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
+from facto_widgets.interpret.significance import most_weighted
 from facto_widgets.tables.checks import check_whole, checked, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.design import cell_squares
@@ -66,11 +67,11 @@ def permutation_reference(
         if coding.kind == "distances" or (isinstance(coding, Counts) and coding.model):
             raise DataError("error.no_permutation")
     plan, values = _active_part(fit.root.plan), []
-    columns = plan.active_columns()
+    columns, still = plan.active_columns(), most_weighted(fit)
     independent = _independent_cells(fit.sample, columns.get("counts", []))
     for _ in _rounds(replicates, progress):
         values.append(np.zeros(fit.n_axes))
-        sample = _shuffled(fit.sample, columns, independent, random)
+        sample = _shuffled(fit.sample, columns, still, independent, random)
         if sample and (root := grow(plan, sample, [])):
             found = root.decomposition.eigenvalues[: fit.n_axes]
             values[-1][: len(found)] = found
@@ -87,18 +88,16 @@ def _independent_cells(sample: Sample, columns: list[Label]) -> tuple[Floats, Fl
     """Under independence, each cell's expected number of individuals, and what one weighs."""
     if not columns:
         return np.empty(0), np.empty(0)
-    cells = np.nan_to_num(sample.table.numbers(columns))
-    squares = cell_squares(sample.table, columns)
-    sums, squares = (
-        np.outer(x.sum(axis=1), ratio(x.sum(axis=0), x.sum()))
-        for x in (cells[sample.active], np.where(np.isnan(squares), cells, squares)[sample.active])
-    )
-    return inference.effective_sizes(sums, squares), ratio(squares, sums)
+    cells = np.nan_to_num(sample.table.numbers(columns))[sample.active]
+    units = inference.cell_weights(cells, cell_squares(sample.table, columns)[sample.active])
+    expected = np.outer(cells.sum(axis=1), cells.sum(axis=0) / cells.sum())
+    return ratio(expected, units), units
 
 
 def _shuffled(
     sample: Sample,
     columns: dict[str, list[Label]],
+    still: Label,
     independent: tuple[Floats, Floats],
     random: np.random.Generator,
 ) -> Sample | None:
@@ -109,7 +108,9 @@ def _shuffled(
         copies = np.round(sample.size * sample.weights[rows]).astype(np.intp)
         rows, weights = np.repeat(rows, copies), None
     drawn = {
-        column: sample.table[column].array.take(random.permutation(rows))
+        column: sample.table[column].array.take(
+            rows if column == still else random.permutation(rows)
+        )
         for kind in ("numeric", "categorical")
         for column in columns.get(kind, [])
     }
@@ -240,8 +241,8 @@ def _profile_changes(
 ) -> Iterator[Floats]:
     """How each row's profile changes, draw after draw; NaN for a row that holds no counts."""
     known = np.where(np.isnan(squares).any(axis=1, keepdims=True), np.nan, 1)
-    squares = np.nan_to_num(squares)
-    individuals, units = inference.effective_sizes(cells, squares), ratio(squares, cells)
+    units = inference.cell_weights(cells, squares)
+    individuals = ratio(cells, units)
     totals = individuals.sum(axis=1, keepdims=True)
     sizes = np.maximum(np.round(totals[:, 0]), 1).astype(np.int64)
     chances = ratio(individuals, totals) * (1 - 1e-12)
@@ -257,14 +258,12 @@ def point_sizes(analysis: Analysis, name: str) -> Floats:
     if name == "categories":
         return inference.effective_sizes(analysis.categories.shares, analysis.categories.squares)
     if name == "variables":
-        masses, squares = np.ones((2, len(analysis.variables))) * [[1], [sample.squares.sum()]]
-        for position, column in enumerate(analysis.variables.index):
-            masses[position] -= sample.weights[gaps := sample.table.gaps(column)].sum()
-            squares[position] -= sample.squares[gaps].sum()
-        return inference.effective_sizes(masses, squares)
+        gaps = map(sample.table.gaps, analysis.variables.index)
+        present = ((np.delete(sample.weights, x), np.delete(sample.squares, x)) for x in gaps)
+        return np.array([inference.correlation_size(*rows) for rows in present])
     active = analysis.columns.is_active if name == "rows" else analysis.rows.is_active
     lines = (table if name == "rows" else table.T for table in _cells(analysis))
-    return inference.effective_sizes(*(table[:, active].sum(axis=1) for table in lines))
+    return inference.profile_sizes(*(table[:, active].sum(axis=1) for table in lines))
 
 
 @checked

@@ -4,11 +4,14 @@ from collections import Counter
 
 import numpy as np
 
+from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.tree import Path
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio, slabs
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.table import Label
 
 MOST_AXES = 50
 """The other groups' axes are sought among this many global ones."""
@@ -70,6 +73,7 @@ def sharing_p_values(analysis: Analysis, s: int, positions: Ints) -> Floats:
     A group helps to build the global axis, so it is judged on the nearest axis of the others alone,
     by the inertia that their earlier axes leave to it.
     """
+    sample = analysis.fit.sample
     values, found = analysis.fit.all_eigenvalues[: max(MOST_AXES, s + 1)], []
     for member in (analysis.groups.members[position] for position in positions):
         path, own = member.node.path, member.separate.all_eigenvalues * member.node.weight
@@ -80,11 +84,33 @@ def sharing_p_values(analysis: Analysis, s: int, positions: Ints) -> Floats:
         inertias, axes = np.linalg.eigh(np.diag(values) - covariances.T @ covariances)
         nearest = int(np.argmax(axes[s] ** 2 * inertias))
         along, earlier = covariances @ axes[:, nearest], covariances @ axes[:, nearest + 1 :]
+        left = np.diag(own) - earlier @ earlier.T
+        factors = member.separate.factors_on(len(own)) / np.sqrt(member.separate.all_eigenvalues)
         p_value = inference.direction_p_value(
             along @ along,
-            np.linalg.eigvalsh(np.diag(own) - earlier @ earlier.T),
+            inference.chance_eigenvalues(left, factors, sample.weights, sample.squares),
             float(_freedom(analysis, s)) - earlier.shape[1],
         )
         rivals = (inertias >= RIVAL * inertias[nearest]) & (inertias * RIVAL <= inertias[nearest])
         found.append(p_value * max(int(rivals.sum()), 1))
     return np.array(found)
+
+
+def most_weighted(fit: Fit) -> Label:
+    """The active variable that the weights depend on most, which a shuffle leaves in place.
+
+    One variable may stay, and if a class was oversampled its rows must keep their weights.
+    """
+    sample, ties = fit.sample, dict[Label, float]()
+    individual = Matrix.of(ratio(sample.squares, sample.weights)[:, None])
+    for block in fit.root.blocks:
+        covariances = block.matrix.covariances(individual, sample.weights)[:, 0]
+        if isinstance(coding := block.coding, Categories):
+            explained = np.add.reduceat(covariances**2 * coding.shares, coding.starts)
+            ties |= dict(zip(coding.columns, explained, strict=True))
+        elif isinstance(coding, Numbers):
+            explained = (covariances * coding.scales / coding.deviations) ** 2
+            ties |= dict(zip(coding.columns, explained, strict=True))
+    # Under equal weights, rounding errors must not choose.
+    floor = 1e-20 * sample.squares.sum() ** 2
+    return max(ties, key=lambda column: max(ties[column], floor), default=None)

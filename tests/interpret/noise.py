@@ -7,7 +7,7 @@ import pandas as pd
 
 import facto_widgets as fw
 from facto_widgets.engine import inference
-from facto_widgets.interpret import resampling
+from facto_widgets.interpret import resampling, significance
 from facto_widgets.interpret.reading import structure
 
 DESIGNS = ("unweighted", "log-normal", "by class", "counts")
@@ -17,15 +17,17 @@ ACTIVE, CLASSES, SIZE = ["x", "y", "z"], ["a", "b", "c"], 300
 def survey(random, design, columns=(*ACTIVE, "u", "g", "h")):
     """Independent answers of 300 individuals, and the keyword that weighs them.
 
-    g and h are categories. With counts, the numbers take four values, so that rows repeat.
+    g and h are categories. With counts, 1,000 individuals give numbers that take three values, so
+    that rows repeat.
     """
+    size = 1000 if design == "counts" else SIZE
 
     def draw(name):
         if name in "gh":
-            return random.choice(CLASSES, SIZE, p=[0.5, 0.3, 0.2])
-        return (
-            random.binomial(3, 0.5, SIZE) - 1.5 if design == "counts" else random.normal(size=SIZE)
-        )
+            return random.choice(CLASSES, size, p=[0.5, 0.3, 0.2])
+        if design == "counts":
+            return random.binomial(2, 0.5, size) - 1.0
+        return random.normal(size=size)
 
     data = pd.DataFrame({name: draw(name) for name in columns})
     if design == "counts":
@@ -97,7 +99,7 @@ def layers(random, design):
 
 
 def regions(random, design):
-    pca = _pca(random, design)
+    pca = _pca(random, design, (*ACTIVE, *"qrstuvgh"))
     drawn = fw.bootstrap(pca)
     truth = pca.project(pd.DataFrame(0.0, [0], ACTIVE)).positions[0, :2]
     for name, points, centre in (
@@ -137,34 +139,46 @@ def references(random, design):
 
 
 def readings(random, design):
-    data, weighing = survey(random, design)
+    data, weighing = survey(random, design, "xyg")
     analysis = fw.famd(data, **weighing)
     yield "Test for structure", [structure.no_structure(analysis) is None]
 
 
-# With the number of tables that the test suite draws.
+def groups(random, design):
+    """Two groups share a factor, and the third is noise."""
+    data, weighing = survey(random, design, (*ACTIVE, "u", "g"))
+    data = data.assign(y=data["x"] + data["y"], z=data["x"] + data["z"])
+    mfa = fw.mfa(data, {"one": ["x", "y"], "two": ["z"], "noise": ["u", "g"]}, **weighing)
+    yield "A group shares an axis", significance.sharing_p_values(mfa, 0, [2]) <= 0.05
+
+
+BATCHES = 6
+# With the number of tables in a batch.
 TRIALS = {
-    descriptions: 100,
-    axes: 150,
+    descriptions: 200,
+    axes: 100,
     means: 250,
     crossings: 400,
     layers: 300,
-    regions: 100,
+    regions: 50,
     profiles: 150,
-    references: 100,
-    readings: 300,
+    references: 150,
+    readings: 200,
+    groups: 200,
 }
 
 
-def rates(trial, design, tables):
-    random, alarms = np.random.default_rng(0), {}
-    for _ in range(tables):
-        for name, rejected in trial(random, design):
-            alarms.setdefault(name, []).extend(rejected)
-    return {name: np.mean(each) for name, each in alarms.items()}
+def rates(trial, design):
+    """The rates so far, after each batch."""
+    random, alarms = np.random.default_rng(100), {}
+    for _ in range(BATCHES):
+        for _ in range(TRIALS[trial]):
+            for name, rejected in trial(random, design):
+                alarms.setdefault(name, []).extend(rejected)
+        yield {name: float(np.mean(each)) for name, each in alarms.items()}
 
 
 if __name__ == "__main__":
-    for trial in TRIALS:
-        found = pd.DataFrame({design: rates(trial, design, 2000) for design in DESIGNS})
-        print((100 * found).round(1).to_string(), flush=True)
+    for trial, tables in TRIALS.items():
+        found = pd.DataFrame({design: list(rates(trial, design))[-1] for design in DESIGNS})
+        print(f"{BATCHES * tables} tables", (100 * found).round(1).to_string(), sep="\n")

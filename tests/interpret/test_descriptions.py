@@ -61,3 +61,33 @@ def test_one_class_and_a_constant_say_nothing():
     whole = fw.characterize(DATA.assign(everyone="yes"), "everyone")
     assert_close(np.r_[whole.numeric["v_test"], whole.categories["v_test"]], 0)
     assert_close(fw.characterize(DATA[["a"]].assign(k=0.1), "a").numeric["v_test"], 0)
+
+
+@pytest.mark.parametrize("keyword", ["weights", "counts", "categorical", "frequencies"])
+def test_an_analysis_takes_no_keyword_for_tables(keyword):
+    with pytest.raises(fw.DataError, match="already has"):
+        fw.characterize(fw.pca(DATA), "a", **{keyword: "n1"})
+
+
+def test_totals_describe_and_keys_do_not():
+    data = DATA[["a", "n1", "n2"]].assign(Total=DATA["n1"] + DATA["n2"], id=range(1, 41))
+    assert set(fw.characterize(data, "a").numeric.loc["p"].index) == {"n1", "n2", "Total"}
+
+
+def test_totals_of_counts_are_not_counted_twice():
+    counts = DATA[["n1", "n2", "n3"]]
+    whole = counts.assign(Total=counts.sum(axis=1))
+    whole.loc["Total"] = whole.sum()
+    found, expected = (
+        fw.characterize(x, DATA["a"], frequencies=x.columns).frequencies for x in (whole, counts)
+    )
+    assert_close(found.drop("Total", level="column"), expected)
+
+
+def test_survey_weights_give_the_test_value_of_a_contrast():
+    weights, inside = DATA["n1"] ** 2 / (DATA["n1"] ** 2).sum(), DATA["b"] == "p"
+    contrast = weights * (inside / weights[inside].sum() - 1)
+    deviation = np.sqrt(np.cov(DATA["x"], aweights=weights))
+    expected = contrast @ DATA["x"] / (deviation * np.linalg.norm(contrast))
+    found = fw.characterize(DATA[["x", "b"]], "b", weights=1e6 * weights).numeric["v_test"]
+    assert_close(found["p", "x"], expected)

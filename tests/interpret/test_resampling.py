@@ -17,7 +17,7 @@ def test_hotelling_on_one_axis_is_students_test():
     pca = fw.pca(DATA[[*NUMBERS, "b"]])
     factor = pca.rows.coordinates[2]
     expected = stats.ttest_ind(factor[DATA["b"] == "p"], factor[DATA["b"] == "r"])
-    found = fw.hotelling(pca, "b", "p", "r", axes=(2,))
+    found = fw.hotelling(pca, "b", "p", "r", axes=2)
     assert_close([found.t2, found.p_value], [expected.statistic**2, expected.pvalue])
 
 

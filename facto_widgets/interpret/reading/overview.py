@@ -42,6 +42,8 @@ def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     if analysis.columns.is_active.any() and (test := analysis.contingency.departure_chi2):
         key = "reading.link" if is_plain_ca(analysis) else "reading.departure"
         sentences.append(Message(key, **vars(test)))
+    if obstacle := analysis.fit.sample.obstacle:
+        sentences.append(Message(obstacle))
     yield found("inertia", None, *sentences)
     for s in axes:
         if s + 1 < analysis.n_axes and values[s + 1] >= rule.CLOSE_EIGENVALUES * values[s]:

@@ -9,6 +9,8 @@ from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, found
+from facto_widgets.interpret.significance import most_weighted
+from facto_widgets.tables.table import Label
 from facto_widgets.text import Message
 
 PERMUTATIONS = 199
@@ -17,12 +19,12 @@ DOUBTFUL = 1e-6, 0.5
 """Outside these probabilities, the approximate test settles the matter."""
 
 
-def _variable_norms(fit: Fit) -> tuple[Floats, Floats, Ints]:
-    """Each active variable's share of the inertia, its squared eigenvalues' sum, and its width.
+def _variable_norms(fit: Fit) -> tuple[Floats, Floats, Ints, list[Label]]:
+    """Each active variable's share of the inertia, its squared eigenvalues' sum, width and name.
 
     A table of counts stands as one variable.
     """
-    inertias, norms, widths, whole = [], [], [], fit.all_eigenvalues.sum()
+    inertias, norms, widths, names, whole = [], [], [], [], fit.all_eigenvalues.sum()
     for block in fit.root.blocks:
         coding, weights = block.coding, block.weights / whole
         if isinstance(coding, Categories):
@@ -31,17 +33,20 @@ def _variable_norms(fit: Fit) -> tuple[Floats, Floats, Ints]:
             crossed = np.add.reduceat(weights, coding.starts) ** 2
             norms.append(np.add.reduceat(own**2 - weights**2, coding.starts) + crossed)
             widths += [len(variable.levels) for variable in coding.variables]
+            names += coding.columns
         elif isinstance(coding, Counts):
             scaled = block.matrix.dense() * np.sqrt(np.outer(fit.sample.weights, weights))
             own = np.linalg.svd(scaled, compute_uv=False) ** 2
             inertias.append(own.sum(keepdims=True))
             norms.append((own**2).sum(keepdims=True))
             widths.append(len(weights))
+            names.append(coding.columns[0])
         else:
             inertias.append(weights * block.matrix.variances(fit.sample.weights))
             norms.append(inertias[-1] ** 2)
             widths += [1] * len(weights)
-    return np.concatenate(inertias), np.concatenate(norms), np.array(widths)
+            names += coding.labels
+    return np.concatenate(inertias), np.concatenate(norms), np.array(widths), names
 
 
 def independence_p_value(fit: Fit) -> float | None:
@@ -50,7 +55,7 @@ def independence_p_value(fit: Fit) -> float | None:
     That sum is Σλ² less each variable's own part. There is no test for one variable.
     """
     sample, values = fit.sample, fit.all_eigenvalues
-    inertias, norms, widths = _variable_norms(fit)
+    inertias, norms, widths, names = _variable_norms(fit)
     if np.count_nonzero(inertias) < 2:
         return None
     excess = ((values / values.sum()) ** 2).sum() - norms.sum()
@@ -59,11 +64,11 @@ def independence_p_value(fit: Fit) -> float | None:
     is_small = individuals * widths.sum() <= MOST_SHUFFLED_CELLS
     # Skewed numbers, rare categories and uneven weights mislead the approximation on small tables.
     if p_value is not None and is_small and DOUBTFUL[0] < p_value < DOUBTFUL[1]:
-        return _permutation_p_value(fit, widths)
+        return _permutation_p_value(fit, widths, names)
     return p_value
 
 
-def _permutation_p_value(fit: Fit, widths: Ints) -> float:
+def _permutation_p_value(fit: Fit, widths: Ints, names: list[Label]) -> float:
     sample, random = fit.sample, np.random.default_rng(0)
     rows = np.flatnonzero(sample.active)
     weights = sample.weights[rows]
@@ -84,13 +89,13 @@ def _permutation_p_value(fit: Fit, widths: Ints) -> float:
         own = sum(np.sum((columns[k] @ columns[k].T) ** 2) for k in several)
         return float(np.sum(product**2) - own - np.sum(scales[single] ** 4))
 
-    # One variable may stay in place. Keep the one that the weights depend on most, if any.
-    ties = np.add.reduceat(ratio(coded @ weights**2, np.sqrt(coded**2 @ weights)) ** 2, starts)
+    column = most_weighted(fit)
+    still = names.index(column) if column in names else 0
     order = np.tile(np.arange(len(rows)), (len(widths), 1))
     replicates = np.empty(PERMUTATIONS)
     for turn in range(PERMUTATIONS):
         shuffled = random.permuted(order, axis=1)
-        shuffled[ties.argmax()] = order[0]
+        shuffled[still] = order[0]
         replicates[turn] = excess(np.take_along_axis(coded, shuffled[owners], axis=1))
     return inference.permutation_p_value(excess(coded), replicates)
 
