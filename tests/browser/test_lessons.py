@@ -154,7 +154,6 @@ def mixed_data(student):
     student.view("Correlation circle")
     student.press("Soil")
     student.view("Link square")
-    student.visit("Variables")
     student.press("Label")
     student.reads("map", "47.9%", "25.3%")
 
@@ -169,7 +168,7 @@ def mfa(student):
     student.tick("Balanced")
     student.view("Groups")
     student.pick("T2")
-    student.reads("tab", "T2")
+    assert student.value("e.selection") == ["T2"]
     student.run(1)
     student.visit("Groups")
     student.page.locator(".fw-tab").get_by_role("button", name="Groups", exact=True).click()
