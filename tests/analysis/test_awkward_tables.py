@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import facto_widgets as fw
 from facto_widgets.tables import limits
@@ -429,10 +427,9 @@ def test_refusals(case):
     assert_refused(*REFUSALS[case])
 
 
-@st.composite
-def small_analyses(draw):
+def small_analysis(seed):
     """Tiny tables full of ties, zeros and gaps, with options that may leave nothing to analyse."""
-    random = np.random.default_rng(draw(st.integers(0, 10**6)))
+    random = np.random.default_rng(seed)
     size, name = random.integers(2, 12), random.choice(list(METHODS))
     data = pd.DataFrame(random.integers(3, size=(size, 8)) * 1.0, columns=NUMBERS + COUNTS)
     data[WORDS] = random.choice(list("pqr"), (size, 3), p=[0.6, 0.3, 0.1])
@@ -455,14 +452,19 @@ def small_analyses(draw):
     return name, data, options
 
 
-@settings(max_examples=120)
-@given(small_analyses())
-def test_a_degenerate_table_is_refused_or_gives_sound_results(case):
-    name, data, options = case
-    try:
-        whole = METHODS[name](data, **options)
-    except fw.DataError:
-        return
+def test_degenerate_tables_mostly_give_sound_results_and_are_otherwise_refused():
+    accepted = 0
+    for name, data, options in map(small_analysis, range(120)):
+        try:
+            whole = METHODS[name](data, **options)
+        except fw.DataError:
+            continue
+        assert_sound(name, whole)
+        accepted += 1
+    assert accepted > 80
+
+
+def assert_sound(name, whole):
     for analysis in (whole, *list(whole.groups.separate.values())[:1]):
         testable = analysis.fit.sample.testable
         blank = ("contributions",) if testable else ("contributions", "v_tests")
