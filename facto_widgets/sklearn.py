@@ -58,8 +58,6 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         if not (self._had_labels and _has_labels(X)):
             frame = frame.set_axis(self.analysis_.source.frame.columns, axis=1)
         coordinates: Floats = self.analysis_.project(frame).positions
-        if len(coordinates) < len(frame):
-            raise DataError("export.transformer_drops", count=len(frame) - len(coordinates))
         return coordinates.copy()
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:

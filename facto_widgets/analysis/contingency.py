@@ -80,6 +80,8 @@ class Contingency:
         if not self.fit.sample.testable:
             return None
         counts, expected = self.observed.to_numpy(), self.expected.to_numpy()
+        if np.isnan(counts).any():  # a supplementary group keeps its gaps
+            return None
         # The columns of a set share one expected profile, and so one mark.
         marks = np.cos(np.arange(len(counts))) @ expected / expected.sum(axis=0)
         order = np.argsort(marks)

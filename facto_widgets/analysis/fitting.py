@@ -17,9 +17,9 @@ from facto_widgets.analysis.specification import Specification
 from facto_widgets.analysis.tree import Plan, Request, code, grow
 from facto_widgets.tables.calls import plain, public
 from facto_widgets.tables.checks import check_whole, find_level
-from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.crossing import codes_with_gaps, read_weights
 from facto_widgets.tables.table import Label, Labels, Table, as_list, snapshot
-from facto_widgets.tables.totals import find_total_rows, row_names
+from facto_widgets.tables.totals import find_total_rows, long_totals, row_names
 from facto_widgets.text import MISSING, DataError, Message, check_choice
 
 Options = ParamSpec("Options")
@@ -55,9 +55,15 @@ def analyse(
     table, notes, columns = reader.table, reader.notes, plan.active_columns()
     aside = table.find_rows(rows.supplementary_rows)
     numbers = [*columns.get("counts", ()), *columns.get("numeric", ())]
-    totals = find_total_rows(table, numbers if total_rows == "supplementary" else [])
+    totals = find_total_rows(table, numbers if total_rows == "supplementary" else [], aside)
     if len(unnamed := np.setdiff1d(totals, aside)):
         notes.append(Message("role.total_rows", rows=row_names(table, unnamed)))
+    if rows.counts is not None and total_rows == "supplementary":
+        again = np.flatnonzero(long_totals(table, read_weights(table, rows.counts)))
+        if count := len(np.setdiff1d(again, [*aside, *totals])):
+            notes.append(Message("role.long_totals", count=count))
+        totals = np.union1d(totals, again)
+    if len(totals):
         rows = replace(rows, supplementary_rows=table.name_rows(np.union1d(aside, totals)))
     sample = draw_sample(table, columns, rows, notes)
     root = grow(plan, sample, notes)

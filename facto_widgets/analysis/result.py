@@ -14,6 +14,7 @@ from facto_widgets.analysis.contingency import Contingency, burt_table
 from facto_widgets.analysis.eigenvalues import eigenvalue_table
 from facto_widgets.analysis.fit import Fit
 from facto_widgets.analysis.specification import Specification
+from facto_widgets.analysis.tree import grow
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.checks import check_whole
@@ -118,14 +119,18 @@ class Analysis:
         member = found[groups.find_path(list(found), group)]
         part = Call("separate", (member.label,))
         specification = replace(self.specification, part=part, flipped=frozenset())
-        fit = member.separate
+        fit, notes = member.separate, list(self.notes)
+        if fit.triplet.table.has_gaps:  # a supplementary group: on its own, it needs every cell
+            root = grow(replace(fit.root.plan, active=True), fit.sample, [])
+            fit = replace(fit, root=root or fit.root)
+            notes.append(Message("note.separate_gaps"))
         roles = {
             column: "active" if active else "supplementary"
             for block, active in fit.blocks()
             for column in block.coding.columns
             if column in self.roles
         }
-        return replace(self, fit=fit, roles=roles, specification=specification)
+        return replace(self, fit=fit, notes=tuple(notes), roles=roles, specification=specification)
 
     def partial_points(self, of: str = "rows") -> pd.DataFrame:
         """Where each active group alone would put each row or category."""

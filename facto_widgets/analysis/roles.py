@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats
-from facto_widgets.tables.keys import purposes, year_columns
+from facto_widgets.tables.keys import coded_columns, purposes, year_columns
 from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.tables.table import Label, Labels, Table, remembered
 from facto_widgets.tables.totals import total_columns
@@ -44,11 +44,6 @@ def _held_back(table: Table, counted: bool) -> dict[Label, str]:
     reasons |= {c: why for c, why in purposes(table).items() if not (counted and why == "weights")}
     reasons |= dict.fromkeys(year_columns(table, counted), "years")
     return reasons | dict.fromkeys(total_columns(table, counted), "totals")
-
-
-@remembered
-def coded_columns(table: Table) -> list[Label]:
-    return [column for column in table.columns_of("numeric") if table.looks_like_codes(column)]
 
 
 @dataclass

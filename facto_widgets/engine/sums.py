@@ -21,18 +21,18 @@ Candidate = tuple[int, Ints, float]
 """A line, its possible parts, and the logarithm of how many such guesses are made."""
 
 
-def find_sums(lines: Floats, named: Mask, named_only: bool = False) -> Ints:
-    """Which rows of `lines` are totals. `named` marks those whose label says so."""
+def find_sums(lines: Floats, named: Mask, named_only: bool = False) -> dict[int, Ints]:
+    """The rows of `lines` that are totals, with their parts. `named` ones are called so."""
     lines, left = np.nan_to_num(lines, posinf=0, neginf=0), np.arange(len(lines))
     sizes = np.abs(lines[:: len(lines) // 64 + 1]).sum(axis=0)
     # Wide tables hold most of their evidence in their heaviest cells.
     screened = lines[:, np.argsort(-sizes, kind="stable")[:SCREENED_CELLS]]
-    found: list[int] = []
+    found: dict[int, Ints] = {}
     while len(left) > 2:
         for search in (_runs, _subsets, _regressions):
             tried = lines[left] if search is _regressions and named[left].any() else screened[left]
             fresh = {
-                int(line)
+                int(line): left[parts]
                 for line, parts, guesses in search(tried, named[left])
                 if (named[left[line]] or not named_only)
                 and _is_sum(lines[left[line]], lines[left[parts]], named[left[line]], guesses)
@@ -41,9 +41,9 @@ def find_sums(lines: Floats, named: Mask, named_only: bool = False) -> Ints:
                 break
         if not fresh or len(left) - len(fresh) < 2:
             break
-        found += left[list(fresh)].tolist()
+        found |= {int(left[line]): parts for line, parts in fresh.items()}
         left = np.delete(left, list(fresh))
-    return np.sort(np.array(found, np.intp))
+    return dict(sorted(found.items(), key=lambda total: total[0]))
 
 
 def _signatures(lines: Floats) -> Floats:

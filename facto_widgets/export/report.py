@@ -12,6 +12,7 @@ import numpy as np
 
 from facto_widgets.analysis.clouds import CLOUDS, Cloud
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.roles import weight_columns
 from facto_widgets.analysis.summary import dimensions
 from facto_widgets.engine.arrays import Ints, largest
 from facto_widgets.export.code import plot_call, write_script
@@ -26,7 +27,7 @@ from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.interpret.reading import interpret
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.checks import checked
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 
@@ -127,10 +128,19 @@ class Document:
         blocks = reversed(list(analysis.fit.blocks()))
         active = {column: built for block, built in blocks for column in block.coding.columns}
         groups = analysis.groups
+        amounts = {option: analysis.specification.get(option) for option in ("weights", "counts")}
+        amounts = amounts if columns and not analysis.specification.accepts("layers") else {}
+        weighing = weight_columns(analysis.table, *amounts.values())
         named = {
             "active_columns": [c for c in columns if active.get(c)],
             "supplementary_columns": [c for c in columns if active.get(c) is False],
-            "left_out": [c for c in columns if c not in active],
+            "left_out": [c for c in columns if c not in active and c not in weighing],
+            **{
+                option: weight_columns(analysis.table, given) or [Message("news.given_values")]
+                for option, given in amounts.items()
+                if given is not None
+            },
+            "passive": [tuple(pair) for pair in as_list(analysis.specification.get("passive"))],
             "supplementary_rows": analysis.rows.labels_at(np.flatnonzero(~analysis.rows.is_active)),
             "active_groups": groups.index[groups.is_active].tolist(),
             "supplementary_groups": groups.index[~groups.is_active].tolist(),
@@ -147,7 +157,8 @@ class Document:
             if labels
         )
         origin = tag("p", " ".join(map(say.label, self.origin))) if self.origin else None
-        notes = (tag("p", say.label(note)) for note in analysis.notes)
+        unscaled = [Message("export.unscaled")] * (analysis.specification.get("scale") is False)
+        notes = (tag("p", say.label(note)) for note in (*unscaled, *analysis.notes))
         return tag("div", origin, tag("dl", lines), notes)
 
     def _figure(self, view: str) -> Element:

@@ -27,6 +27,7 @@ from facto_widgets.figures.scene import (
 )
 
 MOST_POINTS = 100_000
+FURTHEST_TOTAL = 1.5
 OUTERMOST = 100
 MOST_GLIDING = 2_000
 MOST_ARROWS = 150
@@ -182,6 +183,19 @@ class Drawing:
             )
         )
 
+    def _framed_rows(self, points: Floats) -> Floats:
+        """A total of measures lies so far out that it would crush the other rows into one spot."""
+        analysis = self.analysis
+        if not len(analysis.total_rows):
+            return points
+        totals = np.isin(analysis.fit.sample.positions, analysis.total_rows)
+        reach = np.abs(points).max(axis=1)
+        beyond = totals & (reach > FURTHEST_TOTAL * reach[~totals].max())
+        if beyond.any():
+            names = analysis.rows.labels_at(np.flatnonzero(beyond))
+            self.notes.append(self.look.say("view.beyond_frame", names=names))
+        return np.asarray(points[~beyond])
+
     def _finish(
         self,
         name: str,
@@ -194,7 +208,7 @@ class Drawing:
         """Add a cloud's labels, rings and colour legend."""
         cloud, say = self.analysis.cloud(name), self.look.say
         self.clouds[name] = points if name == "rows" else _only(points, drawn)
-        self.include(points if name == "rows" else points[drawn])
+        self.include(self._framed_rows(points) if name == "rows" else points[drawn])
         if len(chosen) <= MOST_RINGS and len(ringed := chosen[np.isin(chosen, drawn)]):
             self.over.append(dots(points[ringed], "ring", [palette.INK] * len(ringed), 190))
         named, scores = naming.labelled(name, cloud, drawn, chosen, self.look)

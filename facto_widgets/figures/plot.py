@@ -69,6 +69,8 @@ def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
     rules = (getattr(look, name) for name in VIEWS[view].options if name.endswith("labels"))
     if "cos2" not in rules:
         idle["min_cos2"] = "export.need_cos2_rule"
+    if not analysis.fit.sample.testable:
+        idle["regions"] = "export.need_individuals"
     if len(analysis.groups.active_members) < 2:
         idle["stars"] = "export.need_groups"
     if view == "both" and not (analysis.columns.is_active.any() or is_dilated(analysis)):

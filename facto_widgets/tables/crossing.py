@@ -18,6 +18,7 @@ from facto_widgets.tables.keys import purposes, year_columns
 from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
 from facto_widgets.tables.recode import joined_name
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
+from facto_widgets.tables.totals import long_totals
 from facto_widgets.text import MISSING, DataError, Speaker
 
 LARGEST_WEIGHT = 1e140
@@ -57,6 +58,12 @@ def codes_with_gaps(table: Table, column: Label) -> tuple[Ints, list[Label]]:
         return answers.codes, answers.levels
     levels = answers.levels if MISSING in answers.levels else [*answers.levels, MISSING]
     return np.where(answers.codes < 0, levels.index(MISSING), answers.codes), levels
+
+
+def crossed_amounts(table: Table, sides: list[Label], weights: Weights, counts: Weights) -> Floats:
+    """Summing over a variable must not add its total to its other categories."""
+    amounts = read_amounts(table, weights, counts)
+    return amounts if counts is None else amounts * ~long_totals(table, amounts, sides)
 
 
 def read_amounts(table: Table, weights: Weights, counts: Weights) -> Floats:
@@ -100,7 +107,7 @@ def cross(
     down, across = table.find_columns(rows), table.find_columns(columns)
     if not down or not across:
         raise DataError("error.cross_needs_two")
-    amounts = read_amounts(table, weights, counts)
+    amounts = crossed_amounts(table, [*down, *across], weights, counts)
     labels = _levels_index(table, down), _levels_index(table, across)
     _check_size(*map(len, labels))
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, ReadOnlyArrays
 from facto_widgets.tables.checks import find_level
-from facto_widgets.tables.crossing import Weights, codes_with_gaps, count_cells, read_amounts
+from facto_widgets.tables.crossing import Weights, codes_with_gaps, count_cells, crossed_amounts
 from facto_widgets.tables.design import (
     cell_squares,
     find_obstacle,
@@ -73,7 +73,7 @@ def read_cube(
         return _with_roles(_stack(data), names)
     if None in names or len(variables := data.find_columns(names)) < 3:
         raise DataError("error.three_variables")
-    amounts = read_amounts(data, weights, counts)
+    amounts = crossed_amounts(data, variables, weights, counts)
     cells = count_cells(data, variables, amounts)
     squares = None if weights is None else count_cells(data, variables, amounts**2)
     levels = [codes_with_gaps(data, name)[1] for name in names]

@@ -20,6 +20,7 @@ Purpose = Literal["identifier", "date", "weights"]
 _KEY = re.compile(
     r"(id\d*|ident|identifiant|identifier|uid|uuid|guid|matricule|numero|n°|siret|siren|zip|insee)"
     r"( .+)?|.+ (id|identifier|uid|(?<!of )code)|code .+|(case|resp|respondent|row|user|subject)id"
+    r"|(id|ident|num|no) ?(men|menage|ind|indiv|quest|enq|log|fiche|dossier|hh|pers)"
     r"|postcode|zipcode|seqn|(customer|client|account|invoice|order|ticket|phone|serial|patient"
     r"|student|employee|case|record) (no|nr|num|number)"
 )
@@ -37,7 +38,11 @@ _STEPPED = re.compile(
 """Measures that a design or a sort may well put in the order 1, 2, 3..."""
 _YEAR = re.compile(r"\b(year|yr|annee|an|date|millesime)s?\b")
 _STAMP = re.compile(r"\b(date|datetime|timestamp|horodateur)\b")
-_WEIGHT = re.compile(r"w|wt|wgt|weights?|poids|pond")
+_OF_A_SURVEY = r"finale?|men|menage|ind|indiv|individu|hh|household|person|sample|norm|post|calib"
+_WEIGHT = re.compile(
+    rf"w|(({_OF_A_SURVEY}) ?)?(weights?|poids)( ?({_OF_A_SURVEY}))?|wt\w*|\w*wgh?t\d*"
+    r"|i?pond(?! [a-z]{4})[\w ]*|extri\w*|(coef |coefficient (de )?)?redressement"
+)
 _SURVEY_WEIGHT = re.compile(
     r"(survey|sampling|design|p|d|an|raking) ?(weights?|wt|wgt)|pspwght|wtssall"
     r"|poids (de )?(sondage|redressement|calage)|((coef|coefficient) (de )?)?ponderation"
@@ -81,13 +86,18 @@ def _weighs_rows(table: Table, column: Label) -> bool:
     values = _present(table, column)
     if _SURVEY_WEIGHT.fullmatch(words(column)) or abs(values.mean() - 1) < 0.03:
         return True
-    answers = len(table.columns_of("categorical"))
+    answers = len(table.columns_of("categorical")) + len(coded_columns(table))
     return bool(
-        answers >= max(3, len(table.columns_of("numeric")) - 1)
+        answers >= max(3, len(table.columns) / 3)
         and len(table) >= LONG_SERIES
         and values.std() > 0.3 * values.mean()
         and not np.allclose(values, np.round(values, 1), rtol=0, atol=1e-6)
     )
+
+
+@remembered
+def coded_columns(table: Table) -> list[Label]:
+    return [column for column in table.columns_of("numeric") if table.looks_like_codes(column)]
 
 
 @remembered
@@ -155,7 +165,8 @@ def _is_named_key(table: Table, column: Label) -> bool:
         return True
     if likely:
         dense = count > FEW_VALUES and np.ptp(values) < 2 * count
-        return bool(dense or (rising and count > FEW_VALUES) or np.median(values) > 1e6)
+        issued = count >= LONG_SERIES and values.min() >= 1e5
+        return bool(dense or issued or (rising and count > FEW_VALUES) or np.median(values) > 1e6)
     return bool(unbroken and count > FEW_VALUES)
 
 

@@ -21,8 +21,10 @@ MANY_LABELS = 20
 FEWEST_NAMES = 5
 _DAY = r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?/(\d\d){1,2}|\d\d?([-.])\d\d?\2\d{4}"
 _DATE = re.compile(rf"\s*(?:{_DAY})([T ,].*\d:\d\d.*)?\s*")
+_HOUR = re.compile(r"\s*\d\d?[:h]\d\d(:\d\d)?\s*([AaPp][Mm])?\s*")
 _NUMBER = re.compile(
-    r"\s*[-+−]?(?=[.,]?\d)(\d{1,3}(\s\d{3})+|\d*)((?P<decimals>[.,]\d+)|\.)?([eE][-+]?\d+)?\s*"
+    r"\s*(?P<before>[€$£]\s*)?[-+−]?(?=[.,]?\d)(\d{1,3}(\s\d{3})+|\d{1,3}(,\d{3})+(?=[.,]\d)|\d*)"
+    r"((?P<decimals>[.,]\d+)|\.)?([eE][-+]?\d+)?\s*(?P<after>[€$£%]\s*)?"
 )
 
 
@@ -82,6 +84,8 @@ def kind_of(column: "pd.Series[Any]", answers: Answers) -> Kind:
     spread = answers.levels[:: count // 100 + 1]
     if not declared and count and all(_DATE.fullmatch(str(level)) for level in spread):
         return "date"
+    if not declared and count > MANY_LABELS and all(_HOUR.fullmatch(str(x)) for x in spread):
+        return "date"  # a few hours are rather the slots of a design
     if not declared and _is_spoilt(answers):
         return "spoilt"
     return "identifier" if tells_apart(count, filled) else "categorical"
@@ -114,4 +118,6 @@ def _is_spoilt(answers: Answers) -> bool:
         return False
     if any(match["decimals"] for match in numbers):
         return True
+    if any(match["before"] or match["after"] for match in numbers):
+        return len(numbers) > FEW_VALUES
     return bool(strays) and (strays <= 2 or len(numbers) > FEW_VALUES)

@@ -1,6 +1,7 @@
 """The rows and columns of a table that sum up the others."""
 
 import re
+from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import takewhile
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, Mask
-from facto_widgets.engine.sums import find_sums
+from facto_widgets.engine.sums import ROUNDING, find_sums
 from facto_widgets.tables.keys import purposes, words, year_columns
 from facto_widgets.tables.table import Label, Table, remembered
 
@@ -16,9 +17,10 @@ _TOTAL = re.compile(r"\b((sub|sous)?(total[es]?|totaux)|tot|sum|somme|ensemble|a
 _HINT = re.compile("tot|sum|somme|ensemble|all|tou")
 _OVERALL = re.compile(
     r"(grand )?(totals?|totaux|ensemble|all|overall|mean|average|moyenne)( general[e]?)?"
+    r"|france (entiere|metropolitaine)"
 )
 _STATISTIC = re.compile(
-    rf"{_OVERALL.pattern}|sum|somme|sd|std( dev)?|standard deviation|ecart type|variance|mediane?"
+    rf"{_OVERALL.pattern}|sum|sd|std( dev)?|standard deviation|ecart type|variance|mediane?"
     r"|m(in|ax)(imum)?|n"
 )
 MOST_SEARCHED = 5_000
@@ -44,22 +46,45 @@ def total_columns(table: Table, counted: bool) -> list[Label]:
     return [columns[k] for k in find_sums(lines, named, named_only=not counted)]
 
 
-def find_total_rows(table: Table, columns: list[Label]) -> Ints:
-    """The rows that add up others in these columns, or that give their overall mean."""
+def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | Ints = ()) -> Ints:
+    """The rows that add up others in these columns, or that give their overall mean.
+
+    One whose parts are all set `aside` counts nothing twice: it stands for them.
+    """
     if len(table) < 3 or not columns:
         return np.empty(0, np.intp)
     columns = columns[:: len(columns) // MOST_COMPARED + 1]
-    overall = [
+    totals = [
         row
         for rows, telling in _summaries(table)
         if any(_sums_up(table.view(columns), each, rows) for each in telling)
         for row in rows
     ]
-    if len(table) > MOST_SEARCHED:
-        return np.sort(np.array(overall, np.intp))
-    others = np.delete(np.arange(len(table)), overall)
-    lines = table.some_numbers(columns, others)
-    return np.union1d(overall, others[find_sums(lines, _named_rows(table)[others])]).astype(np.intp)
+    if len(table) <= MOST_SEARCHED:
+        sums = _sums_among(table, columns, np.delete(np.arange(len(table)), totals))
+        kept = [row for row, parts in sums.items() if not np.isin(parts, aside).all()]
+        if len(kept) < len(sums):
+            rest = np.setdiff1d(np.arange(len(table)), [*totals, *kept, *aside])
+            kept += _sums_among(table, columns, rest)
+        totals += kept
+    return np.sort(np.array(totals, np.intp))
+
+
+def _sums_among(table: Table, columns: list[Label], rows: Ints) -> dict[int, Ints]:
+    sums = find_sums(table.some_numbers(columns, rows), _named_rows(table)[rows])
+    return {int(rows[line]): rows[parts] for line, parts in sums.items()}
+
+
+def long_totals(table: Table, counts: Floats, besides: Collection[Label] = ()) -> Mask:
+    """In long form, the rows of a category that is called a total and counts the others again."""
+    totals = np.zeros(len(table), bool)
+    for column in (c for c in table.columns_of("categorical") if c not in besides):
+        answers = table.answers(column)
+        if (named := _are_named(answers.levels)).any():
+            sums = np.bincount(answers.codes + 1, counts, len(named) + 1)[1:]
+            again = named & (np.abs(sums - sums[~named].sum()) <= ROUNDING * sums)
+            totals |= np.append(again & (np.count_nonzero(~named) > 1), False)[answers.codes]
+    return totals
 
 
 def row_names(table: Table, rows: Ints) -> list[Label]:

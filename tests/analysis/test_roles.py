@@ -19,6 +19,8 @@ KEYS = {
     "seed": RANDOM.integers(10**8, 2 * 10**9, SIZE),
     "customer_number": RANDOM.choice(10**6, SIZE, replace=False),
     "Patient": RANDOM.permutation(SIZE) + 1,
+    "NUMMEN": RANDOM.choice(10**5, SIZE, replace=False),
+    "respondent": RANDOM.choice(10**5, SIZE, replace=False) + 10**5,
     "Unnamed: 0": np.arange(SIZE),
     "quest": np.delete(np.arange(1, SIZE + 4), [7, 20, 33]),
     "email": [f"person{k}@example.org" for k in range(SIZE)],
@@ -30,6 +32,7 @@ DATES = {
     "visit": [20240101 + k % 28 + 100 * (k % 5) for k in range(SIZE)],
     "timestamp": 1.7e9 + RANDOM.uniform(0, 1e6, SIZE),
     "birth date": RANDOM.integers(20_000, 40_000, SIZE),
+    "hour": [f"{9 + k % 9}:{k % 25:02}" for k in range(SIZE)],
     "wait": pd.to_timedelta(RANDOM.integers(1, 900, SIZE), "s"),
 }
 MEASURES = {
@@ -128,11 +131,18 @@ def test_weights_are_known_by_their_values_once_rescaled():
     assert_same_axes(fw.pca(data, weights=rescaled), fw.pca(data, weights="k"))
 
 
-def test_among_answers_a_weight_is_told_from_a_body_weight():
-    answers = DATA[[*WORDS, "x"]]
-    assert "poids" not in fw.famd(answers.assign(poids=RANDOM.lognormal(7, 0.6, SIZE))).roles
-    for measured in (RANDOM.normal(70, 12, SIZE), RANDOM.lognormal(3, 0.6, SIZE).round(1)):
-        assert fw.famd(answers.assign(poids=measured)).roles["poids"] == "active"
+@pytest.mark.parametrize("name", ["poids", "poids_final", "PONDQAA", "WTFINL", "hh_weight"])
+def test_among_answers_a_weight_is_told_from_a_body_weight(name):
+    answers, random = DATA[[*WORDS, *NUMBERS]], np.random.default_rng(5)
+    assert name not in fw.famd(answers.assign(**{name: random.lognormal(7, 0.6, SIZE)})).roles
+    for measured in (random.normal(70, 12, SIZE), random.lognormal(3, 0.6, SIZE).round(1)):
+        assert fw.famd(answers.assign(**{name: measured})).roles[name] == "active"
+
+
+def test_sums_of_money_in_text_are_no_key():
+    incomes = [f"{k + 1} {7 * k + 100} €" for k in range(SIZE - 1)]
+    with pytest.raises(fw.DataError, match=r"income.*holds numbers.*NSP"):
+        fw.famd(DATA[WORDS].assign(income=[*incomes, "NSP"]))
 
 
 def test_years_that_name_the_rows_of_measures_are_supplementary():
@@ -196,6 +206,35 @@ def test_totals_and_years_among_counts_are_supplementary(layout, seed):
 def test_counts_that_lie_near_two_thousand_are_no_years():
     table = pd.DataFrame(RANDOM.poisson([1950, 1800, 900, 4000], (12, 4)))
     assert fw.ca(table).columns.active.sum() == 4
+
+
+def test_subtotals_stand_for_parts_that_are_set_aside():
+    clean = counts()
+    table = with_subtotals(clean)
+    assert_same_axes(fw.ca(table, supplementary_rows=clean.index), fw.ca(table.loc[["N", "S"]]))
+    assert_same_axes(fw.ca(table, supplementary_rows="r0"), fw.ca(clean[1:]))
+
+
+def test_the_somme_is_a_place():
+    shares = counts(9).rename({"r8": "Somme"}).apply(lambda x: 100 * x / x.sum(), axis=1)
+    table = pd.concat([shares, shares.mean().to_frame("Ensemble").T])
+    assert_same_axes(fw.pca(table), fw.pca(shares))
+
+
+def test_a_total_category_in_long_form_is_not_counted_twice():
+    long = DATA.groupby(WORDS).size().reset_index(name="n")
+    again = long.groupby(["a", "b"], as_index=False)["n"].sum().assign(c="Total")
+    table = pd.concat([long, again], ignore_index=True)
+    assert_same_axes(fw.mca(table, counts="n"), fw.mca(DATA[WORDS]))
+    assert_close(fw.cross(table, "a", "b", counts="n"), pd.crosstab(DATA["a"], DATA["b"]))
+    assert fw.mca(table, counts="n", total_rows="active").rows.active.all()
+
+
+@pytest.mark.parametrize("shape", [(3, 5, 4), (2, 8, 3), (4, 5, 2)])
+def test_the_sum_of_layers_is_not_taken_for_a_total(shape):
+    cells = RANDOM.integers(50, 500, shape)
+    layers = {t: pd.DataFrame(cells[:, :, t]) for t in range(shape[2])}
+    assert_same_axes(fw.three_way(layers).summed(), fw.ca(cells.sum(axis=2)))
 
 
 def test_rounded_totals_are_totals():

@@ -178,6 +178,49 @@ def test_a_table_of_frequencies_is_analysed_as_the_people_that_it_counts(explore
     assert "as many individuals as “Freq”" in status(explorer)
 
 
+def test_frequencies_by_year_keep_their_counts_in_every_method(explore):
+    people = SURVEY[["a", "b"]].assign(year=2010 + 5 * (np.arange(80) % 3))
+    explorer = explore(people.value_counts().reset_index(name="Effectif"))
+    assert_close(explorer.analysis.fit.eigenvalues, fw.mca(people).fit.eigenvalues)
+    for method in ("CA", "Three-way"):
+        switch(explorer, method)
+        assert explorer.analysis.contingency.observed.sum().sum() == 80
+
+
+def test_a_total_layer_is_supplementary_on_the_board_until_it_is_clicked(explore):
+    layers = {name: pd.crosstab(x["b"], x["c"]) for name, x in SURVEY.groupby("a")}
+    explorer = explore(fw.three_way(layers | {"Total": sum(layers.values())}))
+    assert layer_roles(explorer) == ["active", "active", "supplementary"]
+    control(explorer, "Total").click()
+    assert layer_roles(explorer) == ["active"] * 3
+    assert explorer.analysis.contingency.observed.sum().sum() == 160
+
+
+def test_shares_are_offered_no_test_and_weights_a_corrected_one(explore):
+    explorer = explore(fw.ca(pd.crosstab(SURVEY["b"], SURVEY["c"], normalize="index")))
+    assert "chance" not in text_of(explorer)
+    control(explorer, "Counts").click()
+    assert "nothing can be tested" in text_of(explorer)
+    explorer = explore(fw.ca(fw.cross(SURVEY, "b", "c", weights="pweight")))
+    control(explorer, "Counts").click()
+    assert "Rao and Scott" in text_of(explorer)
+
+
+def test_a_total_of_measures_does_not_set_the_frame(explore):
+    sales = random_table(size=12)[NUMBERS] + 20
+    with_total = explore(pd.concat([sales, sales.sum().to_frame("Total").T]))
+    extents = [x.maps[0].overlay.scene["extent"] for x in (with_total, explore(sales))]
+    assert_close(*extents)
+    assert "Total reaches beyond the frame" in text_of(with_total)
+
+
+def test_a_report_tells_of_weights_and_passive_categories(tmp_path):
+    fw.report(fw.mca(SURVEY, weights="pweight", passive=[("b", "r")]), tmp_path / "r.html")
+    page = re.sub(r"<[^>]+>", "|", (tmp_path / "r.html").read_text("utf-8"))
+    assert re.search(r"Survey weights\|+pweight\|+Passive categories \(1\)\|+b · r", page)
+    assert "Left out" not in page
+
+
 def test_weights_join_no_group(explore):
     explorer = explore(fw.famd(SURVEY, weights="pweight"))
     before = explorer.analysis.eigenvalues["percent"]

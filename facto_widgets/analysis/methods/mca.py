@@ -22,6 +22,7 @@ def mca(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
+    total_rows: str = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Multiple correspondence analysis of the categorical columns; numbers are supplementary.
@@ -44,7 +45,9 @@ def mca(
         reader.notes.append(Message("note.dummy_coded"))
     requests = variables(reader, chosen, passive=read_passive(table, passive), averaged=True)
     rows = RowOptions(supplementary_rows, weights, counts, missing)
-    return analyse(reader, Plan("mca", requests), variables(reader, projected), rows, n_axes)
+    return analyse(
+        reader, Plan("mca", requests), variables(reader, projected), rows, n_axes, total_rows
+    )
 
 
 def _note_codes(reader: Reader, used: list[Label], unnamed: list[Label]) -> None:

@@ -37,6 +37,7 @@ class DisplayMenu(Part):
             "show": analysis.categories.is_active.all() or not analysis.categories.is_active.any(),
             "stars": len(analysis.groups.active_members) < 2,
             "tree_top": not look.clustering,
+            **dict.fromkeys(("regions", "reference"), not analysis.fit.sample.testable),
             "min_cos2": "cos2" not in (look.labels, look.row_labels),
         }
         options = {option for view in self.state.settings.views for option in VIEWS[view].options}

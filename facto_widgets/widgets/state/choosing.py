@@ -8,11 +8,11 @@ import pandas as pd
 
 from facto_widgets.analysis.grouping import Group
 from facto_widgets.analysis.methods.distances import read_distances
-from facto_widgets.analysis.roles import Reader, coded_columns, no_column_fits, weight_columns
+from facto_widgets.analysis.roles import Reader, no_column_fits, weight_columns
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.cube import read_cube
-from facto_widgets.tables.keys import named_weights
+from facto_widgets.tables.keys import coded_columns, named_weights
 from facto_widgets.tables.table import Label, Table, remembered
 from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state import crossing, roles
@@ -118,14 +118,12 @@ def suggest(source: Source, named: Collection[Label] = ()) -> tuple[Settings, li
         return Settings(steps, Specification(method)), [Message("news.why_mfa"), *reasons]
     if _holds_distances(table):
         return Settings(steps, Specification("pcoa")), [Message("news.why_pcoa"), *reasons]
-    counts = crossing.long_counts(table, True)
-    if counts is not None and counts not in named:
-        variables.remove(counts)
-        reasons.append(Message("news.counts", amount=Message("word.quoted", text=counts)))
+    if (counts := crossing.long_counts(table, True)) is not None and counts not in named:
+        counted = Message("news.counts", amount=Message("word.quoted", text=counts))
+        settings = Settings(steps, Specification("mca", {"counts": counts}))
+        return settings, [Message("news.why_mca_only"), *reasons, counted]
     method, why = _method_for(table, variables)
-    specification = Specification(method).with_options(
-        counts=None if counts in variables else counts
-    )
+    specification = Specification(method)
     specification = roles.written(specification, table, roles.usual_roles(specification, table))
     return Settings(steps, specification), [why, *reasons]
 
@@ -225,4 +223,5 @@ def give_side(state: State, side: str, variable: Label, names: list[Label]) -> S
         spare = dict(zip(renamed, (n for n in own if n not in names), strict=True))
         sides = {name: spare.get(held, held) for name, held in sides.items()}
     reset = {"active_layers": None, "supplementary_layers": (), "supplementary_rows": ()}
+    reset |= {"active_columns": None}
     return choose_part(state, part).with_options(**sides, **reset)

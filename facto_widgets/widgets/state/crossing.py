@@ -50,7 +50,8 @@ def variables(state: State) -> list[Label]:
     """The columns that can be crossed, the active ones first."""
     table = state.source.table(uncrossed(state))
     same = table is state.analysis.table
-    reader = roles.reader_of(state.specification if same else Specification("famd"), table)
+    usual = "famd" if long_counts(table) is None else "mca"
+    reader = roles.reader_of(state.specification if same else Specification(usual), table)
     found = [
         c for c in table.columns if reader.kind(c) == "categorical" and not reader.held_back(c)
     ]
@@ -64,7 +65,9 @@ def holds_individuals(state: State) -> bool:
     usual = roles.usual_roles(Specification("ca"), table)
     numbers = [c for c, role in usual.items() if role == "active" and c not in categorical]
     weighted = bool(row_options(state).keys() & AMOUNTS)
-    return len(categorical) >= 2 and (weighted or len(categorical) >= len(numbers))
+    return len(categorical) >= 2 and (
+        weighted or long_counts(table) is not None or len(categorical) >= len(numbers)
+    )
 
 
 def amounts(state: State) -> dict[str, Any]:
@@ -86,6 +89,9 @@ def long_counts(table: Table, named_only: bool = False) -> Label:
         [column for column in table.columns_of(kind) if not reader.held_back(column)]
         for kind in ("numeric", "categorical")
     )
+    if len(named := [column for column in numbers if _COUNT.fullmatch(words(column))]) == 1:
+        codes = [c for c in numbers if c not in named and table.looks_like_codes(c)]
+        numbers, sides = [column for column in numbers if column not in codes], sides + codes
     if len(numbers) != 1 or len(sides) < 2 or not could_be_counts(table, numbers):
         return None
     cells = math.prod(len(table.answers(column).levels) for column in sides)

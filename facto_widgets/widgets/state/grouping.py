@@ -24,7 +24,7 @@ def _options(specification: Specification) -> tuple[str, str]:
 
 
 def cube_of(specification: Specification, analysis: Analysis) -> Cube:
-    sides = map(specification.get, ("rows", "columns", "layers", "counts"))
+    sides = map(specification.get, ("rows", "columns", "layers", "counts", "weights"))
     return read_cube(analysis.source, *sides)
 
 
@@ -54,7 +54,13 @@ class Leaves:
     @classmethod
     def of(cls, specification: Specification, analysis: Analysis) -> "Leaves":
         tree = tree_of(specification, analysis)
-        own = group_roles(tree, *map(specification.get, _options(specification))) if tree else {}
+        active, projected = map(specification.get, _options(specification))
+        if specification.accepts("layers"):  # totals are supplementary unless they are named
+            cube = cube_of(specification, analysis)
+            active, projected = (
+                [cube.levels[2][k] for k in each] for each in cube.layer_roles(active, projected)
+            )
+        own = group_roles(tree, active, projected) if tree else {}
         groups = {path: group for path, group in walk(tree) if isinstance(group, Group)}
         lineages = {path: [own[path[: k + 1]] for k in range(len(path))] for path in groups}
         return cls(groups, {path: max(roles, key=ROLES.index) for path, roles in lineages.items()})
@@ -92,8 +98,9 @@ class Leaves:
 
     def written(self, specification: Specification) -> Specification:
         active, supplementary = _options(specification)
+        listed = "out" in self.roles.values() or specification.accepts("layers")
         options: dict[str, Any] = {
-            active: self.named("active") if "out" in self.roles.values() else None,
+            active: self.named("active") if listed else None,
             supplementary: self.named("supplementary"),
         }
         if specification.accepts("groups"):

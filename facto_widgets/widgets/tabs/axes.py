@@ -25,7 +25,9 @@ class AxesTab(Tab):
             say("ui.permute"), self._permute, say("option.reference_tip"), not self.look.reference
         )
         table = self.sheets(
-            {"eigenvalue": partial(eigenvalue_sheet, self.analysis, say)}, test, searchable=False
+            {"eigenvalue": partial(eigenvalue_sheet, self.analysis, say)},
+            test if self.analysis.fit.sample.testable else None,
+            searchable=False,
         )
         return tag("div.fw-cards", map(self._card, self.look.axes), tag("section.fw-card", table))
 

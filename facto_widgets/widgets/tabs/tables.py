@@ -7,6 +7,7 @@ import numpy as np
 from facto_widgets.analysis.clouds import CLOUDS
 from facto_widgets.figures.other_sheets import count_sheets, split_sheet
 from facto_widgets.figures.sheets import Sheet, by_axis_sheet, cloud_sheet, frame_sheet
+from facto_widgets.tables.design import is_weighted
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import icon, select, slider
 from facto_widgets.widgets.state import roles
@@ -70,7 +71,10 @@ class CountsTab(Tab):
             chi2 = self.remember("chi2", lambda: analysis.contingency.departure_chi2, analysis)
             if chi2:
                 text = say("ui.chi2", **vars(chi2), p=p_text(chi2.p_value, say))
-                test = tag("p", text, title=say("ui.chi2_tip"))
+                weighted = say("ui.chi2_weighted") if is_weighted(analysis.table) else ""
+                test = tag("p", f"{text} {weighted}".strip(), title=say("ui.chi2_tip"))
+            elif obstacle := analysis.fit.sample.obstacle:
+                test = tag("p.fw-quiet", say(obstacle))
             if self.sheet_name == "rebuilt":
                 share = (
                     100
