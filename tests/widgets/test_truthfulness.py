@@ -233,6 +233,7 @@ def test_dropped_rows_stay_in_sight(explore):
     data.iloc[:7, 0] = data.iloc[4:12, 1] = np.nan
     explorer = explore(data)
     assert "12" in status(explorer)
+    assert [chip.text for chip in with_class(explorer, "fw-idle")] == ["flat"]
     explorer.supplementary_rows = [data.index[20]]
     assert "12 of 50 rows dropped" in text_of(explorer)
     control(explorer, "Coding").click()

@@ -47,8 +47,11 @@ class Chips(Part):
             say("word.column_kind", column=column, kind=say(f"word.{kind}")),
             *[say("ui.gaps", count=gaps)] * bool(gaps),
         ]
+        idle = column in self.remember("idle", lambda: roles.idle_columns(self.state), analysis)
+        if idle:
+            facts.append(say("note.constant", columns=[column]))
         return tag(
-            f"span.fw-chip.fw-{role}.fw-kind-{kind}",
+            f"span.fw-chip.fw-{role}.fw-kind-{kind}{'.fw-idle' if idle else ''}",
             tag(
                 "button",
                 shortened(name, 26),

@@ -11,8 +11,13 @@ from facto_widgets.widgets.state.snapshot import State
 
 UNMOVED = 1e-9
 SAME_AXIS = 0.71
-ADVICE = ("note.rare_categories", "note.dummy_coded", "note.unseen_categories")
-"""Notes that report no decision."""
+ADVICE = (
+    "note.rare_categories",
+    "note.dummy_coded",
+    "note.unseen_categories",
+    "note.supplementary_gaps",
+)
+"""Notes that report no decision about the axes."""
 
 
 def decisions(notes: Sequence[Message]) -> list[Message]:

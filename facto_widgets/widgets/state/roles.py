@@ -91,6 +91,12 @@ def listed_columns(state: State, role: str) -> list[Label]:
     return [column for column in state.analysis.table.columns if roles.get(column) == role]
 
 
+def idle_columns(state: State) -> set[Label]:
+    """Those that have a role, but nothing to give while they do not vary."""
+    coded = {column for block, _ in state.analysis.fit.blocks() for column in block.coding.columns}
+    return state.analysis.roles.keys() - coded
+
+
 def changes_for_lists(state: State, lists: Mapping[str, object]) -> dict[Label, str]:
     """From new lists of active and supplementary columns to the roles that change.
 
