@@ -19,6 +19,7 @@ from facto_widgets.widgets.keepsake import Keepsake
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.controls import button, row, select
 from facto_widgets.widgets.state.host import Host
+from facto_widgets.widgets.traits import READERS
 
 UPLOAD_LIMIT = 100_000_000
 PREVIEW_LINES = 6
@@ -52,6 +53,11 @@ class Launcher(ipywidgets.Box):
         self._keepsake = Keepsake()
         self._panel = Panel(self._host, self._render, "launcher")
         super().__init__([self._panel], _dom_classes=["fw-start"])
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in READERS:
+            raise DataError("start.not_the_explorer", name=name)
+        super().__setattr__(name, value)
 
     def _render(self) -> Element:
         say, refusal = self._say, self._host.refusal

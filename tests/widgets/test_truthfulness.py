@@ -221,6 +221,11 @@ def test_a_report_tells_of_weights_and_passive_categories(tmp_path):
     assert "Left out" not in page
 
 
+def test_the_start_screen_takes_no_setting_of_the_explorer(explore):
+    with pytest.raises(fw.DataError, match=r"\.explorer\.ellipses"):
+        explore().ellipses = "hulls"
+
+
 def test_weights_join_no_group(explore):
     explorer = explore(fw.famd(SURVEY, weights="pweight"))
     before = explorer.analysis.eigenvalues["percent"]
