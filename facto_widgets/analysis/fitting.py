@@ -15,9 +15,10 @@ from facto_widgets.analysis.roles import Reader
 from facto_widgets.analysis.sample import RowOptions, draw_sample
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.analysis.tree import Plan, Request, code, grow
+from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import plain, public
 from facto_widgets.tables.checks import check_whole, find_level
-from facto_widgets.tables.crossing import codes_with_gaps, read_weights
+from facto_widgets.tables.crossing import Weights, codes_with_gaps, read_weights
 from facto_widgets.tables.table import Label, Labels, Table, as_list, snapshot
 from facto_widgets.tables.totals import find_total_rows, long_totals, row_names
 from facto_widgets.text import MISSING, DataError, Message, check_choice
@@ -54,15 +55,10 @@ def analyse(
     check_choice("total_rows", total_rows, ("supplementary", "active"))
     table, notes, columns = reader.table, reader.notes, plan.active_columns()
     aside = table.find_rows(rows.supplementary_rows)
-    numbers = [*columns.get("counts", ()), *columns.get("numeric", ())]
-    totals = find_total_rows(table, numbers if total_rows == "supplementary" else [], aside)
-    if len(unnamed := np.setdiff1d(totals, aside)):
-        notes.append(Message("role.total_rows", rows=row_names(table, unnamed)))
-    if rows.counts is not None and total_rows == "supplementary":
-        again = np.flatnonzero(long_totals(table, read_weights(table, rows.counts)))
-        if count := len(np.setdiff1d(again, [*aside, *totals])):
-            notes.append(Message("role.long_totals", count=count))
-        totals = np.union1d(totals, again)
+    totals: Ints = np.empty(0, np.intp)
+    if total_rows == "supplementary":
+        numbers = [*columns.get("counts", ()), *columns.get("numeric", ())]
+        totals = _total_rows(table, numbers, rows.counts, aside, notes)
     if len(totals):
         rows = replace(rows, supplementary_rows=table.name_rows(np.union1d(aside, totals)))
     sample = draw_sample(table, columns, rows, notes)
@@ -76,6 +72,21 @@ def analyse(
     roles |= {column: "active" for columns in sample.active_columns.values() for column in columns}
     said = tuple(dict.fromkeys(notes))
     return Analysis(fit, table, said, roles, totals, table, Specification(plan.method))
+
+
+def _total_rows(
+    table: Table, numbers: list[Label], counts: Weights, aside: Ints, notes: list[Message]
+) -> Ints:
+    """The rows that count others again. The notes tell of those not set `aside` already."""
+    totals = find_total_rows(table, numbers, aside)
+    if len(unnamed := np.setdiff1d(totals, aside)):
+        notes.append(Message("role.total_rows", rows=row_names(table, unnamed)))
+    if counts is None:
+        return totals
+    again = np.flatnonzero(long_totals(table, read_weights(table, counts)))
+    if count := len(np.setdiff1d(again, [*aside, *totals])):
+        notes.append(Message("role.long_totals", count=count))
+    return np.union1d(totals, again)
 
 
 def variables(

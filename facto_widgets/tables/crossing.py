@@ -152,7 +152,7 @@ def _with_merged_design(frame: pd.DataFrame, table: Table, merged: Ints, axis: i
     frame.attrs = table.frame.attrs
     if not is_weighted(table):
         return frame
-    numeric = [column for column in table.columns if table.kind(column) == "numeric"]
+    numeric = table.columns_of("numeric")
     squares = np.full(table.frame.shape, np.nan)
     squares[:, [table.position(column) for column in numeric]] = cell_squares(table, numeric)
     lines = squares.swapaxes(0, axis)

@@ -29,7 +29,7 @@ class Board(Part):
         has_columns = specification.accepts("supplementary")
         grouped = {column for group in leaves.groups.values() for column in group.columns}
         loose = [c for c in table.columns if c not in grouped] if has_columns else []
-        zones = roles.ROLES[1:] if leaves.groups else roles.ROLES
+        zones = grouping.ROLES[1:] if leaves.groups else grouping.ROLES
         return tag(
             "div",
             tag(

@@ -8,7 +8,7 @@ from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.chips import Chips
 from facto_widgets.widgets.parts.controls import button, checkbox, icon, swatch
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import grouping, roles
+from facto_widgets.widgets.state import grouping
 from facto_widgets.widgets.state.store import Store
 
 
@@ -86,7 +86,7 @@ class GroupList(Part):
                         each in possible,
                         aria_pressed="true" if each == role else "false",
                     )
-                    for each in roles.ROLES
+                    for each in grouping.ROLES
                 ),
                 draggable=editable,
                 data_drag=f"group {position}",

@@ -28,12 +28,16 @@ def cube_of(specification: Specification, analysis: Analysis) -> Cube:
     return read_cube(analysis.source, *sides)
 
 
+def _layers(cube: Cube) -> dict[Label, Any]:
+    return dict.fromkeys(cube.levels[2], Group([]))
+
+
 def tree_of(specification: Specification, analysis: Analysis) -> dict[Label, Any]:
     """Every group, even those left out. A table of distances or a layer has no columns to show."""
     if specification.accepts("groups"):
         return read_groups(analysis.table, specification.get("groups"))
     if specification.accepts("layers"):
-        return dict.fromkeys(cube_of(specification, analysis).levels[2], Group([]))
+        return _layers(cube_of(specification, analysis))
     return (
         dict.fromkeys(analysis.source, Group([])) if specification.accepts("active_groups") else {}
     )
@@ -53,13 +57,15 @@ class Leaves:
 
     @classmethod
     def of(cls, specification: Specification, analysis: Analysis) -> "Leaves":
-        tree = tree_of(specification, analysis)
         active, projected = map(specification.get, _options(specification))
         if specification.accepts("layers"):  # totals are supplementary unless they are named
             cube = cube_of(specification, analysis)
+            tree = _layers(cube)
             active, projected = (
                 [cube.levels[2][k] for k in each] for each in cube.layer_roles(active, projected)
             )
+        else:
+            tree = tree_of(specification, analysis)
         own = group_roles(tree, active, projected) if tree else {}
         groups = {path: group for path, group in walk(tree) if isinstance(group, Group)}
         lineages = {path: [own[path[: k + 1]] for k in range(len(path))] for path in groups}

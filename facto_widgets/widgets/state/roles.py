@@ -14,8 +14,6 @@ from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state import grouping
 from facto_widgets.widgets.state.snapshot import Settings, State
 
-ROLES = grouping.ROLES
-
 
 def reader_of(specification: Specification, table: Table) -> Reader:
     return Reader.of(table, specification.get("categorical"), specification.method)
@@ -61,7 +59,8 @@ def written(
     reader, kinds = reader_of(specification, table), TAKES.get(specification.method, EITHER)
     usual = usual_roles(specification, table)
     active, projected, out = (
-        [column for column in table.columns if roles.get(column, "out") == role] for role in ROLES
+        [column for column in table.columns if roles.get(column, "out") == role]
+        for role in grouping.ROLES
     )
     by_default = all(usual[column] == "active" for column in active) and all(
         usual[column] == "out" and not reader.refusal(column, kinds) for column in out

@@ -107,12 +107,13 @@ class State:
         if specification.get("active") is None:
             return analysis.notes
         reader = Reader.of(analysis.table, specification.get("categorical"), specification.method)
+        weights = weight_columns(analysis.table, specification.get("weights"))
         held = [
             column
             for column in analysis.table.columns
             if (reason := reader.held_back(column))
             and analysis.roles.get(column, "out") == HELD_BACK[reason]
-            and column not in weight_columns(analysis.table, specification.get("weights"))
+            and column not in weights
         ]
         return (*reader.reasons(held), *analysis.notes)
 
