@@ -26,6 +26,7 @@ from facto_widgets.interpret.resampling import bootstrap, hotelling, permutation
 from facto_widgets.interpret.terms import explain
 from facto_widgets.tables.crossing import cross, merge_columns, merge_rows
 from facto_widgets.tables.dropping import drop_rows
+from facto_widgets.tables.indicators import join_indicators
 from facto_widgets.tables.recode import (
     as_categories,
     as_numbers,
@@ -87,6 +88,7 @@ __all__ = [
     "hotelling",
     "inspect_file",
     "interpret",
+    "join_indicators",
     "keep_rows",
     "label_rows",
     "mark_rows",

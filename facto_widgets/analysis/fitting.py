@@ -71,7 +71,8 @@ def analyse(
     roles = dict.fromkeys(asked if sample.active_columns else [], "supplementary")
     roles |= {column: "active" for columns in sample.active_columns.values() for column in columns}
     said = tuple(dict.fromkeys(notes))
-    return Analysis(fit, table, said, roles, totals, table, Specification(plan.method))
+    specification = Specification(plan.method)
+    return Analysis(fit, table, said, roles, totals, table, specification, reader.steps)
 
 
 def _total_rows(

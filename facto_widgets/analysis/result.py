@@ -39,6 +39,8 @@ class Analysis:
     source: Any
     specification: Specification
     """Running this on `source` gives the analysis again."""
+    steps: tuple[Call, ...] = ()
+    """The recoding that the method did first, unasked."""
 
     @property
     def method(self) -> str:
@@ -142,6 +144,9 @@ class Analysis:
         """Place other rows, with what the fit learnt. Columns are matched by name."""
         if isinstance(new_rows, dict):
             new_rows = pd.concat(new_rows, axis=1)
+        for step in self.steps:
+            if not all(name in Table.of(new_rows) for name in step.arguments[0]):
+                new_rows = step.run(new_rows)
         needed = replace(self.fit.root.plan, active=True).active_columns()
         sample = self.fit.sample.for_new_rows(Table.of(new_rows), needed)
         neutral = [MISSING] if sample.treatments["categorical"] == "passive" else []

@@ -4,16 +4,18 @@ The functions and the explorer both take their defaults from here.
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats
+from facto_widgets.tables.calls import Call
+from facto_widgets.tables.indicators import find_indicators, joining
 from facto_widgets.tables.keys import coded_columns, purposes, year_columns
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.table import Label, Labels, Table, remembered
+from facto_widgets.tables.table import Label, Labels, Table, as_list, remembered
 from facto_widgets.tables.totals import total_columns
 from facto_widgets.text import DataError, Message
 
@@ -58,6 +60,8 @@ class Reader:
     counted: bool = False
     """Whether the numbers are counts."""
     notes: list[Message] = field(default_factory=list)
+    steps: tuple[Call, ...] = ()
+    """The recoding that made its table."""
 
     @classmethod
     def of(cls, table: Table, categorical: Labels, method: str | None = None) -> "Reader":
@@ -66,6 +70,23 @@ class Reader:
             codes = coded_columns(table) if categorical is None else []
             guessed = {*codes, *table.columns_of("date")}
         return cls(table, set(table.find_columns(categorical)), guessed, method == "ca")
+
+    @classmethod
+    def of_variables(
+        cls, table: Table, categorical: Labels, method: str, active: Labels, *others: Labels
+    ) -> "Reader":
+        """Indicators are read as the variable that they spell out, unless one of them is named."""
+        lists = active, categorical, *others
+        named = [label for labels in lists for label in as_list(labels)]
+        if active is not None:  # what is named nowhere is left out
+            named += [
+                c for name, run in find_indicators(table).items() if name not in named for c in run
+            ]
+        if any(isinstance(label, bool) for label in named) or not (steps := joining(table, named)):
+            return cls.of(table, categorical, method)
+        reader = cls.of(Table(steps[0].run(table)), categorical, method)
+        note = Message("note.joined", columns=list(steps[0].arguments[0]))
+        return replace(reader, notes=[note], steps=steps)
 
     def kind(self, column: Label) -> str:
         """How a column is read if it is analysed: "numeric", "categorical", or "spoilt"."""

@@ -58,7 +58,7 @@ def _first_state(data: Any, look: Look, columns: list[Label]) -> tuple[State, li
     if isinstance(data, ThreeWay):
         data = data.summed()
     if isinstance(data, Analysis):
-        state = begin(Source(data.source), Settings((), data.specification, look), data)
+        state = begin(Source(data.source), Settings(data.steps, data.specification, look), data)
         has_roles = data.fit.sample.active_columns or len(data.groups)
         return state, [Message("news.welcome" if has_roles else "news.welcome_points")]
     if isinstance(data, str | PathLike):

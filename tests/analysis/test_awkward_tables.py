@@ -120,7 +120,6 @@ def test_codes_and_booleans_show_their_role_and_can_be_overridden():
     ]
     assert "area" in notes(fw.mca(data))["codes_as_categories"]
     assert "area" in fw.famd(data).variables.index
-    assert "dummy_coded" in notes(fw.mca(pd.get_dummies(DATA[WORDS], dtype=int)))
 
 
 @for_methods(WITH_NUMBERS)

@@ -31,7 +31,7 @@ def famd(
     >>> float(fw.famd(wines).eigenvalues["eigenvalue"].sum().round(9))
     3.0
     """
-    reader = Reader.of(Table.of(data), categorical)
+    reader = Reader.of_variables(Table.of(data), categorical, "famd", active, supplementary)
     reserved = weight_columns(reader.table, weights, counts)
     chosen, projected = choose_roles(reader, EITHER, active, supplementary, reserved)
     plan = Plan("famd", variables(reader, chosen, passive=read_passive(reader.table, passive)))

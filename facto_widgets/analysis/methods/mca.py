@@ -35,14 +35,12 @@ def mca(
     >>> fw.mca(fw.datasets.food()).eigenvalues["eigenvalue"].head(2).round(3).tolist()
     [0.652, 0.5]
     """
-    table = Table.of(data)
+    reader = Reader.of_variables(Table.of(data), categorical, "mca", active, supplementary)
+    table = reader.table
     reserved = weight_columns(table, weights, counts)
-    reader = Reader.of(table, categorical, "mca")
     chosen, projected = choose_roles(reader, TAKES["mca"], active, supplementary, reserved)
     named = set(table.find_columns(supplementary))
     _note_codes(reader, [*chosen, *projected], [c for c in projected if c not in named])
-    if all(table.answers(column).levels == [0, 1] for column in chosen):
-        reader.notes.append(Message("note.dummy_coded"))
     requests = variables(reader, chosen, passive=read_passive(table, passive), averaged=True)
     rows = RowOptions(supplementary_rows, weights, counts, missing)
     return analyse(

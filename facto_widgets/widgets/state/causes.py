@@ -58,6 +58,8 @@ def name_of_part(part: Call | None) -> Message:
 def _step(step: Call) -> Message:
     if step.name == "cross":
         return _crossed([x for side in step.arguments for x in as_list(side)], step.keywords)
+    if step.name == "join_indicators":
+        return Message("note.joined", columns=list(step.arguments[0]))
     return Message(f"news.{step.name}", name=step.arguments[0])
 
 

@@ -12,6 +12,7 @@ from facto_widgets.analysis.roles import Reader, no_column_fits, weight_columns
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.cube import read_cube
+from facto_widgets.tables.indicators import joining
 from facto_widgets.tables.keys import coded_columns, named_weights
 from facto_widgets.tables.table import Label, Table, remembered
 from facto_widgets.text import DataError, Message
@@ -107,6 +108,11 @@ def suggest(source: Source, named: Collection[Label] = ()) -> tuple[Settings, li
     reasons = []
     if (names := _names_column(source.table(()), named)) is not None:
         steps, reasons = (Call("label_rows", (names,)),), [Message("news.label_rows", name=names)]
+    if join := joining(source.table(steps), named):
+        joined = source.table((*steps, *join))
+        if _method_for(joined, joined.columns)[0] != "pca":
+            steps = (*steps, *join)
+            reasons.append(Message("note.joined", columns=list(join[0].arguments[0])))
     table: Table = source.table(steps)
     reader = Reader.of(table, None)
     variables = [column for column in table.columns if not reader.held_back(column)]
@@ -151,6 +157,10 @@ def switch(state: State, method: str) -> Settings:
     if method == "ca" and crossing.holds_individuals(state):
         first, second, *_ = crossing.variables(state)
         return crossing.cross(state, [first], [second], crossing.amounts(state))
+    if method in ("mca", "famd"):
+        steps += joining(state.source.table(steps))
+    elif method in ("pca", "ca") and steps and steps[-1].name == "join_indicators":
+        steps = steps[:-1]
     table: Table = state.source.table(steps)
     same_table = table is state.analysis.table and bool(state.analysis.roles)
     carried = {name: old.options[name] for name in CARRIED if same_table and name in old.options}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from facto_widgets.analysis.roles import HELD_BACK
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.text import Message
 from facto_widgets.widgets.state import causes
@@ -11,18 +12,26 @@ from facto_widgets.widgets.state.snapshot import State
 
 UNMOVED = 1e-9
 SAME_AXIS = 0.71
-ADVICE = (
-    "note.rare_categories",
-    "note.dummy_coded",
-    "note.unseen_categories",
-    "note.supplementary_gaps",
-)
+ADVICE = ("note.rare_categories", "note.unseen_categories", "note.supplementary_gaps")
 """Notes that report no decision about the axes."""
+LISTED = {f"role.{why}": role for why, role in HELD_BACK.items()} | {
+    "role.not_codes": "supplementary"
+}
+"""The reasons for a column's role, which the line lists in brief when there are several."""
 
 
 def decisions(notes: Sequence[Message]) -> list[Message]:
     """The notes that the line must show: every one that changed the result or, if none, advice."""
-    return [note for note in notes if note.key not in ADVICE] or list(notes[:1])
+    shown = [note for note in notes if note.key not in ADVICE] or list(notes[:1])
+    held = [note for note in shown if note.key in LISTED]
+    if len(held) < 2:
+        return shown
+    by_role: dict[str, list[Message]] = {}
+    for note in held:  # the Notes menu keeps the whole sentences
+        brief = Message(f"{note.key}_brief", **note.places)
+        by_role.setdefault(LISTED[note.key], []).append(brief)
+    lists = [Message(f"role.all_{role}", reasons=briefs) for role, briefs in by_role.items()]
+    return [*lists, *(note for note in shown if note not in held)]
 
 
 def of_refit(

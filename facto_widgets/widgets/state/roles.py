@@ -9,6 +9,7 @@ import numpy as np
 from facto_widgets.analysis.roles import EITHER, TAKES, Reader, weight_columns
 from facto_widgets.analysis.specification import Specification
 from facto_widgets.engine.arrays import Ints, Mask
+from facto_widgets.tables.indicators import joining
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Message
 from facto_widgets.widgets.state import grouping
@@ -65,7 +66,7 @@ def written(
     by_default = all(usual[column] == "active" for column in active) and all(
         usual[column] == "out" and not reader.refusal(column, kinds) for column in out
     )
-    if by_default and active:
+    if by_default and active and not ("categorical" in kinds and joining(table, projected)):
         named = [column for column in projected if usual[column] != "supplementary"]
         return specification.with_options(active=None, supplementary=named)
     return specification.with_options(active=active, supplementary=projected)
