@@ -68,7 +68,7 @@ def click_to_picture():
     ):
         notebook.run(f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})")
         notebook.run(
-            "from benchmarks import tables; from facto_widgets.widgets.examples import EXAMPLES"
+            "from benchmarks import tables; from facto_widgets.datasets.examples import EXAMPLES"
         )
         bare = _milliseconds(notebook, BARE, [".widget-button"])
         yield "Bare bqplot, 50 points", f"{bare:.0f}", "1.0"

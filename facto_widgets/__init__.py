@@ -9,7 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from facto_widgets import datasets
-from facto_widgets.analysis.grouping import Group
+from facto_widgets.analysis import derived as _derived  # noqa: F401
+from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.analysis.methods.ca import ca
 from facto_widgets.analysis.methods.distances import mfa_of_distances, pcoa
 from facto_widgets.analysis.methods.famd import famd

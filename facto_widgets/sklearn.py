@@ -15,12 +15,11 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
+from facto_widgets.analysis.method import METHODS
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.calls import FUNCTIONS
 from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, check_choice
-
-METHODS = ("pca", "ca", "mca", "famd", "mfa", "hmfa")
 
 
 class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -39,7 +38,7 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         self.method, self.n_axes, self.options = method, n_axes, options
 
     def fit(self, X: Data, y: object = None, sample_weight: Any = None) -> Self:
-        check_choice("method", self.method, METHODS)
+        check_choice("method", self.method, [name for name in METHODS if METHODS[name].kinds])
         options = dict(self.options or {})
         if "n_axes" in options:
             raise DataError("export.transformer_twice", option="n_axes", other="n_axes")
@@ -56,13 +55,19 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         check_is_fitted(self, "analysis_")
         frame = Table.of(self._validated(X, fitting=False)).frame
         if not (self._had_labels and _has_labels(X)):
-            frame = frame.set_axis(self.analysis_.source.frame.columns, axis=1)
+            frame = frame.set_axis(self.analysis_.recipe.source.data.frame.columns, axis=1)
         coordinates: Floats = self.analysis_.project(frame).positions
         return coordinates.copy()
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         names = super().get_feature_names_out(input_features)
         return np.array([f"dim{axis}" for axis in range(1, len(names) + 1)], dtype=object)
+
+    @property
+    def _numbers(self) -> str | None:
+        """What the method takes numbers for."""
+        kinds = METHODS[self.method].kinds if self.method in list(METHODS) else None
+        return kinds.numbers if kinds else None
 
     def _validated(self, X: Data, fitting: bool) -> Data:
         """A DataFrame keeps its columns' types, which an array would lose."""
@@ -71,15 +76,15 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
                 rows = 2 if fitting else 1
                 X = check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=rows)
                 # Otherwise, whether a gap is allowed depends on its column's kind and role.
-                if X.dtype.kind == "f" and self.method != "mca" and not self.options:
+                if X.dtype.kind == "f" and self._numbers != "codes" and not self.options:
                     assert_all_finite(X)
             return validate_data(self, X, reset=fitting, skip_check_array=True)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = self.method == "mca" or "missing" in (self.options or {})
-        tags.input_tags.categorical = self.method == "mca"
-        tags.input_tags.positive_only = self.method == "ca"
+        tags.input_tags.allow_nan = self._numbers == "codes" or "missing" in (self.options or {})
+        tags.input_tags.categorical = self._numbers == "codes"
+        tags.input_tags.positive_only = self._numbers == "counts"
         return tags
 
 

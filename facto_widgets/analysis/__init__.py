@@ -1,1 +1,1 @@
-"""From a table and a specification to an `Analysis`."""
+"""From a table and a recipe to an `Analysis`."""

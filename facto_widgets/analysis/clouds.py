@@ -12,7 +12,8 @@ from facto_widgets.engine.arrays import Floats, Ints, Mask, ReadOnlyArrays, rati
 from facto_widgets.engine.decomposition import NULL
 
 Space = Literal["plane", "circle", "square"]
-CLOUDS = ("rows", "columns", "variables", "categories", "links", "groups", "partial_axes")
+RARE = 0.02
+"""A category held by a smaller share of the rows is flagged."""
 
 
 def by_axis(values: Floats, index: "pd.Index[Any]") -> pd.DataFrame:
@@ -35,7 +36,11 @@ class Cloud(ReadOnlyArrays):
     inertias: Floats | None = None
     """By default, weight × coordinate²."""
     groups: tuple[Any, ...] = ()
-    """The path of each point's group, where there are groups."""
+    """The path of each point's group or layer, where there are any."""
+    scaling: Literal["rows", "columns"] = "rows"
+    """On the plane, whether it shares the rows' space, or is its dual, as columns of counts are."""
+    trails: tuple[tuple[Any, ...], ...] = ()
+    """Labels of points that maps join in order."""
 
     def __len__(self) -> int:
         return len(self.index)
@@ -137,6 +142,7 @@ class Barycentres(Cloud):
     squares: Floats
     """The squared weights of their individuals, added up."""
     scores: Floats
+    rare: list[tuple[Any, Any]]
 
     def labels_at(self, positions: Ints) -> list[Any]:
         return [self.labels[position] for position in positions]

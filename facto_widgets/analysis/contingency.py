@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.codings import Categories, Counts
-from facto_widgets.analysis.fit import Fit
+from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.inference import Chi2, chi2_test
 from facto_widgets.engine.matrix import Matrix
@@ -20,17 +20,17 @@ from facto_widgets.text import DataError
 class Contingency:
     """The active rows and columns of counts."""
 
-    fit: Fit
+    solution: Solution
 
     def _codings(self) -> list[Counts]:
-        return [block.coding for block in self.fit.root.blocks if isinstance(block.coding, Counts)]
+        return [coding for _, coding in self.solution.active_blocks(Counts)]
 
     def _columns(self) -> list[Label]:
         return [column for coding in self._codings() for column in coding.columns]
 
     @property
     def observed(self) -> pd.DataFrame:
-        sample, columns = self.fit.sample, self._columns()
+        sample, columns = self.solution.sample, self._columns()
         counts = sample.table.numbers(columns)[sample.active]
         frame = pd.DataFrame(
             counts, sample.index[sample.active], sample.table.column_index(columns)
@@ -41,7 +41,7 @@ class Contingency:
     @property
     def expected(self) -> pd.DataFrame:
         """The counts under independence, or under the model."""
-        sample, observed = self.fit.sample, self.observed
+        sample, observed = self.solution.sample, self.observed
         counts = np.hstack([coding.expected(sample) * coding.totals for coding in self._codings()])
         return pd.DataFrame(counts[sample.active], observed.index, observed.columns)
 
@@ -68,7 +68,7 @@ class Contingency:
     @property
     def chi2(self) -> Chi2:
         """The test of independence. It raises `DataError` unless the cells count individuals."""
-        self.fit.sample.check_testable()
+        self.solution.sample.check_testable()
         return self._test([np.arange(len(self._columns()))])
 
     @property
@@ -77,7 +77,7 @@ class Contingency:
 
         Such are MFA's tables and the within analysis. Other models have unknown degrees of freedom.
         """
-        if not self.fit.sample.testable:
+        if not self.solution.sample.testable:
             return None
         counts, expected = self.observed.to_numpy(), self.expected.to_numpy()
         if np.isnan(counts).any():  # a supplementary group keeps its gaps
@@ -92,18 +92,17 @@ class Contingency:
         return self._test(sets)
 
     def _test(self, sets: Sequence[Ints]) -> Chi2:
-        sample, counts = self.fit.sample, self.observed.to_numpy()
+        sample, counts = self.solution.sample, self.observed.to_numpy()
         squares = cell_squares(sample.table, self._columns())[sample.active]
         return chi2_test((counts[:, columns], squares[:, columns]) for columns in sets)
 
 
-def burt_table(fit: Fit, index: "pd.Index") -> pd.DataFrame:
+def burt_table(solution: Solution, index: "pd.Index") -> pd.DataFrame:
     """`index` starts with the categories of the active variables."""
-    blocks = [block for block in fit.root.blocks if isinstance(block.coding, Categories)]
-    if not blocks:
+    if not (blocks := solution.active_blocks(Categories)):
         raise DataError("error.needs_categories")
-    matrix = Matrix.side_by_side(block.matrix for block in blocks)
-    shares = np.concatenate([b.coding.shares for b in blocks if isinstance(b.coding, Categories)])
-    joint = (matrix.covariances(matrix, fit.sample.weights) + 1) * np.outer(shares, shares)
+    matrix = Matrix.side_by_side(block.matrix for block, _ in blocks)
+    shares = np.concatenate([coding.shares for _, coding in blocks])
+    joint = (matrix.covariances(matrix, solution.sample.weights) + 1) * np.outer(shares, shares)
     labels = index[: len(shares)]
-    return pd.DataFrame(np.abs(np.round(joint * fit.sample.size, 9)), labels, labels)
+    return pd.DataFrame(np.abs(np.round(joint * solution.sample.size, 9)), labels, labels)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.analysis.codings import Counts
-from facto_widgets.analysis.fit import Fit
+from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, Ints, class_means, class_sums, ratio
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.crossing import codes_with_gaps
@@ -64,18 +64,20 @@ def _aligned(classes: "pd.Series[Any]", index: "pd.Index[Any]") -> "pd.Series[An
     return pd.Series(classes.array.take(positions, allow_fill=True))
 
 
-def split_rows(fit: Fit, cloud: Cloud, codes: Ints, levels: list[Label]) -> InertiaSplit:
-    space, weights = fit.space, cloud.weights
+def split_rows(solution: Solution, cloud: Cloud, codes: Ints, levels: list[Label]) -> InertiaSplit:
+    space, weights = solution.space, cloud.weights
     masses = np.bincount(codes, weights, len(levels))
     centres = ratio(space.table.class_sums(codes, len(levels), weights), masses[:, None])
     return _split(cloud, codes, levels, centres**2 @ space.column_weights)
 
 
-def split_columns(fit: Fit, cloud: Cloud, codes: Ints, levels: list[Label]) -> InertiaSplit:
-    counts = Matrix.side_by_side(b.matrix for b in fit.root.blocks if isinstance(b.coding, Counts))
+def split_columns(
+    solution: Solution, cloud: Cloud, codes: Ints, levels: list[Label]
+) -> InertiaSplit:
+    counts = Matrix.side_by_side(block.matrix for block, _ in solution.active_blocks(Counts))
     members = (np.eye(len(levels))[codes] * cloud.weights[:, None])[: counts.width]
     centres = counts @ ratio(members, members.sum(axis=0))
-    return _split(cloud, codes, levels, fit.sample.weights @ centres**2)
+    return _split(cloud, codes, levels, solution.sample.weights @ centres**2)
 
 
 def _split(cloud: Cloud, codes: Ints, levels: list[Label], squared_centres: Floats) -> InertiaSplit:

@@ -1,25 +1,32 @@
 """The one result type that every method returns."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, cast
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis import groups, inertia, points, summary
-from facto_widgets.analysis.clouds import CLOUDS, Barycentres, Cloud, Directions
-from facto_widgets.analysis.codings import Categories, Counts
+from facto_widgets.analysis import inertia, points
+from facto_widgets.analysis.clouds import Barycentres, Cloud, Directions
+from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.contingency import Contingency, burt_table
-from facto_widgets.analysis.eigenvalues import eigenvalue_table
-from facto_widgets.analysis.fit import Fit
-from facto_widgets.analysis.specification import Specification
-from facto_widgets.analysis.tree import grow
-from facto_widgets.engine.arrays import Ints
-from facto_widgets.tables.calls import Call
+from facto_widgets.analysis.groups import partial_axes
+from facto_widgets.analysis.groups.cloud import Groups, by_group
+from facto_widgets.analysis.groups.outline import Outline
+from facto_widgets.analysis.groups.paths import Path
+from facto_widgets.analysis.recipe import Recipe, title
+from facto_widgets.analysis.sample import Sample
+from facto_widgets.analysis.sides import Sides
+from facto_widgets.analysis.solution import Solution
+from facto_widgets.analysis.summary import SHOWN_AXES, Summary
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.tables.calls import chained
 from facto_widgets.tables.checks import check_whole
+from facto_widgets.tables.indicators import joined_again
 from facto_widgets.tables.table import Data, Label, Table, flat_index
-from facto_widgets.text import MISSING, DataError, Message, Speaker, check_choice
+from facto_widgets.text import DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import Element
 
 
@@ -27,7 +34,7 @@ from facto_widgets.text.markup import Element
 class Analysis:
     """An immutable factor analysis. Its tables are computed when they are asked for."""
 
-    fit: Fit
+    solution: Solution
     table: Table
     """The table that was analysed, with any rows that were dropped."""
     notes: tuple[Message, ...]
@@ -36,72 +43,137 @@ class Analysis:
     """For each column that is not left out, whether it is active or supplementary."""
     total_rows: Ints
     """Where the table has totals that were made supplementary unasked."""
-    source: Any
-    specification: Specification
-    """Running this on `source` gives the analysis again."""
-    steps: tuple[Call, ...] = ()
-    """The recoding that the method did first, unasked."""
+    recipe: Recipe
+    """Running this gives the analysis again."""
+    outline: Outline = field(default_factory=Outline)
+    sides: Sides | None = None
+    own_clouds: Mapping[str, Callable[["Analysis"], Cloud]] = field(default_factory=dict)
+    """What a method or a derivation adds to the usual clouds, or puts in their place."""
+
+    separate: ClassVar[Callable[..., "Analysis"]]
 
     @property
     def method(self) -> str:
-        return self.fit.root.method
+        return self.solution.root.method
+
+    @property
+    def sample(self) -> Sample:
+        return self.solution.sample
+
+    @property
+    def variances(self) -> Floats:
+        """Along every axis, even past those that the clouds hold."""
+        return self.solution.all_eigenvalues
+
+    @property
+    def percentages(self) -> Floats:
+        """Of the total inertia."""
+        return 100 * self.variances / self.solution.inertia
 
     @property
     def eigenvalues(self) -> pd.DataFrame:
-        return eigenvalue_table(self.fit)
+        values, percent, coding = self.variances, self.percentages, self.solution.sole_coding
+        table = {"eigenvalue": values, "percent": percent, "cumulative_percent": percent.cumsum()}
+        if coding and not self.sample.derived:
+            table |= coding.corrected_rates(values)
+        return pd.DataFrame(table, pd.RangeIndex(1, len(values) + 1, name="axis"))
 
     @property
     def n_axes(self) -> int:
         """How many axes the clouds' tables hold."""
-        return self.fit.n_axes
+        return self.solution.n_axes
 
     @cached_property
-    def rows(self) -> Cloud:
-        return points.rows(self.fit)
-
-    @cached_property
-    def columns(self) -> Cloud:
-        """Columns of counts."""
-        return points.columns(self.fit)
-
-    @cached_property
-    def variables(self) -> Directions:
-        """Numeric variables."""
-        return points.variables(self.fit)
-
-    @cached_property
-    def categories(self) -> Barycentres:
-        return points.categories(self.fit)
-
-    @cached_property
-    def links(self) -> Cloud:
-        """r² or η² of each variable with each axis."""
-        return points.links(self.fit, self.variables, self.categories)
-
-    @cached_property
-    def groups(self) -> groups.Groups:
-        return groups.Groups.of(self)
-
-    @cached_property
-    def partial_axes(self) -> Directions:
-        return groups.partial_axes(self.fit, self.groups)
+    def _clouds(self) -> dict[str, Cloud]:
+        return {}
 
     def cloud(self, name: str) -> Cloud:
-        check_choice("of", name, CLOUDS)
-        cloud: Cloud = getattr(self, name)
-        return cloud
+        makers = CLOUDS | dict(self.own_clouds)
+        check_choice("of", name, makers)
+        if name not in self._clouds:
+            self._clouds[name] = makers[name](self)
+        return self._clouds[name]
+
+    @property
+    def clouds(self) -> dict[str, Cloud]:
+        """Those that hold any point, by name."""
+        named = {name: self.cloud(name) for name in (*CLOUDS, *self.own_clouds)}
+        return {name: cloud for name, cloud in named.items() if len(cloud)}
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The results that are no cloud, by name."""
+        if not len(groups := self.groups):
+            return {}
+        return {"lg": groups.lg, "rv": groups.rv, "partial_points": self.partial_points()}
+
+    @property
+    def rows(self) -> Cloud:
+        return self.cloud("rows")
+
+    @property
+    def columns(self) -> Cloud:
+        """Columns of counts."""
+        return self.cloud("columns")
+
+    @property
+    def variables(self) -> Directions:
+        """Numeric variables."""
+        return cast(Directions, self.cloud("variables"))
+
+    @property
+    def categories(self) -> Barycentres:
+        return cast(Barycentres, self.cloud("categories"))
+
+    @property
+    def links(self) -> Cloud:
+        """r² or η² of each variable with each axis."""
+        return self.cloud("links")
+
+    @property
+    def groups(self) -> Groups:
+        return cast(Groups, self.cloud("groups"))
+
+    @property
+    def partial_axes(self) -> Directions:
+        return cast(Directions, self.cloud("partial_axes"))
+
+    @cached_property
+    def group_paths(self) -> list[Path]:
+        """Of every group or layer that a point belongs to."""
+        clouds = self.groups, *self.clouds.values()
+        return [path for path in dict.fromkeys(p for cloud in clouds for p in cloud.groups) if path]
+
+    @cached_property
+    def coded_roles(self) -> dict[Label, str]:
+        """The roles of the columns that vary, the others being set aside."""
+        blocks = reversed(list(self.solution.blocks()))
+        return {
+            column: "active" if active else "supplementary"
+            for block, active in blocks
+            for column in block.coding.columns
+        }
+
+    @property
+    def is_of_counts(self) -> bool:
+        """Whether one table of counts builds the axes."""
+        return self.solution.sole_coding is not None and bool(self.columns.is_active.any())
+
+    def factors_of(self, rows: Ints) -> Floats:
+        """The coordinates of a few rows, which spares working out the whole cloud."""
+        return self.solution.factors_of(rows)
 
     @property
     def contingency(self) -> Contingency:
         """Observed and expected counts, profiles, departures and the χ² test."""
-        if not any(isinstance(block.coding, Counts) for block in self.fit.root.blocks):
+        if not self.solution.active_blocks(Counts):
             raise DataError("error.needs_counts")
-        return Contingency(self.fit)
+        return Contingency(self.solution)
 
     @property
     def burt(self) -> pd.DataFrame:
         """The active variables crossed with each other, in weighted counts."""
-        return burt_table(self.fit, self.categories.index)
+        return burt_table(self.solution, self.categories.index)
 
     def check_axis(self, axis: Any, count: int | None = None) -> int:
         count = self.n_axes if count is None else count
@@ -109,73 +181,48 @@ class Analysis:
             raise DataError("error.unknown_axis", axis=repr(axis), count=count)
         return int(axis)
 
+    @chained
     def flip(self, *axes: int) -> "Analysis":
         """The same analysis with these axes reversed, in every cloud and table."""
         turned = {self.check_axis(axis) for axis in axes}
-        specification = replace(self.specification, flipped=self.specification.flipped ^ turned)
-        return replace(self, fit=self.fit.flipped(turned), specification=specification)
-
-    def separate(self, group: Label) -> "Analysis":
-        """A group's separate analysis, which is also ``analysis.groups.separate[group]``."""
-        found = {member.node.path: member for member in groups.members(self.fit)}
-        member = found[groups.find_path(list(found), group)]
-        part = Call("separate", (member.label,))
-        specification = replace(self.specification, part=part, flipped=frozenset())
-        fit, notes = member.separate, list(self.notes)
-        if fit.triplet.table.has_gaps:  # a supplementary group: on its own, it needs every cell
-            root = grow(replace(fit.root.plan, active=True), fit.sample, [])
-            fit = replace(fit, root=root or fit.root)
-            notes.append(Message("note.separate_gaps"))
-        roles = {
-            column: "active" if active else "supplementary"
-            for block, active in fit.blocks()
-            for column in block.coding.columns
-            if column in self.roles
-        }
-        return replace(self, fit=fit, notes=tuple(notes), roles=roles, specification=specification)
+        recipe = replace(self.recipe, flipped=self.recipe.flipped ^ turned)
+        return replace(self, solution=self.solution.flipped(turned), recipe=recipe)
 
     def partial_points(self, of: str = "rows") -> pd.DataFrame:
         """Where each active group alone would put each row or category."""
         check_choice("of", of, ("rows", "categories"))
         values = self.groups.partial_factors() if of == "rows" else self.groups.partial_barycentres
-        return groups.by_group(values, self.cloud(of).index, self.groups.active_index)
+        return by_group(values, self.cloud(of).index, self.groups.active_index)
 
     def project(self, new_rows: Data) -> Cloud:
-        """Place other rows, with what the fit learnt. Columns are matched by name."""
+        """Place other rows, with what the analysis learnt. Columns are matched by name."""
         if isinstance(new_rows, dict):
             new_rows = pd.concat(new_rows, axis=1)
-        for step in self.steps:
-            if not all(name in Table.of(new_rows) for name in step.arguments[0]):
-                new_rows = step.run(new_rows)
-        needed = replace(self.fit.root.plan, active=True).active_columns()
-        sample = self.fit.sample.for_new_rows(Table.of(new_rows), needed)
-        neutral = [MISSING] if sample.treatments["categorical"] == "passive" else []
-        for coding in (block.coding for block in self.fit.root.blocks):
-            unseen = coding.unseen(sample.table) if isinstance(coding, Categories) else []
-            for variable, level in unseen:
-                if level not in neutral:
-                    raise DataError("error.unseen_category", variable=variable, category=level)
-        return points.projected_rows(self.fit, sample)
+        table = joined_again(self.recipe.steps, Table.of(new_rows))
+        needed = replace(self.solution.root.plan, active=True).active_columns()
+        sample = self.sample.for_new_rows(table, needed)
+        for block in self.solution.root.blocks:
+            block.coding.check_new_rows(sample)
+        return points.projected_rows(self.solution, sample)
 
     def reconstruct(self, n_axes: int) -> pd.DataFrame:
         """The active columns as the first axes see them, in the original units.
 
         A category gives its fitted indicator; with 0 axes, every row is the mean row.
         """
-        fit, count = self.fit, len(self.fit.all_eigenvalues)
+        solution, count = self.solution, len(self.solution.all_eigenvalues)
         check_whole("n_axes", n_axes, 0, count)
-        factors, parts, labels = fit.factors_on(n_axes), [], []
-        weighted = fit.sample.weights[:, None] * factors / fit.all_eigenvalues[:n_axes]
-        for block in fit.root.blocks:
+        factors, parts, labels = solution.factors_on(n_axes), [], []
+        weighted = solution.sample.weights[:, None] * factors / solution.all_eigenvalues[:n_axes]
+        for block in solution.root.blocks:
             coded = factors @ (weighted.T @ block.matrix.dense())
-            parts.append(block.coding.decode(coded, fit.sample))
-            coding = block.coding
-            labels += coding.labels if isinstance(coding, Categories) else coding.columns
+            parts.append(block.coding.decode(coded, solution.sample))
+            labels += block.coding.decoded_labels
         known = all(label in self.table for label in labels)
         columns = self.table.column_index(labels) if known else flat_index(labels)
         if not known and all(isinstance(label, tuple) for label in labels):
             columns = pd.MultiIndex.from_tuples(labels)
-        return pd.DataFrame(np.hstack(parts), fit.sample.index.copy(), columns)
+        return pd.DataFrame(np.hstack(parts), solution.sample.index.copy(), columns)
 
     def split_inertia(self, by: Any, of: str = "rows") -> inertia.InertiaSplit:
         """Split the inertia of the rows, or of the columns of counts, between and within classes.
@@ -185,26 +232,60 @@ class Analysis:
         check_choice("of", of, ("rows", "columns"))
         if of == "rows":
             if isinstance(by, pd.Series) and by.index.equals(self.table.frame.index):
-                by = by.iloc[self.fit.sample.positions]
-            classes = inertia.read_classes(self.fit.sample.table, by)
-            return inertia.split_rows(self.fit, self.rows, *classes)
+                by = by.iloc[self.solution.sample.positions]
+            classes = inertia.read_classes(self.solution.sample.table, by)
+            return inertia.split_rows(self.solution, self.rows, *classes)
         if not self.columns.is_active.any():
             raise DataError("error.needs_counts")
         classes = inertia.read_classes(Table(pd.DataFrame(index=self.columns.index)), by)
-        return inertia.split_columns(self.fit, self.columns, *classes)
+        return inertia.split_columns(self.solution, self.columns, *classes)
+
+    @property
+    def size(self) -> Message:
+        """Such as "15 rows × 12 variables"."""
+        rows = np.count_nonzero(self.sample.weights)
+        if not self.roles:
+            return Message("word.size_of_distances", rows=rows)
+        columns = sum(len(block.coding.columns) for block in self.solution.root.blocks)
+        key = "word.size_in_variables" if len(self.links) > len(self.columns) else "word.size"
+        return Message(key, rows=rows, columns=columns)
 
     def summary(self, language: str = "en") -> Element:
         """The method, the table's size, the first eigenvalues and the notes."""
-        return summary.summary(self, Speaker(language))
+        clouds = {name: self.cloud(name) for name in ("rows", "columns", "links", "groups")}
+        return self._summary().markup(clouds, Speaker(language))
+
+    def _summary(self) -> Summary:
+        return Summary(self.headline, self.size, self.eigenvalues.head(SHOWN_AXES), self.notes)
+
+    @property
+    def headline(self) -> Message:
+        """The method and, if the analysis is derived from another, how."""
+        method = Message(f"method.{self.method}")
+        if not self.sample.derived:
+            return method
+        return Message("word.derived", method=method, how=list(map(title, self.recipe.derivations)))
 
     def _repr_html_(self) -> str:
         return self.summary()._repr_html_()
 
     def __repr__(self) -> str:
-        return summary.plain_summary(self)
+        return self._summary().text()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return {name: getattr(self, name) for name in (each.name for each in fields(self))}
+
+
+CLOUDS: dict[str, Callable[[Analysis], Cloud]] = {
+    "rows": lambda a: points.rows(a.solution),
+    "columns": lambda a: points.columns(a.solution),
+    "variables": lambda a: points.variables(a.solution),
+    "categories": lambda a: points.categories(a.solution),
+    "links": lambda a: points.links(a.solution, a.variables, a.categories),
+    # A copy with no caches: a cycle would keep a large analysis in memory after its last use.
+    "groups": lambda a: Groups.of(a.solution, replace(a).separate),
+    "partial_axes": lambda a: partial_axes.of_groups(a.solution, a.groups),
+}
 
 
 def check_analysis(value: object) -> None:

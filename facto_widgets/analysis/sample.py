@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from facto_widgets.tables.table import Label, Labels, Table, as_list
 from facto_widgets.text import DataError, Message, check_choice
 
 Missing: TypeAlias = "str | Mapping[str, str] | list[str] | tuple[str, ...] | None"
+TotalRows: TypeAlias = Literal["supplementary", "active"]
 TREATMENTS = {"numeric": ("drop", "mean"), "categorical": ("category", "passive", "spread", "drop")}
 
 
@@ -59,6 +60,8 @@ class Sample(ReadOnlyArrays):
     """Whether a row stands for several individuals."""
     margin: list[Label] = field(default_factory=list)
     """The columns of counts that make a row's mass: the active ones that are not empty."""
+    derived: bool = False
+    """Whether its rows were transformed, which the usual tests do not allow for."""
 
     @cached_property
     def active(self) -> Mask:
@@ -71,6 +74,8 @@ class Sample(ReadOnlyArrays):
     @cached_property
     def obstacle(self) -> str | None:
         """The key of the sentence that says why nothing can be tested, if that is so."""
+        if self.derived:
+            return "inference.derived"
         if self.margin:
             return find_obstacle(self.table, self.active, self.margin)
         if self.repeats_rows and not is_whole(self.weights * self.size).all():

@@ -30,8 +30,13 @@ class Triplet:
 @dataclass(frozen=True)
 class Decomposition(ReadOnlyArrays):
     eigenvalues: Floats
+    """The variance of the rows along each axis."""
     projector: Floats
     """diag(√m) V: the coded table times this gives the rows' coordinates on every axis."""
+    inertia: float
+    """That of the whole cloud, however many of its axes are held."""
+    principal: bool = True
+    """Whether the axes are eigenvectors, which they no longer are once rotated."""
 
 
 def decompose(triplet: Triplet) -> Decomposition:
@@ -42,7 +47,7 @@ def decompose(triplet: Triplet) -> Decomposition:
     projector = vectors[:, :count] if triplet.is_wide else vectors[:, :count].copy()
     projector *= _signs(projector)
     projector *= np.sqrt(triplet.column_weights)[:, None]
-    return Decomposition(eigenvalues[:count], projector)
+    return Decomposition(eigenvalues[:count], projector, float(eigenvalues[:count].sum()))
 
 
 def _scaled_columns(triplet: Triplet) -> Iterator[tuple[slice, Floats]]:

@@ -1,8 +1,9 @@
 """The Python that gives what is on screen."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import CLUSTER, Look, first_axes
 from facto_widgets.figures.plot import idle_options
@@ -11,26 +12,16 @@ from facto_widgets.tables.calls import Call, Code, imports
 
 
 def script(
-    steps: Iterable[Call],
-    analysis: Analysis,
+    recipe: Recipe,
     clusters: Call | None = None,
     plots: Iterable[Call] = (),
+    rewrite: Callable[[Call], Call] = lambda call: call,
 ) -> str:
     """Code that reads a table named ``data``, leaves it as it is, and binds ``analysis``."""
-    return write_script(steps, analysis.specification.call(), clusters, plots)
-
-
-def write_script(
-    steps: Iterable[Call], method: Call, clusters: Call | None, plots: Iterable[Call]
-) -> str:
-    lines, table = [], "data"
-    for step in steps:
-        lines.append(f"table = {step.source(table)}")
-        table = "table"
-    lines.append(f"analysis = {method.source(table)}")
+    lines = recipe.python(rewrite)
     if clusters:
         lines.append(f"clusters = {clusters.source('analysis')}")
-    body = "\n".join([*lines, *(plot.source("analysis") for plot in plots)])
+    body = "\n".join([*lines, *(rewrite(plot).source("analysis") for plot in plots)])
     return "\n".join([*imports(body), "", body, ""])
 
 
@@ -40,13 +31,13 @@ def plot_call(view: str, analysis: Analysis, look: Look) -> Call:
     idle = idle_options(view, analysis, look)
     keywords: dict[str, Any] = {}
     for option in ("language", *VIEWS[view].options):
-        value: Any = getattr(look, option)
+        value: Any = look.get(option)
         if option == "clustering":
             if value:
                 keywords[option] = Code("clusters")
         elif option == "selection":
             if len(value):
-                keywords[option] = analysis.fit.sample.table.name_rows(value)
-        elif value != getattr(plain, option) and option not in idle:
+                keywords[option] = analysis.sample.table.name_rows(value)
+        elif value != plain.get(option) and option not in idle:
             keywords[option] = value
     return Call("plot", (view,), keywords)

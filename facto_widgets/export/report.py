@@ -10,22 +10,22 @@ from typing import Any
 
 import numpy as np
 
-from facto_widgets.analysis.clouds import CLOUDS, Cloud
+from facto_widgets.analysis.clouds import Cloud
+from facto_widgets.analysis.default_roles import weight_columns
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import weight_columns
-from facto_widgets.analysis.summary import dimensions
 from facto_widgets.engine.arrays import Ints, largest
-from facto_widgets.export.code import plot_call, write_script
+from facto_widgets.export.code import plot_call, script
 from facto_widgets.export.target import Target
 from facto_widgets.export.withheld import LONGEST_LIST, Withheld
-from facto_widgets.figures import cards, sheets
+from facto_widgets.figures import cards
 from facto_widgets.figures.look import Look, first_axes
-from facto_widgets.figures.other_sheets import group_sheets
 from facto_widgets.figures.plot import picture
+from facto_widgets.figures.sheets.clouds import cloud_sheet, eigenvalue_sheet
+from facto_widgets.figures.sheets.groups import group_sheets
+from facto_widgets.figures.sheets.sheet import printed
 from facto_widgets.figures.views import default_views, draw, view_title
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.interpret.reading import interpret
-from facto_widgets.tables.calls import Call
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Message
@@ -43,19 +43,15 @@ class Document:
     analysis: Analysis
     look: Look
     views: tuple[str, ...] = ()
-    steps: tuple[Call, ...] = ()
-    """The recoding that made the analysis's table."""
     with_reading: bool = True
-    origin: tuple[Message, ...] = ()
-    """Which file the table came from, and how it was read."""
 
     def html(self) -> str:
         say = self.look.say
-        title = say(f"method.{self.analysis.method}")
+        title = say.label(self.analysis.headline)
         body = tag(
             "body",
             tag("h1", title),
-            tag("p.fw-quiet", dimensions(self.analysis, say)),
+            tag("p.fw-quiet", say.label(self.analysis.size)),
             (
                 tag("section", tag("h2", say(f"export.{name}")), content)
                 for name, content in self._sections().items()
@@ -68,7 +64,9 @@ class Document:
 
     def _sections(self) -> dict[str, Content]:
         analysis, look = self.analysis, self.look
-        extra = ["groups"] * bool(len(analysis.groups)) + ["tree"] * bool(look.clustering)
+        extra = [
+            x for x, held in (("groups", len(analysis.groups)), ("tree", look.clustering)) if held
+        ]
         views = dict.fromkeys([*self.views, *default_views(analysis), *extra, "eigenvalues"])
         reading = interpret(analysis, look.language, axes=look.axes) if self.with_reading else None
         return {
@@ -97,20 +95,20 @@ class Document:
 
     def _code(self) -> Element:
         analysis, clustering = self.analysis, self.look.clustering
-        is_data = isinstance(analysis.source, Table) and not self.steps
-        withheld = Withheld(self._named_rows, analysis.source if is_data else None)
-        steps = [withheld.call(step) for step in self.steps]
-        method = withheld.call(analysis.specification.call())
+        recipe = analysis.recipe
+        is_data = isinstance(recipe.table, Table) and not recipe.steps
+        withheld = Withheld(self._named_rows, recipe.table if is_data else None)
         clusters = clustering.call() if clustering else None
         if clustering and clustering.tree.analysis is not analysis:
             withheld.variable("clusters", clustering)
             clusters = None
-        plots = [withheld.call(plot_call(view, analysis, self.look)) for view in self.views]
+        plots = [plot_call(view, analysis, self.look) for view in self.views]
+        code = script(recipe, clusters, plots, withheld.call)
         names = list(withheld.values)
         return tag(
             "div",
             tag("p", self.look.say("export.withheld", names=names)) if names else None,
-            tag("pre", write_script(steps, method, clusters, plots)),
+            tag("pre", code),
         )
 
     def _listed(self, labels: list[Label], of_rows: bool) -> str:
@@ -125,22 +123,21 @@ class Document:
         analysis, say = self.analysis, self.look.say
         # The columns of a table of distances are its rows again, not variables.
         columns = analysis.table.columns if analysis.roles else []
-        blocks = reversed(list(analysis.fit.blocks()))
-        active = {column: built for block, built in blocks for column in block.coding.columns}
+        roles = analysis.coded_roles
         groups = analysis.groups
-        amounts = {option: analysis.specification.get(option) for option in ("weights", "counts")}
-        amounts = amounts if columns and not analysis.specification.accepts("layers") else {}
+        amounts = {option: analysis.recipe.get(option) for option in ("weights", "counts")}
+        amounts = amounts if columns and not analysis.sides else {}
         weighing = weight_columns(analysis.table, *amounts.values())
         named = {
-            "active_columns": [c for c in columns if active.get(c)],
-            "supplementary_columns": [c for c in columns if active.get(c) is False],
-            "left_out": [c for c in columns if c not in active and c not in weighing],
+            "active_columns": [c for c in columns if roles.get(c) == "active"],
+            "supplementary_columns": [c for c in columns if roles.get(c) == "supplementary"],
+            "left_out": [c for c in columns if c not in roles and c not in weighing],
             **{
                 option: weight_columns(analysis.table, given) or [Message("news.given_values")]
                 for option, given in amounts.items()
                 if given is not None
             },
-            "passive": [tuple(pair) for pair in as_list(analysis.specification.get("passive"))],
+            "passive": [tuple(pair) for pair in as_list(analysis.recipe.get("passive"))],
             "supplementary_rows": analysis.rows.labels_at(np.flatnonzero(~analysis.rows.is_active)),
             "active_groups": groups.index[groups.is_active].tolist(),
             "supplementary_groups": groups.index[~groups.is_active].tolist(),
@@ -156,8 +153,9 @@ class Document:
             for name, labels in named.items()
             if labels
         )
-        origin = tag("p", " ".join(map(say.label, self.origin))) if self.origin else None
-        unscaled = [Message("export.unscaled")] * (analysis.specification.get("scale") is False)
+        read = analysis.recipe.source.notes
+        origin = tag("p", " ".join(map(say.label, read))) if read else None
+        unscaled = [Message("export.unscaled")] if analysis.recipe.get("scale") is False else []
         notes = (tag("p", say.label(note)) for note in (*unscaled, *analysis.notes))
         return tag("div", origin, tag("dl", lines), notes)
 
@@ -178,10 +176,10 @@ class Document:
 
     def _tables(self) -> list[Element]:
         analysis, look, say = self.analysis, self.look, self.look.say
-        shown = {"eigenvalue": sheets.eigenvalue_sheet(analysis, say)}
-        for name in CLOUDS[:-1]:
-            if len(analysis.cloud(name)) and (name != "links" or len(analysis.categories)):
-                shown[name] = sheets.cloud_sheet(analysis, name, look)
+        shown = {"eigenvalue": eigenvalue_sheet(analysis, say)}
+        for name in analysis.clouds:
+            if name != "partial_axes" and (name != "links" or len(analysis.categories)):
+                shown[name] = cloud_sheet(analysis, name, look)
         shown |= {
             n: s()
             for n, s in group_sheets(analysis, look).items()
@@ -201,7 +199,7 @@ class Document:
                 tag(
                     "div.fw-sheet",
                     tag("h3", say("view.eigenvalues" if name == "eigenvalue" else f"term.{name}")),
-                    sheets.printed(sheet, lines, say),
+                    printed(sheet, lines, say),
                     tag("p.fw-quiet", caption),
                 )
             )

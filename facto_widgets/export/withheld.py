@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.grouping import Group
+from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.tables.calls import FUNCTIONS, Call, Code, literal
 from facto_widgets.tables.table import Label, Row, Table, as_list
 

@@ -9,12 +9,11 @@ from typing import IO, Any
 
 import pandas as pd
 
-from facto_widgets.analysis.clouds import CLOUDS
-from facto_widgets.analysis.result import Analysis, check_analysis
+from facto_widgets.analysis.result import CLOUDS, Analysis, check_analysis
 from facto_widgets.export.target import Target, check_suffix
 from facto_widgets.interpret.clustering import Clustering, check_clustering
 from facto_widgets.tables.checks import checked
-from facto_widgets.tables.read.workbook import is_workbook
+from facto_widgets.tables.read.spreadsheet import is_workbook
 from facto_widgets.text import DataError
 
 MAX_ROWS = 200_000
@@ -30,19 +29,11 @@ def result_tables(
     analysis: Analysis, clustering: Clustering | None
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "eigenvalues", analysis.eigenvalues
-    for name in CLOUDS:
-        if len(cloud := analysis.cloud(name)):
-            aids = [
-                getattr(cloud, aid).add_prefix(f"{aid} ") for aid in AIDS if hasattr(cloud, aid)
-            ]
-            parts: list[Any] = [cloud.active, cloud.weight, cloud.distance, *aids]
-            yield name, pd.concat(parts, axis=1)
-    if len(groups := analysis.groups):
-        yield from {
-            "lg": groups.lg,
-            "rv": groups.rv,
-            "partial_points": analysis.partial_points(),
-        }.items()
+    for name, cloud in analysis.clouds.items():
+        aids = [getattr(cloud, aid).add_prefix(f"{aid} ") for aid in AIDS if hasattr(cloud, aid)]
+        parts: list[Any] = [cloud.active, cloud.weight, cloud.distance, *aids]
+        yield name, pd.concat(parts, axis=1)
+    yield from analysis.tables.items()
     if clustering:
         description = clustering.describe()
         yield "clusters", clustering.labels.to_frame()
@@ -74,12 +65,12 @@ def export_tables(
         path.write(_workbook(analysis, clustering))
         return
     target = Target(path, SUFFIXES, analysis)
-    if target.path.is_file() and _holds_other_sheets(target.path):
+    if target.path.is_file() and _holds_other_sheets(target.path, analysis):
         raise DataError("export.other_workbook", path=target.name)
     target.write(_workbook(analysis, clustering))
 
 
-def _holds_other_sheets(path: Path) -> bool:
+def _holds_other_sheets(path: Path, analysis: Analysis) -> bool:
     """Any such workbook may be the source, since a table that pandas read bears no mark."""
     from openpyxl import load_workbook
 
@@ -91,7 +82,7 @@ def _holds_other_sheets(path: Path) -> bool:
                 names = set(load_workbook(file, read_only=True).sheetnames)
     except Exception:  # protected or damaged: what it holds cannot be known
         return True
-    return "eigenvalues" not in names or not names <= SHEETS
+    return "eigenvalues" not in names or not names <= {*SHEETS, *analysis.clouds}
 
 
 def _workbook(analysis: Analysis, clustering: Clustering | None) -> bytes:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.tree import Path
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.figures import palette
 from facto_widgets.figures.look import CLUSTER, MEASURES, Look
@@ -66,7 +65,7 @@ class Colouring:
                 palette.GAP if x == MISSING else palette.class_color(k)
                 for k, x in enumerate(levels)
             ]
-            kept = codes[self.analysis.fit.sample.positions]
+            kept = codes[self.analysis.sample.positions]
             return Classes(kept, levels, [look.say.label(level) for level in levels], colors)
         if clustering and look.color_by == CLUSTER and clustering.tree.of == cloud:
             numbers = list(range(clustering.n_clusters))
@@ -82,18 +81,18 @@ class Colouring:
             legend = {classes.names[code]: classes.colors[code] for code in held}
             return Colours(Paint(classes.codes, tuple(classes.colors)), legend)
         if name == "rows" and self._column_kind == "numeric":
-            values = analysis.fit.sample.table.numbers([look.color_by])[:, 0]
+            values = analysis.sample.table.numbers([look.color_by])[:, 0]
             return self._graded(values, say.label(look.color_by), ".4g", say("word.missing"))
         if not self._column_kind and look.color_by in MEASURES:
             return self._by_measure(name)
-        if any(paths := self._groups(name)):
+        if any(paths := cloud.groups):
             by_path = look.group_colors(analysis)
             legend = {say.label(path[-1]): by_path[path] for path in dict.fromkeys(paths) if path}
             plain = palette.INK if name == "rows" else palette.MUTED
             colors = self._with_levels(name, [by_path.get(path, plain) for path in paths])
             return Colours(Paint.of(colors), {} if name == "groups" else legend)
         # Where colours stand for classes or groups, other points keep out of the palette.
-        grouped = len(analysis.groups) or analysis.fit.layers
+        grouped = len(analysis.groups) or any(analysis.columns.groups)
         neutral = grouped or (name != "rows" and look.color_by is not None)
         pair = (
             (palette.INK, palette.MUTED)
@@ -104,15 +103,6 @@ class Colouring:
         if name == "categories" and self._column_kind == "classes":
             paint = Paint.of(self._with_levels(name, paint.colors))
         return Colours(paint, roles=pair)
-
-    def _groups(self, name: str) -> tuple[Path, ...]:
-        """The group or the layer that each point belongs to, if any does."""
-        cloud, layers = self.analysis.cloud(name), self.analysis.fit.layers.get(name)
-        return (
-            tuple((layers[x],) if x in layers else () for x in cloud.index)
-            if layers
-            else cloud.groups
-        )
 
     def _with_levels(self, cloud: str, colors: list[str]) -> list[str]:
         """The categories that colour the rows bear those same colours."""
@@ -136,10 +126,8 @@ class Colouring:
                 cloud.cos2_on(axes).sum(axis=1), say("term.cos2"), ".0f", "", (0, 1)
             )
         # One scale for all the clouds of a space, which may share a map.
-        clouds = [self.analysis.cloud(other) for other in ("rows", "columns", "categories")]
-        peers = [
-            each for each in [cloud, *clouds] if each.space == cloud.space and each.is_active.any()
-        ]
+        clouds = self.analysis.clouds.values() if cloud.space == "plane" else [cloud]
+        peers = [each for each in clouds if each.space == cloud.space and each.is_active.any()]
         top = max((np.nanmax(each.plane_contributions(axes)) for each in peers), default=1.0)
         title, absent = say("term.contribution"), say("term.supplementary")
         return self._graded(cloud.plane_contributions(axes), title, ".1%", absent, (0, float(top)))

@@ -38,11 +38,10 @@ SHAPES: dict[str, tuple[Shape, Shape]] = {
     "rows": ("circle", "diamond"),
     "columns": ("triangle-up", "triangle-down"),
     "categories": ("triangle-up", "square"),
-    "links": ("triangle-up", "diamond"),
-    "groups": ("triangle-up", "diamond"),
     "variables": ("circle", "diamond"),
     "partial_axes": ("circle", "diamond"),
 }
+OTHER_SHAPES: tuple[Shape, Shape] = ("triangle-up", "diamond")
 
 
 @dataclass
@@ -100,7 +99,7 @@ class Drawing:
             if (piles > 1).any():
                 self.notes.append(self.look.say("view.stacks"))
         areas = base * np.minimum(piles**0.6, LARGEST_STACK)
-        for shape, active in zip(SHAPES[name], (True, False), strict=True):
+        for shape, active in zip(SHAPES.get(name, OTHER_SHAPES), (True, False), strict=True):
             if (part := cloud.is_active[drawn] == active).any():
                 some = drawn[part]
                 paint = colours.paint.take(some)
@@ -152,7 +151,7 @@ class Drawing:
         if len(positions) > MOST_GLIDING:
             return []
         if name == "rows":
-            return [f"rows/{row}" for row in self.analysis.fit.sample.positions[positions].tolist()]
+            return [f"rows/{row}" for row in self.analysis.sample.positions[positions].tolist()]
         return [f"{name}/{label!r}" for label in self.analysis.cloud(name).labels_at(positions)]
 
     def _sample(self, points: Floats) -> Ints:
@@ -188,7 +187,7 @@ class Drawing:
         analysis = self.analysis
         if not len(analysis.total_rows):
             return points
-        totals = np.isin(analysis.fit.sample.positions, analysis.total_rows)
+        totals = np.isin(analysis.sample.positions, analysis.total_rows)
         reach = np.abs(points).max(axis=1)
         beyond = totals & (reach > FURTHEST_TOTAL * reach[~totals].max())
         if beyond.any():

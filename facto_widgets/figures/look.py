@@ -7,28 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.tree import Path
 from facto_widgets.engine.arrays import Ints
+from facto_widgets.figures.display import DISPLAY, Display
 from facto_widgets.figures.palette import class_color
 from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
 from facto_widgets.tables.calls import plain
-from facto_widgets.tables.checks import check_flag
 from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import LANGUAGES, DataError, Speaker, check_choice
 
-LABEL_RULES = ("auto", "all", "contribution", "cos2", "none")
-CHOICES: dict[str, tuple[Any, ...]] = {
-    "row_labels": LABEL_RULES,
-    "labels": LABEL_RULES,
-    "ellipses": (None, "confidence", "concentration", "hulls"),
-    "scaling": ("symmetric", "rows", "columns"),
-    "stars": ("selected", "all", "paths"),
-    "of": (None, "rows", "columns", "categories", "links", "groups"),
-    "on": ("plane", "x", "y"),
-    "show": ("all", "active", "active_variables", "supplementary"),
-}
-FLAGS = ("barycentres", "regions", "reference", "tree_top")
 MEASURES = ("cos2", "contribution")
 CLUSTER = "cluster"
 
@@ -45,21 +33,7 @@ class Look:
     """Positions in the cloud of rows."""
     focus: tuple[tuple[str, Label], ...] = ()
     """Selected points of the other clouds, as (cloud, label)."""
-    row_labels: str = "auto"
-    labels: str = "auto"
-    min_cos2: float = 0.5
-    barycentres: bool = True
-    ellipses: str | None = None
-    scaling: str = "symmetric"
-    """Or which cloud lies at the barycentres of the other."""
-    stars: str = "selected"
-    regions: bool = False
-    reference: bool = False
-    of: str | None = None
-    on: str = "plane"
-    show: str = "all"
-    """Which categories are drawn."""
-    tree_top: bool = False
+    display: Display = field(default_factory=Display)
     clustering: Clustering | None = None
     class_names: Mapping[int, str] = field(default_factory=dict)
     class_slots: tuple[int, ...] = ()
@@ -74,23 +48,25 @@ class Look:
         """The axes, counted from 0."""
         return [axis - 1 for axis in self.axes]
 
+    def get(self, option: str) -> Any:
+        return getattr(self.display if option in DISPLAY else self, option)
+
+    def with_options(self, **changes: Any) -> "Look":
+        """Its own fields, or those of its display."""
+        display = {name: changes.pop(name) for name in DISPLAY if name in changes}
+        return replace(self, **{"display": replace(self.display, **display), **changes})
+
     def check(self, analysis: Analysis) -> None:
         check_choice("language", self.language, LANGUAGES)
         if not 1 <= len(self.axes) <= 2 or len(set(self.axes)) < len(self.axes):
             raise DataError("view.two_axes")
         for axis in (*self.axes, *self.axis_names):
             analysis.check_axis(axis)
-        for option, choices in CHOICES.items():
-            check_choice(option, getattr(self, option), choices)
-        for option in FLAGS:
-            check_flag(option, getattr(self, option))
         if not pd.api.types.is_hashable(self.color_by):
             raise DataError("export.needs_column", kind=type(self.color_by).__name__)
         special = (None, *MEASURES, *([CLUSTER] if self.clustering else []))
         if self.color_by not in special:
             analysis.table.position(self.color_by)
-        if not isinstance(self.min_cos2, int | float | np.floating) or not 0 <= self.min_cos2 <= 1:
-            raise DataError("view.cos2_range", value=self.min_cos2)
 
     def with_classes(self, clustering: Clustering, analysis: Analysis) -> "Look":
         check_clustering(clustering, analysis)
@@ -105,8 +81,7 @@ class Look:
         return self.clustering.tree if self.clustering else Tree.grow(analysis)
 
     def axis_title(self, analysis: Analysis, axis: int) -> str:
-        values = analysis.fit.all_eigenvalues
-        name, percent = self.axis_names.get(axis), 100 * values[axis - 1] / values.sum()
+        name, percent = self.axis_names.get(axis), analysis.percentages[axis - 1]
         return self.say(
             "view.named_axis" if name else "view.axis", axis=axis, name=name, percent=percent
         )
@@ -118,10 +93,9 @@ class Look:
         return class_color(self.class_slots[code] if self.class_slots else code)
 
     def group_colors(self, analysis: Analysis) -> dict[Path, str]:
-        fit = analysis.fit
-        layers = [layer for points in fit.layers.values() for layer in points.values()]
-        paths = dict.fromkeys([*analysis.groups.groups, *zip([*layers, *fit.other_factors])])
-        slots = {path: slot for slot, path in enumerate(paths)} | dict(self.group_slots)
+        slots = {path: slot for slot, path in enumerate(analysis.group_paths)} | {
+            **self.group_slots
+        }
         return {path: class_color(slot) for path, slot in slots.items()}
 
     def chosen(self, analysis: Analysis, cloud: str) -> Ints:

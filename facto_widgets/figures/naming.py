@@ -47,7 +47,7 @@ def point_names(cloud: Cloud, positions: Ints, say: Speaker, length: int = LONGE
 
 def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> tuple[Ints, Floats]:
     """The points of `drawn` to label, and how telling each is, up to 2 if it is selected."""
-    rule, axes = look.row_labels if name == "rows" else look.labels, look.dimensions
+    rule, axes = look.display.row_labels if name == "rows" else look.display.labels, look.dimensions
     active, weights = cloud.is_active[drawn], cloud.weights[drawn]
     squares = np.sum([cloud.positions[drawn, axis] ** 2 for axis in axes], axis=0)
     inertias = (
@@ -66,7 +66,7 @@ def labelled(name: str, cloud: Cloud, drawn: Ints, chosen: Ints, look: Look) -> 
         mean = cloud.eigenvalues[axes].sum() * cloud.mean_contribution / 100
         scores[inertias < mean * (1 - 1e-9)] = -1
     elif rule == "cos2":
-        scores[cloud.cos2_on(axes).sum(axis=1)[drawn] < look.min_cos2] = -1
+        scores[cloud.cos2_on(axes).sum(axis=1)[drawn] < look.display.min_cos2] = -1
     count = {"none": 0, "auto": AUTO_LABELS}.get(rule, MOST_LABELS)
     if rule == "auto" and name == "rows" and len(cloud) > ALL_ROWS_UP_TO:
         count = FEW_ROWS

@@ -6,8 +6,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from facto_widgets.analysis.codings import Categories
-from facto_widgets.analysis.fit import Trail
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, class_means
@@ -17,7 +15,6 @@ from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Key, Label, Paths, dots, paths
 from facto_widgets.interpret import resampling
-from facto_widgets.text import MISSING
 
 MOST_CLASSES = 40
 MOST_STARS = 100
@@ -62,10 +59,10 @@ def _hull(points: Floats) -> Floats | None:
 def add_outlines(drawing: Drawing, name: str, points: Floats, classes: Classes) -> None:
     """An ellipse or a hull for each class."""
     cloud, look, count = drawing.analysis.cloud(name), drawing.look, len(classes.names)
-    kind = look.ellipses
+    kind = look.display.ellipses
     if kind is None or drawing.flat or count > MOST_CLASSES:
         return
-    sample = drawing.analysis.fit.sample
+    sample = drawing.analysis.sample
     if kind == "confidence" and name != "rows":  # only rows are a sample
         kind = "concentration"
     if kind == "confidence" and sample.obstacle:
@@ -121,9 +118,9 @@ def replicates(
 def add_regions(drawing: Drawing, name: str, scale: Floats | float = 1.0) -> None:
     """Bootstrap ellipses for the points of a cloud that are drawn."""
     look, analysis = drawing.look, drawing.analysis
-    if not look.regions or drawing.flat or name not in drawing.clouds:
+    if not look.display.regions or drawing.flat or name not in drawing.clouds:
         return
-    if obstacle := analysis.fit.sample.obstacle:
+    if obstacle := analysis.sample.obstacle:
         if look.say(obstacle) not in drawing.notes:
             drawing.notes.append(look.say(obstacle))
         return
@@ -152,20 +149,12 @@ def add_regions(drawing: Drawing, name: str, scale: Floats | float = 1.0) -> Non
 
 def add_trails(drawing: Drawing, name: str) -> None:
     """Join ordered categories in their order, and an element's points in different layers."""
-    analysis = drawing.analysis
-    trails = [*analysis.fit.trails]
-    for coding in (block.coding for block, _ in analysis.fit.blocks()):
-        for variable in coding.variables if isinstance(coding, Categories) else []:
-            labels = tuple((variable.name, x) for x in variable.levels if x != MISSING)
-            trails += [Trail("categories", labels)] * variable.ordered
-    if (
-        not (trails := [trail for trail in trails if trail.cloud == name])
-        or name not in drawing.clouds
-    ):
+    cloud = drawing.analysis.cloud(name)
+    if not cloud.trails or name not in drawing.clouds:
         return
-    cloud, points = analysis.cloud(name), drawing.clouds[name]
+    points = drawing.clouds[name]
     at = {label: k for k, label in enumerate(cloud.labels_at(np.arange(len(cloud))))}
-    steps = [pair for t in trails for pair in pairwise(at[x] for x in t.labels if x in at)]
+    steps = [pair for trail in cloud.trails for pair in pairwise(at[x] for x in trail if x in at)]
     if steps := [pair for pair in steps if not np.isnan(points[list(pair)]).any()]:
         own = drawing.colouring.of(name).paint.colors
         colors = [own[start] if own[start] == own[end] else palette.MUTED for start, end in steps]
@@ -187,17 +176,17 @@ def stars(analysis: Analysis, look: Look, name: str, positions: Ints) -> Paths:
     )
     whole = analysis.cloud(name).positions[positions]
     points = np.concatenate([partial, whole[:, None]], axis=1)[..., look.dimensions]
-    at = {member.node.path: k for k, member in enumerate(members)} | {(): len(members)}
+    at = {member.path: k for k, member in enumerate(members)} | {(): len(members)}
     pairs = [(at[path[:-1]], k) for path, k in at.items() if path]
-    if look.stars == "paths":
-        leaves = [k for k, member in enumerate(members) if not member.node.children]
+    if look.display.stars == "paths":
+        leaves = [k for k, member in enumerate(members) if member.is_leaf]
         pairs = list(pairwise([leaves[0], *leaves]))
     colors = look.group_colors(analysis)
     lines = list(points[:, np.array(pairs)].reshape(-1, 2, 2))
     return Paths(
         lines,
         "thin",
-        [colors[members[end].node.path] for _, end in pairs] * len(points),
+        [colors[members[end].path] for _, end in pairs] * len(points),
         [0.9] * len(lines),
     )
 
@@ -212,7 +201,7 @@ def add_stars(drawing: Drawing, name: str) -> None:
     drawing.include(np.array(stars(analysis, look, name, everyone).lines) * 0.7)
     shown = (
         everyone
-        if look.stars == "all" and len(everyone)
+        if look.display.stars == "all" and len(everyone)
         else look.chosen(analysis, name)[:MOST_STARS]
     )
     shown = shown[~np.isnan(drawing.clouds[name][shown, 0])]
@@ -221,7 +210,7 @@ def add_stars(drawing: Drawing, name: str) -> None:
         drawing.include(ends)
         drawing.under += [layer, dots(ends, "square", layer.colors, 26)]
         colors = look.group_colors(analysis)
-        paths_drawn = (member.node.path for member in analysis.groups.active_members)
+        paths_drawn = (member.path for member in analysis.groups.active_members)
         drawing.keys += [
             Key("solid", colors[path], look.say.label(path[-1])) for path in paths_drawn
         ]

@@ -1,5 +1,7 @@
 """Colours that colour-blind readers can tell apart, on a light or a dark page."""
 
+from itertools import count
+
 import numpy as np
 
 # Renderers turn these three into the page's own colours.
@@ -30,3 +32,7 @@ def _ramp(stops: list[str], steps: int) -> tuple[str, ...]:
 
 
 RAMP = _ramp(["#4b55c4", "#2592a8", "#52b963", "#ecc116"], steps=32)
+
+
+def free_slots(taken: set[int]) -> "filter[int]":
+    return filter(lambda slot: slot not in taken, count())

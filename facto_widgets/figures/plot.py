@@ -1,6 +1,5 @@
 """Still figures, from the same scenes as the explorer's."""
 
-from dataclasses import replace
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, cast
 
@@ -8,7 +7,7 @@ from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.figures.look import Look, first_axes, read_options
 from facto_widgets.figures.scene import Scene
 from facto_widgets.figures.views import VIEWS, available_views, draw
-from facto_widgets.figures.views.maps import is_dilated
+from facto_widgets.figures.views.maps import has_dual
 from facto_widgets.interpret.clustering import check_class_names
 from facto_widgets.tables.calls import public
 from facto_widgets.text import DataError, Message, Speaker, check_choice, nearest
@@ -47,13 +46,13 @@ def plot(
         raise DataError("export.needs_axes", kind=type(ax).__name__)
     plain = look = Look(first_axes(analysis), language)
     if "selection" in options:
-        options["selection"] = analysis.fit.sample.table.find_rows(options["selection"])
+        options["selection"] = analysis.sample.table.find_rows(options["selection"])
     if (clustering := options.get("clustering")) is not None:
         look = look.with_classes(clustering, analysis)
-    look = replace(look, **read_options(options))
+    look = look.with_options(**read_options(options))
     look.check(analysis)
     for option, need in idle_options(view, analysis, look).items():
-        if getattr(look, option) != getattr(plain, option):
+        if look.get(option) != plain.get(option):
             raise DataError("export.idle_option", option=option, need=Message(need))
     if look.class_names:
         classes = look.clustering or look.tree(analysis).cut()
@@ -66,14 +65,14 @@ def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
     idle = {}
     if not look.clustering and view != "tree":  # the tree makes classes of its own
         idle["class_names"] = idle["tree_top"] = "export.need_classes"
-    rules = (getattr(look, name) for name in VIEWS[view].options if name.endswith("labels"))
+    rules = (look.get(name) for name in VIEWS[view].options if name.endswith("labels"))
     if "cos2" not in rules:
         idle["min_cos2"] = "export.need_cos2_rule"
-    if not analysis.fit.sample.testable:
+    if not analysis.sample.testable:
         idle["regions"] = "export.need_individuals"
     if len(analysis.groups.active_members) < 2:
         idle["stars"] = "export.need_groups"
-    if view == "both" and not (analysis.columns.is_active.any() or is_dilated(analysis)):
+    if view == "both" and not has_dual(analysis):
         idle["scaling"] = "export.need_counts"
     return idle
 

@@ -6,8 +6,8 @@ from facto_widgets.analysis.clouds import Barycentres, Directions
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.look import Look
-from facto_widgets.figures.sheets import number_spec
-from facto_widgets.figures.views.tree import members
+from facto_widgets.figures.sheets.sheet import number_spec
+from facto_widgets.figures.views.dendrogram import members
 from facto_widgets.text.markup import Element, plain_table, tag
 
 
@@ -15,7 +15,7 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
     """`twins` counts the other points at the same spot."""
     say = look.say
     if name == "axes":
-        value = analysis.fit.eigenvalues[position]
+        value = analysis.rows.eigenvalues[position]
         lines = [f"{say('term.eigenvalue')} {say.number(value, '.4g')}", say("view.pick_axis")]
         return _box(look.axis_title(analysis, position + 1), lines)
     if name == "nodes":
@@ -23,7 +23,7 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
         under = members(tree, position)
         return _box(
             say("view.branch", count=len(under)),
-            [say("view.some", names=tree.cloud.labels_at(under[:200]))] * (len(under) <= 200),
+            [say("view.some", names=tree.cloud.labels_at(under))] if len(under) <= 200 else [],
         )
     cloud, axes, at = analysis.cloud(name), look.dimensions, np.array([position])
     figures = {
@@ -39,12 +39,13 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
     figures["cos2"] = cloud.cos2_on(axes)[position], ".2f"
     if isinstance(cloud, Barycentres):
         figures["v_test"] = cloud.scores[position, axes], ".1f"
-    lines = [say("term.supplementary")] * (not cloud.is_active[position])
+    lines = [] if cloud.is_active[position] else [say("term.supplementary")]
     if isinstance(cloud, Barycentres):
         lines.append(say("view.held_by", share=100 * cloud.shares[position]))
     if classes := Colouring(analysis, look).classes(name):
         lines.append(classes.names[classes.codes[position]])
-    lines += [say("view.twins", count=twins)] * bool(twins)
+    if twins:
+        lines.append(say("view.twins", count=twins))
     table = plain_table(
         ["", *(say("word.dimension", axis=axis) for axis in look.axes)],
         (

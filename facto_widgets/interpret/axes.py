@@ -63,7 +63,7 @@ def describe_axis(
     check_analysis(analysis)
     if not isinstance(threshold, Real) or not 0 <= float(threshold) <= 1:
         raise DataError("inference.not_a_probability", value=repr(threshold))
-    s, sample = analysis.check_axis(axis) - 1, analysis.fit.sample
+    s, sample = analysis.check_axis(axis) - 1, analysis.sample
     numeric, categories, links = analysis.variables, analysis.categories, analysis.links
     correlations, scores = numeric.cosines[:, s], categories.scores[:, s]
     categorical = slice(len(numeric), None)

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.codings import Categories, Counts, Numbers
+from facto_widgets.analysis.default_roles import EITHER, weight_columns
 from facto_widgets.analysis.inertia import read_classes
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import EITHER, Reader, weight_columns
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample, read_counts
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import (
@@ -26,7 +26,7 @@ from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import Weights, codes_with_gaps
 from facto_widgets.tables.design import cell_squares, find_obstacle
 from facto_widgets.tables.limits import MAX_DESCRIBED
-from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
+from facto_widgets.tables.table import Data, Label, Labels, as_list, flat_index
 from facto_widgets.tables.totals import find_total_rows, total_columns
 from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import plain_table, tag
@@ -101,16 +101,16 @@ def characterize(
         if weighted or as_list(categorical) or as_list(frequencies):
             raise DataError("inference.analysis_has_its_own")
         codes, classes = read_classes(data.table, by)
-        return describe_rows(data, codes[data.fit.sample.positions], classes, without=own)
-    reader = Reader.of(Table.of(data), categorical)
+        return describe_rows(data, codes[data.sample.positions], classes, without=own)
+    reader = EITHER.reader(data, categorical)
     table, counted = reader.table, reader.table.find_columns(frequencies)
     if counted and weighted:
         raise DataError("error.weights_with_frequencies")
     codes, classes = read_classes(table, by)
     reserved = [*own, *counted, *weight_columns(table, weights, counts)]
-    roles = reader.usual_roles(EITHER)
+    roles = reader.usual_roles()
     others = [column for column in table.columns if column not in reserved]
-    for refusal in filter(None, (reader.refusal(column, EITHER) for column in others)):
+    for refusal in filter(None, map(reader.refusal, others)):
         raise refusal
     numeric, categorical = reader.split([column for column in others if roles[column] != "out"])
     totals = total_columns(table, True) if counted else []
@@ -130,13 +130,13 @@ def describe_rows(
         "counts": {},
         "distances": {},
     }
-    for block, _ in analysis.fit.blocks():
+    for block, _ in analysis.solution.blocks():
         kinds[block.coding.kind] |= {
             c: None for c in block.coding.columns if c not in (without or [])
         }
-    margin = analysis.fit.sample.margin
+    margin = analysis.sample.margin
     numeric, categorical, counted = (list(kinds[x.kind]) for x in (Numbers, Categories, Counts))
-    return describe(analysis.fit.sample, codes, classes, numeric, categorical, counted, margin)
+    return describe(analysis.sample, codes, classes, numeric, categorical, counted, margin)
 
 
 def describe(

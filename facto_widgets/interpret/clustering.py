@@ -13,12 +13,11 @@ from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.inertia import InertiaSplit, split_columns, split_rows
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.analysis.specification import Specification
 from facto_widgets.engine import kmeans, ward
 from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_means
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.characterize import Description, characterize, describe_rows
-from facto_widgets.tables.calls import Call, public
+from facto_widgets.tables.calls import Call, public, without_defaults
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.recode import add_column
 from facto_widgets.tables.table import Data, Label, Table, flat_index
@@ -54,7 +53,7 @@ class Tree:
     ) -> "Tree":
         check_analysis(analysis)
         check_choice("of", of, ("rows", "columns"))
-        cloud, count = analysis.cloud(of), len(analysis.fit.all_eigenvalues)
+        cloud, count = analysis.cloud(of), len(analysis.solution.all_eigenvalues)
         if np.count_nonzero(cloud.weights) < 2:
             raise DataError("error.needs_counts")
         if n_axes is not None:
@@ -107,16 +106,16 @@ class Tree:
 
 
 def _points(analysis: Analysis, of: str, n_axes: int) -> Floats:
-    fit = analysis.fit
-    if n_axes <= fit.n_axes:
+    solution = analysis.solution
+    if n_axes <= solution.n_axes:
         return analysis.cloud(of).positions[:, :n_axes]
     if of == "rows":
-        return fit.factors_on(n_axes)
-    standard = Matrix.of(fit.factors_on(n_axes) / np.sqrt(fit.all_eigenvalues[:n_axes]))
-    coded = CodedColumns.of(fit, Counts)
-    return np.vstack([b.matrix.covariances(standard, fit.sample.weights) for b, _ in coded.blocks])[
-        coded.kept
-    ]
+        return solution.factors_on(n_axes)
+    standard = Matrix.of(solution.factors_on(n_axes) / np.sqrt(solution.all_eigenvalues[:n_axes]))
+    coded = CodedColumns.of(solution, Counts)
+    return np.vstack(
+        [b.matrix.covariances(standard, solution.sample.weights) for b, _ in coded.blocks]
+    )[coded.kept]
 
 
 def _leaves(points: Floats, weights: Floats, limit: int) -> Ints:
@@ -142,8 +141,7 @@ class Clustering:
     def call(self) -> Call:
         """What gives these classes again, from their analysis."""
         options = {"n_clusters": self.n_clusters, "consolidate": self.consolidated}
-        specification = Specification("cluster").with_options(**options, **self.tree.options)
-        return specification.call()
+        return Call("cluster", keywords=without_defaults(cluster, {**options, **self.tree.options}))
 
     @property
     def n_clusters(self) -> int:
@@ -219,7 +217,9 @@ class Clustering:
     @property
     def inertia(self) -> InertiaSplit:
         split = split_rows if self.tree.of == "rows" else split_columns
-        return split(self.tree.analysis.fit, self.tree.cloud, self.codes, list(self.sizes.index))
+        return split(
+            self.tree.analysis.solution, self.tree.cloud, self.codes, list(self.sizes.index)
+        )
 
     def describe(self) -> Description:
         """Test values of the variables and categories; of the rows, for classes of columns."""
@@ -228,7 +228,7 @@ class Clustering:
             return describe_rows(analysis, self.codes, list(self.sizes.index))
         counts = analysis.contingency.observed.T
         counts.columns = flat_index(
-            analysis.fit.sample.table.name_rows(np.flatnonzero(analysis.rows.is_active))
+            analysis.sample.table.name_rows(np.flatnonzero(analysis.rows.is_active))
         )
         return characterize(counts, self.labels, frequencies=list(counts.columns))
 
@@ -237,7 +237,7 @@ class Clustering:
         if self.tree.of != "rows":
             raise DataError("error.classes_of_columns")
         analysis = self.tree.analysis
-        wider = replace(analysis, fit=replace(analysis.fit, max_axes=self.means.shape[1]))
+        wider = replace(analysis, solution=replace(analysis.solution, max_axes=self.means.shape[1]))
         cloud = wider.project(new_rows)
         return pd.Series(
             kmeans.closest(cloud.positions, self.means) + 1, cloud.index, name="cluster"
@@ -285,7 +285,7 @@ def check_clustering(clustering: object, analysis: Analysis) -> None:
     tree = clustering.tree
     cloud = analysis.cloud(tree.of)
     if not (
-        _same_rows(tree.analysis.fit.sample.table, analysis.fit.sample.table)
+        _same_rows(tree.analysis.sample.table, analysis.sample.table)
         and tree.cloud.index.equals(cloud.index)
         and np.array_equal(tree.cloud.is_active, cloud.is_active)
     ):
@@ -337,7 +337,7 @@ def add_classes(
             raise DataError("error.classes_of_columns")
         if not _same_rows(analysis.table, table):
             raise DataError("export.other_classes")
-        found, rows = np.asarray(clustering.codes), analysis.fit.sample.positions
+        found, rows = np.asarray(clustering.codes), analysis.sample.positions
         classes = clustering.sizes.index.tolist()
     else:
         raise DataError("view.needs_clustering", kind=type(clustering).__name__)

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.codings import Categories, Counts, Numbers
+from facto_widgets.analysis.codings import Categories, Numbers
+from facto_widgets.analysis.nodes import grow
+from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample
-from facto_widgets.analysis.tree import Plan, grow
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
@@ -32,7 +33,7 @@ MOST_ROWS = 20_000
 
 def _start(analysis: Analysis, seed: int, progress: Progress | None) -> np.random.Generator:
     check_analysis(analysis)
-    analysis.fit.sample.check_testable()
+    analysis.sample.check_testable()
     check_whole("seed", seed, 0)
     if progress is not None and not callable(progress):
         raise DataError("inference.not_a_function", value=repr(progress))
@@ -60,22 +61,23 @@ def permutation_reference(
     Counts are drawn under independence. It is a guide and not a rule: after a strong first axis,
     later ones can lie below it and still be worth reading.
     """
-    random, fit = _start(analysis, seed, progress), analysis.fit
-    if fit.sample.repeats_rows and fit.sample.size > MAX_SHUFFLED:
-        raise DataError("inference.too_many_to_shuffle", count=fit.sample.size, limit=MAX_SHUFFLED)
-    for coding in (block.coding for block in fit.root.blocks):
-        if coding.kind == "distances" or (isinstance(coding, Counts) and coding.model):
-            raise DataError("error.no_permutation")
-    plan, values = _active_part(fit.root.plan), []
-    columns, still = plan.active_columns(), most_weighted(fit)
-    independent = _independent_cells(fit.sample, columns.get("counts", []))
+    random, solution = _start(analysis, seed, progress), analysis.solution
+    if solution.sample.repeats_rows and solution.sample.size > MAX_SHUFFLED:
+        raise DataError(
+            "inference.too_many_to_shuffle", count=solution.sample.size, limit=MAX_SHUFFLED
+        )
+    if not all(block.coding.can_be_shuffled for block in solution.root.blocks):
+        raise DataError("error.no_permutation")
+    plan, values = _active_part(solution.root.plan), []
+    columns, still = plan.active_columns(), most_weighted(solution)
+    independent = _independent_cells(solution.sample, columns.get("counts", []))
     for _ in _rounds(replicates, progress):
-        values.append(np.zeros(fit.n_axes))
-        sample = _shuffled(fit.sample, columns, still, independent, random)
+        values.append(np.zeros(solution.n_axes))
+        sample = _shuffled(solution.sample, columns, still, independent, random)
         if sample and (root := grow(plan, sample, [])):
-            found = root.decomposition.eigenvalues[: fit.n_axes]
+            found = root.decomposition.eigenvalues[: solution.n_axes]
             values[-1][: len(found)] = found
-    axes = pd.RangeIndex(1, fit.n_axes + 1, name="axis")
+    axes = pd.RangeIndex(1, solution.n_axes + 1, name="axis")
     return pd.Series(inference.upper_reference(np.array(values)), axes, name="reference")
 
 
@@ -164,22 +166,22 @@ def bootstrap(
     Rows are drawn with replacement, which gives the variables' correlations and the categories'
     coordinates. A table of counts is drawn cell by cell, which gives its rows and columns.
     """
-    random, fit = _start(analysis, seed, progress), analysis.fit
+    random, solution = _start(analysis, seed, progress), analysis.solution
     if analysis.columns.is_active.any():
         return _bootstrap_counts(analysis, replicates, random, progress)
-    numeric, categorical = CodedColumns.of(fit, Numbers), CodedColumns.of(fit, Categories)
+    numeric, categorical = CodedColumns.of(solution, Numbers), CodedColumns.of(solution, Categories)
     shares = analysis.categories.shares[:, None]
-    dilation = fit.eigenvalues**-0.5 if analysis.method == "mca" else 1
-    draws, shrink = _redraws(fit.sample, replicates, random, progress)
+    dilation = solution.eigenvalues**-0.5 if solution.dilates else 1
+    draws, shrink = _redraws(solution.sample, replicates, random, progress)
     found: dict[str, list[Floats]] = {"variables": [], "categories": []}
     for rows, weights in draws:
-        mean = weights @ fit.factors[rows]
-        centred = fit.factors[rows] - mean
+        mean = weights @ solution.factors[rows]
+        centred = solution.factors[rows] - mean
         covariances, means, squares = _moments(numeric, rows, weights, centred)
         spreads = np.sqrt(np.maximum(squares - means**2, 0) * (weights @ centred**2))
         found["variables"].append(
             np.where(
-                spreads > 1e-12 * np.sqrt(squares * fit.eigenvalues),
+                spreads > 1e-12 * np.sqrt(squares * solution.eigenvalues),
                 ratio(covariances, spreads),
                 np.nan,
             )
@@ -211,10 +213,12 @@ def _bootstrap_counts(
     analysis: Analysis, replicates: int, random: np.random.Generator, progress: Progress | None
 ) -> dict[str, Floats]:
     """A redrawn profile moves by its change times the other cloud's standard coordinates."""
-    fit = analysis.fit
-    rows, columns, roots = analysis.rows, analysis.columns, np.sqrt(fit.eigenvalues)
+    solution = analysis.solution
+    rows, columns, roots = analysis.rows, analysis.columns, np.sqrt(solution.eigenvalues)
     counts, squares = _cells(analysis)
-    pulls = ratio(columns.weights, counts[rows.is_active].sum(axis=0) / fit.sample.size)[:, None]
+    pulls = ratio(columns.weights, counts[rows.is_active].sum(axis=0) / solution.sample.size)[
+        :, None
+    ]
 
     row_draws = _profile_changes(
         counts[:, columns.is_active], squares[:, columns.is_active], random
@@ -231,7 +235,7 @@ def _bootstrap_counts(
 
 def _cells(analysis: Analysis) -> tuple[Floats, Floats]:
     """The counts and their squares, with 0 in the gaps."""
-    table, columns = analysis.fit.sample.table, analysis.columns.index.tolist()
+    table, columns = analysis.sample.table, analysis.columns.index.tolist()
     counts = table.numbers(columns)
     return np.nan_to_num(counts), np.where(np.isnan(counts), 0, cell_squares(table, columns))
 
@@ -254,7 +258,7 @@ def _profile_changes(
 
 def point_sizes(analysis: Analysis, name: str) -> Floats:
     """The effective number of individuals behind each point of a cloud that `bootstrap` gives."""
-    sample = analysis.fit.sample
+    sample = analysis.sample
     if name == "categories":
         return inference.effective_sizes(analysis.categories.shares, analysis.categories.squares)
     if name == "variables":
@@ -276,7 +280,7 @@ def hotelling(
 ) -> inference.Hotelling:
     """Hotelling's T² test that two categories of a variable have the same mean on these axes."""
     check_analysis(analysis)
-    sample, dimensions = analysis.fit.sample, [analysis.check_axis(x) - 1 for x in as_list(axes)]
+    sample, dimensions = analysis.sample, [analysis.check_axis(x) - 1 for x in as_list(axes)]
     sample.check_testable()
     if not dimensions or len(set(dimensions)) < len(dimensions):
         raise DataError("inference.distinct_axes")
@@ -287,7 +291,7 @@ def hotelling(
     points = analysis.rows.positions[:, dimensions]
     test = inference.hotelling_test(
         ((points[held], sample.weights[held], sample.squares[held]) for held in members),
-        tolerance=1e-12 * analysis.fit.eigenvalues[0],
+        tolerance=1e-12 * analysis.solution.eigenvalues[0],
     )
     if test is None:
         raise DataError("error.no_hotelling", categories=[first, second])

@@ -4,10 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from facto_widgets.analysis.codings import Categories, Numbers
-from facto_widgets.analysis.fit import Fit
+from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.tree import Path
+from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio, slabs
 from facto_widgets.engine.matrix import Matrix
@@ -21,13 +20,13 @@ RIVAL = 0.75
 
 def correlation_p_values(analysis: Analysis, s: int, wanted: Mask | None = None) -> Floats:
     """For each numeric variable, on the rows present. Those that are not `wanted` get NaN."""
-    sample, cloud = analysis.fit.sample, analysis.variables
+    sample, cloud = analysis.sample, analysis.variables
     positions = np.arange(len(cloud)) if wanted is None else np.flatnonzero(wanted)
     freedoms = np.full(len(cloud), np.nan)
     for slab in slabs(len(positions), len(sample.weights)):
         values = sample.table.numbers(cloud.labels_at(positions[slab]))
         freedoms[positions[slab]] = inference.correlation_freedoms(
-            values, analysis.fit.factors[:, s], sample.weights, sample.squares
+            values, analysis.solution.factors[:, s], sample.weights, sample.squares
         )
     return inference.correlation_p_values(cloud.cosines[:, s], freedoms)
 
@@ -44,7 +43,7 @@ def ratio_p_values(analysis: Analysis, s: int) -> Floats:
 
 
 def _freedom(analysis: Analysis, s: int) -> Floats:
-    sample, factor = analysis.fit.sample, analysis.fit.factors[:, s]
+    sample, factor = analysis.sample, analysis.solution.factors[:, s]
     return inference.factor_freedom(factor, sample.weights, sample.squares)
 
 
@@ -56,12 +55,12 @@ def partial_axis_p_values(analysis: Analysis, s: int) -> Floats:
     return p_values * [counts[group] for group in cloud.groups]
 
 
-def _unit_vectors(fit: Fit, n_axes: int, path: Path) -> Floats:
+def _unit_vectors(solution: Solution, n_axes: int, path: Path) -> Floats:
     """The entries of a top-level group's columns in the first eigenvectors."""
     return np.vstack(
         [
             ratio(projector, np.sqrt(block.weights)[:, None])
-            for block, projector in fit.block_projectors(n_axes)
+            for block, projector in solution.block_projectors(n_axes)
             if block.path[:1] == path
         ]
     )
@@ -73,13 +72,13 @@ def sharing_p_values(analysis: Analysis, s: int, positions: Ints) -> Floats:
     A group helps to build the global axis, so it is judged on the nearest axis of the others alone,
     by the inertia that their earlier axes leave to it.
     """
-    sample = analysis.fit.sample
-    values, found = analysis.fit.all_eigenvalues[: max(MOST_AXES, s + 1)], []
+    sample = analysis.sample
+    values, found = analysis.solution.all_eigenvalues[: max(MOST_AXES, s + 1)], []
     for member in (analysis.groups.members[position] for position in positions):
         path, own = member.node.path, member.separate.all_eigenvalues * member.node.weight
         # The covariances of the group's separate factors with the standardised global ones.
         covariances = _unit_vectors(member.separate, len(own), path).T @ (
-            _unit_vectors(analysis.fit, len(values), path) * np.sqrt(values)
+            _unit_vectors(analysis.solution, len(values), path) * np.sqrt(values)
         )
         inertias, axes = np.linalg.eigh(np.diag(values) - covariances.T @ covariances)
         nearest = int(np.argmax(axes[s] ** 2 * inertias))
@@ -96,21 +95,16 @@ def sharing_p_values(analysis: Analysis, s: int, positions: Ints) -> Floats:
     return np.array(found)
 
 
-def most_weighted(fit: Fit) -> Label:
+def most_weighted(solution: Solution) -> Label:
     """The active variable that the weights depend on most, which a shuffle leaves in place.
 
     One variable may stay, and if a class was oversampled its rows must keep their weights.
     """
-    sample, ties = fit.sample, dict[Label, float]()
+    sample, ties = solution.sample, dict[Label, float]()
     individual = Matrix.of(ratio(sample.squares, sample.weights)[:, None])
-    for block in fit.root.blocks:
+    for block in solution.root.blocks:
         covariances = block.matrix.covariances(individual, sample.weights)[:, 0]
-        if isinstance(coding := block.coding, Categories):
-            explained = np.add.reduceat(covariances**2 * coding.shares, coding.starts)
-            ties |= dict(zip(coding.columns, explained, strict=True))
-        elif isinstance(coding, Numbers):
-            explained = (covariances * coding.scales / coding.deviations) ** 2
-            ties |= dict(zip(coding.columns, explained, strict=True))
+        ties |= block.coding.explained(covariances)
     # Under equal weights, rounding errors must not choose.
     floor = 1e-20 * sample.squares.sum() ** 2
     return max(ties, key=lambda column: max(ties[column], floor), default=None)

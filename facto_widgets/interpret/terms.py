@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.codings import Categories, Numbers
-from facto_widgets.analysis.fit import Fit
+from facto_widgets.analysis.nodes import Block
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.analysis.tree import Block
+from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, Mask, ratio
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.table import Label, Table, flat_index
@@ -38,52 +37,53 @@ def explain(
 
 
 def terms(analysis: Analysis, of: str, position: int, s: int) -> "pd.Series[float]":
-    fit = analysis.fit
+    solution = analysis.solution
     if of == "rows":
         rows = np.array([position])
-        pairs = fit.block_projectors()
+        pairs = solution.block_projectors()
         return _by_variable([(b, b.matrix.take(rows).dense()[0] * v[:, s]) for b, v in pairs])
     if of == "groups":
         blocks = analysis.groups.members[position].node.weighted_blocks
-        return _by_variable([(b, b.weights * fit.column_coordinates(b)[:, s] ** 2) for b in blocks])
+        return _by_variable(
+            [(b, b.weights * solution.column_coordinates(b)[:, s] ** 2) for b in blocks]
+        )
     label = (
         analysis.categories.labels[position]
         if of == "categories"
         else analysis.cloud(of).index[position]
     )
     kind = {"categories": "categorical", "variables": "numeric", "columns": "counts"}[of]
-    values, bearing = _coded_column(fit, kind, label), fit.sample.active
-    pulls: Floats = fit.sample.weights * fit.factors[:, s]
-    if of == "variables" and not _fills_gaps(fit, label):
-        bearing = bearing & ~np.isnan(fit.sample.table.numbers([label])[:, 0])
-        pulls = _pulls_among(fit, bearing, s)
+    values, bearing = _coded_column(solution, kind, label), solution.sample.active
+    pulls: Floats = solution.sample.weights * solution.factors[:, s]
+    if of == "variables" and _block_of(solution, kind, label).matrix.has_gaps:
+        bearing = bearing & ~np.isnan(solution.sample.table.numbers([label])[:, 0])
+        pulls = _pulls_among(solution, bearing, s)
     if of == "categories":
         # The −1 of y / p − 1 adds up to nothing against a centred factor.
         values = values + 1
         bearing = bearing & (values > 0.5)
-    if of != "categories" or analysis.method == "mca":
-        pulls = pulls / np.sqrt(fit.eigenvalues[s])
-    return pd.Series((values * pulls)[bearing], fit.sample.index[bearing], name="term")
+    if of != "categories" or solution.dilates:
+        pulls = pulls / np.sqrt(solution.eigenvalues[s])
+    return pd.Series((values * pulls)[bearing], solution.sample.index[bearing], name="term")
 
 
-def _pulls_among(fit: Fit, rows: Mask, s: int) -> Floats:
+def _pulls_among(solution: Solution, rows: Mask, s: int) -> Floats:
     """Weights times the factor, once both are standardised again on these rows alone."""
-    weights = fit.sample.weights * rows / fit.sample.weights[rows].sum()
-    centred = fit.factors[:, s] - weights @ fit.factors[:, s]
-    return np.asarray(weights * centred * np.sqrt(ratio(fit.eigenvalues[s], weights @ centred**2)))
+    weights = solution.sample.weights * rows / solution.sample.weights[rows].sum()
+    centred = solution.factors[:, s] - weights @ solution.factors[:, s]
+    return np.asarray(
+        weights * centred * np.sqrt(ratio(solution.eigenvalues[s], weights @ centred**2))
+    )
 
 
-def _fills_gaps(fit: Fit, label: Label) -> bool:
-    coding = _block_of(fit, "numeric", label).coding
-    return isinstance(coding, Numbers) and coding.fills_gaps
+def _block_of(solution: Solution, kind: str, label: Label) -> Block:
+    return next(
+        b for b, _ in solution.blocks() if b.coding.kind == kind and label in b.coding.labels
+    )
 
 
-def _block_of(fit: Fit, kind: str, label: Label) -> Block:
-    return next(b for b, _ in fit.blocks() if b.coding.kind == kind and label in b.coding.labels)
-
-
-def _coded_column(fit: Fit, kind: str, label: Label) -> Floats:
-    block = _block_of(fit, kind, label)
+def _coded_column(solution: Solution, kind: str, label: Label) -> Floats:
+    block = _block_of(solution, kind, label)
     unit = np.zeros((block.matrix.width, 1))
     unit[block.coding.labels.index(label)] = 1
     return (block.matrix @ unit)[:, 0]
@@ -94,11 +94,7 @@ def _by_variable(parts: list[tuple[Block, Floats]]) -> "pd.Series[float]":
     sums = []
     for block, values in parts:
         coding = block.coding
-        if isinstance(coding, Categories):
-            labels += coding.columns
-            sums.append(np.add.reduceat(values, coding.starts))
-        else:
-            named = coding.kind != "distances" or not block.path
-            labels += [label if named else (*block.path, label) for label in coding.labels]
-            sums.append(values)
+        named = coding.kind != "distances" or not block.path
+        labels += [name if named else (*block.path, name) for name in coding.names]
+        sums.append(np.add.reduceat(values, coding.starts))
     return pd.Series(np.concatenate(sums), flat_index(labels), name="term")

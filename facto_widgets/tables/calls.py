@@ -12,11 +12,13 @@ from uuid import UUID
 import numpy as np
 import pandas as pd
 
-from facto_widgets.tables.checks import checked
+from facto_widgets.tables.checks import check_keywords, checked, parameters_of
 from facto_widgets.tables.table import Table
+from facto_widgets.text import check_choice
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 FUNCTIONS: dict[str, Callable[..., Any]] = {}
+CHAINED: dict[str, Callable[..., Any]] = {}
 LINE_LENGTH = 88
 IMPORTS = {
     r"\bDecimal\(": "from decimal import Decimal",
@@ -30,6 +32,29 @@ def public(function: Function) -> Function:
     """Check this function's keywords, and let a `Call` name it. Users know it as ``fw.<name>``."""
     FUNCTIONS[function.__name__] = checked(function)
     return cast(Function, FUNCTIONS[function.__name__])
+
+
+def chained(function: Function) -> Function:
+    """Let a `Call` name this method of a result."""
+    CHAINED[function.__name__] = function
+    return function
+
+
+def without_defaults(function: Callable[..., Any], keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords worth writing, in the order of the function's. It must know them all."""
+    parameters = parameters_of(function)
+    check_keywords(function, keywords)
+    return {
+        name: keywords[name]
+        for name, parameter in parameters.items()
+        if name in keywords and not _is_default(keywords[name], parameter.default)
+    }
+
+
+def _is_default(value: Any, default: Any) -> bool:
+    if isinstance(value, list | tuple) and default == ():
+        return not value
+    return value is default or (type(value) is type(default) and value == default)
 
 
 @dataclass(frozen=True)
@@ -53,12 +78,18 @@ class Call:
     on: "Call | None" = None
     is_method: bool = False
 
+    def __post_init__(self) -> None:
+        check_choice("call", self.name, CHAINED if self.is_method else FUNCTIONS.keys() | CHAINED)
+
+    def __eq__(self, other: object) -> bool:
+        alike = isinstance(other, Call) and self.name == other.name
+        return self is other or (alike and self.source("") == cast(Call, other).source(""))
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
     def then(self, method: str, *arguments: Any, **keywords: Any) -> "Call":
         return Call(method, arguments, keywords, on=self, is_method=True)
-
-    @staticmethod
-    def same(first: "Call | None", second: "Call | None") -> bool:
-        return first is second or bool(first and second and first.source("") == second.source(""))
 
     def run(self, table: Any) -> Any:
         first = self.on.run(table) if self.on else table
@@ -132,7 +163,7 @@ def literal(value: Any) -> str:
         case list():
             return f"[{', '.join(map(literal, value))}]"
         case tuple():
-            return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+            return f"({', '.join(map(literal, value))}{',' if len(value) == 1 else ''})"
         case Mapping():
             return f"{{{', '.join(f'{literal(k)}: {literal(v)}' for k, v in value.items())}}}"
     return _pandas_literal(value)

@@ -1,34 +1,49 @@
 """Checks on arguments that many functions share."""
 
-from collections.abc import Callable
-from functools import wraps
-from inspect import signature
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Callable, Mapping
+from functools import cache, wraps
+from inspect import Parameter, signature
+from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
 import numpy as np
 
 from facto_widgets.tables.table import Label
-from facto_widgets.text import DataError, nearest
+from facto_widgets.text import DataError, check_choice, nearest
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
 
 
-def checked(function: Callable[Options, Result]) -> Callable[Options, Result]:
-    """Refuse a keyword that the function lacks, and anything but a boolean where one belongs."""
-    parameters = signature(function).parameters
-    is_open = any(each.kind is each.VAR_KEYWORD for each in parameters.values())
-    flags = {name for name, each in parameters.items() if isinstance(each.default, bool)}
+@cache
+def parameters_of(function: Callable[..., Any]) -> Mapping[str, Parameter]:
+    return signature(function).parameters
 
+
+def check_keywords(function: Callable[..., Any], given: Mapping[str, Any]) -> None:
+    """Refuse a keyword that the function lacks, and a value that is not among its choices."""
+    parameters = parameters_of(function)
+    for option, value in given.items():
+        if option in parameters:
+            if isinstance(parameters[option].default, bool):
+                check_flag(option, value)
+            elif choices := choices_of(parameters[option]):
+                check_choice(option, value, choices)
+        elif all(each.kind is not each.VAR_KEYWORD for each in parameters.values()):
+            hint, name = nearest(option, parameters), function.__name__
+            raise DataError("error.unknown_keyword", function=name, option=option, hint=hint)
+
+
+def choices_of(parameter: Parameter) -> tuple[Any, ...]:
+    """The values that its type allows, where they are few."""
+    if isinstance(parameter.default, bool):
+        return False, True
+    return get_args(parameter.annotation) if get_origin(parameter.annotation) is Literal else ()
+
+
+def checked(function: Callable[Options, Result]) -> Callable[Options, Result]:
     @wraps(function)
     def checking(*args: Options.args, **kwargs: Options.kwargs) -> Result:
-        for option, value in [*zip(parameters, args, strict=False), *kwargs.items()]:
-            if option not in parameters and not is_open:
-                hint = nearest(option, parameters)
-                name = function.__name__
-                raise DataError("error.unknown_keyword", function=name, option=option, hint=hint)
-            if option in flags:
-                check_flag(option, value)
+        check_keywords(function, dict(zip(parameters_of(function), args, strict=False)) | kwargs)
         return function(*args, **kwargs)
 
     return checking

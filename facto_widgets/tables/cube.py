@@ -35,6 +35,8 @@ class Cube(ReadOnlyArrays):
     """For each side, the levels that add up others."""
     obstacle: str | None = None
     """Why a table that was given cannot be tested."""
+    own_names: list[Label] | None = None
+    """Those that a mapping's variables had before they were renamed."""
 
     def index(self, side: int) -> "pd.Index[Any]":
         return flat_index(self.levels[side], name=self.names[side])
@@ -151,4 +153,5 @@ def _with_roles(cube: Cube, roles: list[Label]) -> Cube:
         None if cube.squares is None else cube.squares.transpose(order),
         tuple(cube.totals[side] for side in order),
         cube.obstacle,
+        [cube.names[side] for side in order],
     )

@@ -15,7 +15,7 @@ import pandas as pd
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.read.thresholds import Reading, read_thresholds
+from facto_widgets.tables.read.thresholds import Thresholds, read_thresholds
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Message, Speaker
 
@@ -64,7 +64,7 @@ class Cutter:
         following = present[np.searchsorted(present, bounds, side="right")]
         return np.array(list(map(_shortened, bounds.tolist(), following.tolist())))
 
-    def readings(self, text: str) -> list[Reading]:
+    def readings(self, text: str) -> list[Thresholds]:
         return read_thresholds(text, self.present, self.say)
 
     def bounds_at(self, thresholds: Any) -> Floats:
@@ -88,10 +88,10 @@ class Cutter:
         names = [f"≤ {ends[0]}", *(f"{a} – {b}" for a, b in pairwise(ends)), f"> {ends[-1]}"]
         return np.where(np.isnan(self.values), -1, np.searchsorted(bounds, self.values)), names
 
-    def listed(self, reading: Reading) -> Message:
+    def listed(self, reading: Thresholds) -> Message:
         return Message("recode.listed", values=list(map(self._spell, reading)))
 
-    def _numbers(self, threshold: Any) -> Reading:
+    def _numbers(self, threshold: Any) -> Thresholds:
         if isinstance(threshold, str):
             first, *others = self.readings(threshold)
             if others:

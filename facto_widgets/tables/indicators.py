@@ -11,32 +11,37 @@ import pandas as pd
 from facto_widgets.engine.arrays import Mask
 from facto_widgets.tables.calls import Call, public
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index, remembered
-from facto_widgets.text import DataError
+from facto_widgets.text import NONE, DataError
 
 CONVINCING = 6
 """Columns never meet in a row. If unrelated ones would meet so often, that is no accident."""
-_STEM = re.compile(r"(.*[^\W_])[_.:= ]+", re.DOTALL)
+_WORDS = {"true": 1, "false": 0, "vrai": 1, "faux": 0}
+_STEM = re.compile(r"(?:.*[_.:=])?[^\W_]{3,}$|.*[^\W_][_.:=]+|.*\w +", re.DOTALL)
+"""In a shared start: a word that the categories follow, as in R; or else up to a separator."""
 
 
 def _ticks(table: Table, column: Label) -> Mask | None:
-    """The rows that hold 1, if all the others hold 0."""
+    """The rows that hold 1, if the others hold 0 or nothing."""
     if table.kind(column) == "numeric":
         values = table.raw_numbers(column)
-        is_binary = all(np.isin(part, (0, 1)).all() for part in (values[:8], values))
+        is_binary = all(np.isin(np.nan_to_num(x), (0, 1)).all() for x in (values[:8], values))
         return values == 1 if is_binary else None
     answers = table.answers(column)
-    if len(answers.gaps) or not all(isinstance(level, bool) for level in answers.levels):
+    meanings = [_WORDS.get(str(level).casefold()) for level in answers.levels[:3]]
+    if None in meanings or len(meanings) > 2:
         return None
-    return np.asarray(np.array(answers.levels)[answers.codes])
+    return np.asarray(np.array([*meanings, 0], bool)[answers.codes])
 
 
-def _stem(columns: list[Label]) -> re.Match[str] | None:
-    """What their names start with, up to a separator."""
-    return _STEM.match(os.path.commonprefix([str(column) for column in columns]))  # noqa: RUF071
+def _stem(columns: list[Label]) -> str:
+    """The start that their names share, if it can be a variable's name."""
+    names = [str(column) for column in columns]
+    found = _STEM.match(os.path.commonprefix(names))  # noqa: RUF071
+    return found[0] if found and found[0] not in names else ""
 
 
 def _run(columns: list[Label], ticks: Mapping[Label, Mask], start: int) -> list[Label]:
-    """The indicators of the variable that starts at a column, or that column alone."""
+    """The columns from this one on that never meet, and may be the indicators of one variable."""
     run, held = [columns[start]], ticks[columns[start]].copy()
     for column in columns[start + 1 :]:
         if (held & ticks[column]).any():
@@ -48,9 +53,27 @@ def _run(columns: list[Label], ticks: Mapping[Label, Mask], start: int) -> list[
     # With gaps, or a first category dropped, some rows hold no 1: only the names tell the end.
     while len(run) > 1 and not _stem(run):
         run.pop()
-    stem = _stem(run)
-    namesakes = [c for c in columns if stem and str(c).startswith(stem[0])]
-    return run if namesakes == run and _meetings(run, ticks) >= CONVINCING else run[:1]
+    # A few boxes of a longer list may well never be ticked together.
+    stem, end = _stem(run), start + len(run)
+    beside = columns[max(start - 1, 0) : start] + columns[end : end + 1]
+    namesakes = (str(c).removeprefix(stem) for c in beside if str(c).startswith(stem))
+    return run if stem and all("_" in rest for rest in namesakes) else run[:1]
+
+
+def _convincing(runs: list[list[Label]], ticks: Mapping[Label, Mask]) -> list[list[Label]]:
+    """Two species may avoid each other: a pair that leaves rows empty needs others like it."""
+    if (
+        2 * sum(map(len, runs)) > len(ticks)
+        and len(runs) > 1
+        and sum(_meetings(x, ticks) for x in runs) >= CONVINCING
+    ):
+        return runs
+    return [
+        run
+        for run in runs
+        if np.any([ticks[column] for column in run], axis=0).all()
+        or (len(run) > 2 and _meetings(run, ticks) >= CONVINCING)
+    ]
 
 
 def _meetings(run: list[Label], ticks: Mapping[Label, Mask]) -> float:
@@ -83,10 +106,10 @@ def find_indicators(table: Table) -> dict[Label, list[Label]]:
             runs.append(_run(columns, ticks, start))
             start += len(runs[-1])
     variables: dict[Label, list[Label]] = {}
-    for run in (run for run in runs if len(run) > 1):
-        stem, span = _stem(run), f"{run[0]} … {run[-1]}"
-        is_free = stem and stem[1] not in table and stem[1] not in variables
-        variables[stem[1] if stem and is_free else span] = run
+    for run in _convincing([run for run in runs if len(run) > 1], ticks):
+        name = _stem(run).rstrip("_.:= ")
+        is_free = name and name not in table and name not in variables
+        variables[name if is_free else f"{run[0]} … {run[-1]}"] = run
     return variables
 
 
@@ -97,11 +120,19 @@ def joining(table: Table, named: Collection[Label] = ()) -> tuple[Call, ...]:
     return (Call("join_indicators", (free,)),) if free else ()
 
 
+def joined_again(steps: tuple[Call, ...], table: Table) -> Table:
+    """New rows, with the indicators joined that these steps joined."""
+    for step in (step for step in steps if step.name == "join_indicators"):
+        variables = {name: run for name, run in step.arguments[0].items() if name not in table}
+        table = Table(join_indicators(table, variables)) if variables else table
+    return table
+
+
 @public
 def join_indicators(data: Data, variables: Mapping[Label, Labels] | None = None) -> pd.DataFrame:
     """Undo one-hot coding: each of `variables` takes the place of its columns of 0 and 1.
 
-    By default they are found from the values and the names. A row that holds no 1 is a gap.
+    By default they are found from the values and the names. Rows of zeros form a category.
 
     >>> import facto_widgets as fw
     >>> import pandas as pd
@@ -129,8 +160,10 @@ def _joined(table: Table, columns: list[Label]) -> Any:
     ticks = [rows for column in columns if (rows := _ticks(table, column)) is not None]
     if not columns or len(ticks) < len(columns) or (held := np.sum(ticks, axis=0)).max() > 1:
         raise DataError("recode.not_indicators", columns=columns)
-    levels, stem = columns, _stem(columns)
-    if stem and all(short := [str(column)[stem.end() :] for column in columns]):
-        levels = short
-    codes = np.where(held, np.argmax(ticks, axis=0), -1)
-    return pd.Categorical.from_codes(codes, flat_index(levels))
+    stem = _stem(columns)
+    levels = [str(column).removeprefix(stem) for column in columns] if stem else columns
+    codes = np.where(held, np.argmax(ticks, axis=0), len(levels))
+    for gaps in table.gaps_in(columns).values():
+        codes[gaps[held[gaps] == 0]] = -1
+    values = pd.Categorical.from_codes(codes, flat_index([*levels, NONE]))
+    return values.remove_unused_categories()

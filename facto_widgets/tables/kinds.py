@@ -13,8 +13,8 @@ from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.text import DataError
 
-Kind = Literal["numeric", "categorical", "identifier", "date", "spoilt"]
-"""A spoilt column is text that mostly spells numbers."""
+Kind = Literal["numeric", "categorical", "identifier", "date", "mixed"]
+"""A mixed column is text that mostly spells numbers."""
 
 FEW_VALUES = 10
 MANY_LABELS = 20
@@ -86,8 +86,8 @@ def kind_of(column: "pd.Series[Any]", answers: Answers) -> Kind:
         return "date"
     if not declared and count > MANY_LABELS and all(_HOUR.fullmatch(str(x)) for x in spread):
         return "date"  # a few hours are rather the slots of a design
-    if not declared and _is_spoilt(answers):
-        return "spoilt"
+    if not declared and _is_mixed(answers):
+        return "mixed"
     return "identifier" if tells_apart(count, filled) else "categorical"
 
 
@@ -104,7 +104,7 @@ def spells_number(level: Any) -> re.Match[str] | None:
     return _NUMBER.fullmatch(str(level))
 
 
-def _is_spoilt(answers: Answers) -> bool:
+def _is_mixed(answers: Answers) -> bool:
     """Answers such as "1", "2", "3 or more" are categories; "6,1" or "12", "15", "n.d." are not."""
     # Sorted text puts numbers first, so a spread of the levels is fairer than the first ones.
     step = max(1, len(answers.levels) // MAX_CATEGORIES)

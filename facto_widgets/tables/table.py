@@ -317,7 +317,7 @@ class Table:
     def why_not_numbers(self, column: Label) -> DataError:
         if self.kind(column) == "date":
             return DataError("error.date_column", column=column)
-        if self.kind(column) != "spoilt":
+        if self.kind(column) != "mixed":
             return DataError("error.not_numeric", column=column)
         answers = self.answers(column)
         strays = [code for code, level in enumerate(answers.levels) if not spells_number(level)]

@@ -3,6 +3,7 @@
 from facto_widgets.text.catalogue import (
     LANGUAGES,
     MISSING,
+    NONE,
     DataError,
     Message,
     Speaker,
@@ -10,4 +11,13 @@ from facto_widgets.text.catalogue import (
     nearest,
 )
 
-__all__ = ["LANGUAGES", "MISSING", "DataError", "Message", "Speaker", "check_choice", "nearest"]
+__all__ = [
+    "LANGUAGES",
+    "MISSING",
+    "NONE",
+    "DataError",
+    "Message",
+    "Speaker",
+    "check_choice",
+    "nearest",
+]

@@ -20,6 +20,9 @@ from typing import Any, Self
 LANGUAGES = ("en", "fr")
 MISSING = "(missing)"
 """The category that holds a variable's gaps."""
+NONE = "(none)"
+"""That of the rows which hold none of a variable's indicators."""
+_TRANSLATED = {MISSING: "word.missing", NONE: "word.none_of_them"}
 
 LONGEST_LIST = 8
 _NUMBER_SIGNS = {
@@ -57,8 +60,8 @@ class Speaker(string.Formatter):
     def number(self, value: float, spec: str = ".2f") -> str:
         if value != value:
             return ""
-        sign, digits = "+" * spec.startswith("+"), spec.lstrip("+").replace("%", "f")
-        text = format(float(value), f"{sign}z{digits}") + "%" * spec.endswith("%")
+        sign, digits = "+" if spec.startswith("+") else "", spec.lstrip("+").replace("%", "f")
+        text = format(float(value), f"{sign}z{digits}") + ("%" if spec.endswith("%") else "")
         return text.translate(_NUMBER_SIGNS[self.language])
 
     def label(self, value: Any) -> str:
@@ -67,7 +70,11 @@ class Speaker(string.Formatter):
             return self(value.key, **value.places)
         if isinstance(value, tuple):
             return " · ".join(self.label(part) for part in value)
-        return self("word.missing") if isinstance(value, str) and value == MISSING else str(value)
+        return (
+            self(_TRANSLATED[value])
+            if isinstance(value, str) and value in _TRANSLATED
+            else str(value)
+        )
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:

@@ -14,9 +14,9 @@ import ipywidgets
 import numpy as np
 import traitlets
 
+from facto_widgets.session.host import Host
 from facto_widgets.text import Speaker
 from facto_widgets.widgets import assets
-from facto_widgets.widgets.state.host import Host
 
 Receiver = Callable[[dict[str, Any], list[memoryview]], object]
 

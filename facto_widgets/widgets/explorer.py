@@ -8,57 +8,31 @@ from IPython.display import display
 from facto_widgets.export.report import Document
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import available_views
+from facto_widgets.session.edits import methods, showing
+from facto_widgets.session.edits.keywords import apply, edits_for, is_option, value_of
+from facto_widgets.session.state import Edit, State
+from facto_widgets.session.store import Store
+from facto_widgets.tables.calls import Call, plain
 from facto_widgets.tables.table import Labels, as_list
 from facto_widgets.text import DataError, check_choice
-from facto_widgets.widgets.keepsake import Keepsake
 from facto_widgets.widgets.map_view import MapView
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.board import Board
+from facto_widgets.widgets.parts.export_menus import document
 from facto_widgets.widgets.parts.status import Status
-from facto_widgets.widgets.parts.takeaway import document
 from facto_widgets.widgets.parts.toolbar import Toolbar
-from facto_widgets.widgets.state import showing
-from facto_widgets.widgets.state.snapshot import State
-from facto_widgets.widgets.state.store import Store
+from facto_widgets.widgets.saved_picture import SavedPicture
 from facto_widgets.widgets.tabs import TABS, Tabs
-from facto_widgets.widgets.traits import READERS, REFITTING, Face, check_setting, edits_for
+from facto_widgets.widgets.traits import StateTrait, same, with_traits
 
 PARTS: dict[str, Any] = {"toolbar": Toolbar, "board": Board, "status": Status, "tabs": Tabs}
 
 
-class Explorer(ipywidgets.Box):
+class Explorer(with_traits(ipywidgets.Box)):  # type: ignore[misc]
     """Linked views of one analysis. Its traits can be read, set, observed and linked.
 
     A refused change raises `DataError`, shows why in the widget, and changes nothing.
     """
-
-    axes = Face()
-    active = Face()
-    supplementary = Face()
-    supplementary_rows = Face()
-    supplementary_groups = Face()
-    color_by = Face()
-    selection = Face()
-    axis_names = Face()
-    n_clusters = Face()
-    language = Face()
-    views = Face()
-    row_labels = Face()
-    labels = Face()
-    min_cos2 = Face()
-    barycentres = Face()
-    ellipses = Face()
-    scaling = Face()
-    show = Face()
-    of = Face()
-    on = Face()
-    stars = Face()
-    regions = Face()
-    reference = Face()
-    tree_top = Face()
-    class_names = Face()
-    analysis = Face(read_only=True)
-    clustering = Face(read_only=True)
 
     def __init__(self, state: State, hide: Labels = (), snapshot: bool = True) -> None:
         for name in as_list(hide):
@@ -67,39 +41,53 @@ class Explorer(ipywidgets.Box):
         store.hidden_tabs = tuple(as_list(hide))
         # The maps listen first, so that a click reaches them before the tables.
         self.maps = [MapView(store, 0), MapView(store, 1)]
-        self.keepsake = Keepsake() if snapshot else None
+        self.saved_picture = SavedPicture() if snapshot else None
         toolbar, board, status, tabs = (
             Panel(store, part(store).render, name) for name, part in PARTS.items()
         )
         self._owned: list[Any] = [toolbar, board, *self.maps, status, tabs]
         classes = ["fw-explorer", "fw-pictured"] if snapshot else ["fw-explorer"]
         super().__init__(self._owned, _dom_classes=classes)
-        self._announced = {name: read(state) for name, read in READERS.items()}
+        self._announced = {name: getattr(self, name) for name in self._state_traits()}
         store.followers.append(self._notify_traits)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """A misspelt setting would otherwise become an attribute that nothing reads."""
         built = type(self) is Explorer and "_announced" in vars(self)
         if built and not name.startswith("_") and name not in dir(self):
-            check_setting(name)
-        super().__setattr__(name, value)
+            self.update(**{name: value})
+        else:
+            super().__setattr__(name, value)
 
     @property
-    def keepsake(self) -> Keepsake | None:
-        return self.maps[0].overlay.keepsake
+    def saved_picture(self) -> SavedPicture | None:
+        return self.maps[0].overlay.saved_picture
 
-    @keepsake.setter
-    def keepsake(self, keepsake: Keepsake | None) -> None:
-        self.maps[0].overlay.keep_pictures(keepsake)
+    @saved_picture.setter
+    def saved_picture(self, saved_picture: SavedPicture | None) -> None:
+        self.maps[0].overlay.keep_pictures(saved_picture)
 
     def update(self, **changes: Any) -> None:
-        """Change several traits with one refit and one redraw."""
+        """Change the method, its keywords and other traits, with one refit and one redraw."""
         edits = edits_for(changes)
+        check_choice("tab", changes.get("tab", self.tab), TABS)
         # A link echoes each change back: that must not count as a step to undo.
-        if not all(_same(getattr(self, name), x) for name, x in changes.items()):
-            self.store.change(*edits, undoable=set(changes) != {"language"})
-            if refusal := self.store.refusal:  # it was accepted, but could not be drawn
-                raise DataError(refusal.key, **refusal.places)
+        if not all(same(value_of(self.store.state, name), x) for name, x in changes.items()):
+            self._change(*edits, undoable=not set(changes) <= {"language", "tab"})
+
+    def apply(self, name: str, /, *arguments: Any, **keywords: Any) -> None:
+        """Recode or derive, as in ``apply("cut", "age")`` or ``apply("separate", "taste")``."""
+        call = Call(name, tuple(map(plain, arguments)), plain(keywords))
+        self._change(lambda state: apply(state, call))
+
+    def back(self) -> None:
+        """From a derived analysis to the one that it came from."""
+        self._change(lambda state: methods.go_back(state, len(state.recipe.derivations) - 1))
+
+    def _change(self, *edits: Edit, undoable: bool = True) -> None:
+        self.store.change(*edits, undoable=undoable)
+        if refusal := self.store.refusal:  # it was accepted, but could not be drawn
+            raise DataError(refusal.key, **refusal.places)
 
     def undo(self) -> None:
         self.store.undo()
@@ -145,29 +133,28 @@ class Explorer(ipywidgets.Box):
             self.store.followers.clear()
         super().close()
 
+    def _state_traits(self) -> list[str]:
+        return [name for name, trait in self.traits().items() if isinstance(trait, StateTrait)]
+
     def _notify_traits(self) -> None:
         refitted = self.analysis is not self._announced["analysis"]
         if refitted:
-            self.maps[0].overlay.keep_pictures(self.keepsake)
-        for name, read in READERS.items():
-            if name in REFITTING and not refitted:  # reading these may go through the whole table
+            self.maps[0].overlay.keep_pictures(self.saved_picture)
+        for name, old in list(self._announced.items()):
+            if is_option(name) and not refitted:  # reading these may go through the whole table
                 continue
-            old, new = self._announced[name], read(self.store.state)
-            if not _same(old, new):
+            new = getattr(self, name)
+            if not same(old, new):
                 self._announced[name] = new
                 self._notify_trait(name, old, new)
 
     def _ipython_display_(self) -> None:
         """Show the widget, then a first picture, since a notebook may be run with no browser."""
         display(self._repr_mimebundle_(), raw=True)
-        if self.keepsake:
+        if self.saved_picture:
             scenes = [view.overlay.drawn for view in self.maps]
             still = picture(scenes, self.store.state.look.say, "png", dpi=80)
-            self.keepsake.show(still, repr(self.analysis))
+            self.saved_picture.show(still, repr(self.analysis))
 
     def __repr__(self) -> str:
         return f"<Explorer: {repr(self.analysis).splitlines()[0]}>"
-
-
-def _same(first: Any, second: Any) -> bool:
-    return first is second or (type(first) is type(second) and first == second)

@@ -9,17 +9,18 @@ import ipywidgets
 import numpy as np
 from IPython.display import display
 
-from facto_widgets.figures.sheets import frame_sheet, printed
+from facto_widgets.datasets.examples import EXAMPLES
+from facto_widgets.figures.sheets.sheet import frame_sheet, printed
+from facto_widgets.session.edits.keywords import setting_names
+from facto_widgets.session.host import Host
 from facto_widgets.tables.read import FileReading, inspect_file
 from facto_widgets.text import LANGUAGES, DataError, Message, Speaker
 from facto_widgets.text.markup import Content, Element, tag
-from facto_widgets.widgets.examples import EXAMPLES
 from facto_widgets.widgets.explorer import Explorer
-from facto_widgets.widgets.keepsake import Keepsake
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.controls import button, row, select
-from facto_widgets.widgets.state.host import Host
-from facto_widgets.widgets.traits import READERS
+from facto_widgets.widgets.saved_picture import SavedPicture
+from facto_widgets.widgets.traits import RESULTS
 
 UPLOAD_LIMIT = 100_000_000
 PREVIEW_LINES = 6
@@ -50,12 +51,12 @@ class Launcher(ipywidgets.Box):
         self._overrides: dict[str, Any] = {}
         self._reading: FileReading | None = None
         self._choosing = True
-        self._keepsake = Keepsake()
+        self._saved_picture = SavedPicture()
         self._panel = Panel(self._host, self._render, "launcher")
         super().__init__([self._panel], _dom_classes=["fw-start"])
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in READERS:
+        if name in (*setting_names(), *RESULTS):
             raise DataError("start.not_the_explorer", name=name)
         super().__setattr__(name, value)
 
@@ -167,9 +168,9 @@ class Launcher(ipywidgets.Box):
 
     def _open(self, data: Any) -> None:
         explorer, previous = self._open_explorer(data, language=self._say.language), self.explorer
-        explorer.keepsake = explorer.keepsake and self._keepsake
+        explorer.saved_picture = explorer.saved_picture and self._saved_picture
         explorer.observe(lambda change: self._speak(change["new"]), "language")
-        source = explorer.store.state.source.table(())
+        source = explorer.store.state.recipe.source.table(())
         self.explorer, self.data, self._choosing = explorer, source.frame.copy(deep=False), False
         self.children: Any = [self._panel, explorer]
         if previous:
@@ -183,7 +184,7 @@ class Launcher(ipywidgets.Box):
 
     def _ipython_display_(self) -> None:
         display(self._repr_mimebundle_(), raw=True)
-        self._keepsake.show()
+        self._saved_picture.show()
 
     def __repr__(self) -> str:
         return "<Launcher>"

@@ -13,16 +13,16 @@ from facto_widgets.figures.drawing import spots
 from facto_widgets.figures.scene import Boxes, Markers, Scene
 from facto_widgets.figures.tooltips import tooltip
 from facto_widgets.figures.views import available_views, default_views, draw, view_title
-from facto_widgets.figures.views.tree import classes_at, members
+from facto_widgets.figures.views.dendrogram import classes_at, members
+from facto_widgets.session.edits import showing
+from facto_widgets.session.state import Settings, State
+from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Element, tag
-from facto_widgets.widgets.keepsake import Keepsake
 from facto_widgets.widgets.marks import Marks, css_color, on_canvas
 from facto_widgets.widgets.panel import Panel, reference, serialised
 from facto_widgets.widgets.parts.controls import icon, select
 from facto_widgets.widgets.parts.legend import legend
-from facto_widgets.widgets.state import showing
-from facto_widgets.widgets.state.snapshot import Settings, State
-from facto_widgets.widgets.state.store import Store
+from facto_widgets.widgets.saved_picture import SavedPicture
 
 KEPT_SCENES = 3
 TOOLS = ("pan", "zoom_in", "zoom_out", "reset")
@@ -36,7 +36,7 @@ class Overlay(Panel):
     def __init__(self, store: Store, place: int | str) -> None:
         """`place` is a slot among the explorer's views, or the name of one fixed view."""
         self.store, self.place, self.marks = store, place, Marks()
-        self.keepsake: Keepsake | None = None
+        self.saved_picture: SavedPicture | None = None
         self._state: State | None = None
         self._number = 0
         self._scenes: dict[int, Scene] = {}
@@ -46,11 +46,12 @@ class Overlay(Panel):
         self.channel.publish(scene=self.scene)
         self.marks.draw(self.drawn)
 
-    def keep_pictures(self, keepsake: Keepsake | None) -> None:
+    def keep_pictures(self, saved_picture: SavedPicture | None) -> None:
         """Have the browser put there a picture of the explorer's maps, whenever they change."""
-        self.keepsake = keepsake
+        self.saved_picture = saved_picture
         self.channel.publish(
-            picture=keepsake and {"id": keepsake.id, "text": repr(self.store.state.analysis)}
+            picture=saved_picture
+            and {"id": saved_picture.id, "text": repr(self.store.state.analysis)}
         )
 
     @property
@@ -131,8 +132,8 @@ class Overlay(Panel):
         return tag("div", heading, legend(self.drawn))
 
     def receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
-        if "picture" in content and self.keepsake:
-            self.keepsake.update(content["picture"], content["text"])
+        if "picture" in content and self.saved_picture:
+            self.saved_picture.update(content["picture"], content["text"])
         elif "hover" in content and content["scene"] == self._number:
             self._hover(content["hover"])
         else:

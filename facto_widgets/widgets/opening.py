@@ -1,26 +1,19 @@
 """`fw.explore`: from whatever the user has to a live explorer."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from io import IOBase
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from facto_widgets.analysis.methods.three_way import ThreeWay
-from facto_widgets.analysis.result import Analysis
-from facto_widgets.figures.look import Look
-from facto_widgets.tables.read import FileReading, inspect_file
-from facto_widgets.tables.table import Label, Labels, Table, as_list
-from facto_widgets.text import Message
+from facto_widgets.session.edits import keywords
+from facto_widgets.session.opening import first_state
+from facto_widgets.tables.read import inspect_file
+from facto_widgets.tables.table import Labels
+from facto_widgets.text import check_choice
 from facto_widgets.widgets.explorer import Explorer
 from facto_widgets.widgets.launcher import Launcher, named
-from facto_widgets.widgets.state import choosing, news
-from facto_widgets.widgets.state.advance import advance, begin
-from facto_widgets.widgets.state.snapshot import Settings, Source, State
-from facto_widgets.widgets.traits import edits_for
+from facto_widgets.widgets.tabs import TABS
 
 
 def explore(
@@ -42,32 +35,12 @@ def explore(
     ('pca', 10)
     >>> explorer.close()
     """
-    traits = {name: list(x) if isinstance(x, Iterator) else x for name, x in traits.items()}
-    edits = edits_for(traits)
+    traits = keywords.read(traits)
+    check_choice("tab", traits.get("tab", "axes"), TABS)
     if data is None:
         return Launcher(partial(explore, hide=hide, snapshot=snapshot, **traits), language)
-    listed = (as_list(traits.get(name)) for name in ("active", "supplementary", "color_by"))
-    state, reasons = _first_state(data, Look(language=language), list(chain(*listed)))
-    for edit in edits:
-        state = advance(state, edit(state))
-    return Explorer(replace(state, news=(*reasons, *news.decisions(state.notes))), hide, snapshot)
-
-
-def _first_state(data: Any, look: Look, columns: list[Label]) -> tuple[State, list[Message]]:
-    """And what to say of it. The user has named these `columns`."""
-    if isinstance(data, ThreeWay):
-        data = data.summed()
-    if isinstance(data, Analysis):
-        state = begin(Source(data.source), Settings(data.steps, data.specification, look), data)
-        has_roles = data.fit.sample.active_columns or len(data.groups)
-        return state, [Message("news.welcome" if has_roles else "news.welcome_points")]
     if isinstance(data, str | PathLike):
         data = named(inspect_file(data), Path(data).name)
     elif isinstance(data, bytes | IOBase):
         data = inspect_file(data)
-    read = isinstance(data, FileReading)
-    source = Source(Table.of(data.table), data.notes) if read else Source(Table.of(data))
-    settings, reasons = choosing.suggest(source, columns)
-    if read:
-        reasons.append(Message("news.file"))
-    return begin(source, replace(settings, look=look)), reasons
+    return Explorer(first_state(data, {"language": language, **traits}), hide, snapshot)

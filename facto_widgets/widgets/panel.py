@@ -8,10 +8,10 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from facto_widgets.session.host import Host
 from facto_widgets.text.markup import Element
 from facto_widgets.widgets import assets
 from facto_widgets.widgets.channel import Channel, Shared, encoded
-from facto_widgets.widgets.state.host import Host
 
 KEPT_VERSIONS = 8
 Handler = Callable[[Any], object]

@@ -1,6 +1,6 @@
 /** The sibling of a bqplot figure: its heading and legend, and everything that needs pixels. */
 
-import { keepPictures } from "./keepsake.js";
+import { keepPictures } from "./saved_picture.js";
 import { Plot } from "./plot.js";
 import { takePointer } from "./pointer.js";
 import { readScene } from "./scene.js";

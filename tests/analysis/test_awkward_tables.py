@@ -216,7 +216,7 @@ def test_labels_keep_their_type_and_structure(labels):
         ),
         fw.ca(data, model=ca.reconstruct(0)),
     ):
-        source = analysis.specification.call().source("data")
+        source = analysis.recipe.call().source("data")
         assert_identical(eval(source, {"fw": fw, "pd": pd, "data": data}), analysis)
     if labels.nlevels == 2:
         assert fw.mfa(data).groups.index.tolist() == ["chem", "site"]
@@ -465,7 +465,7 @@ def test_degenerate_tables_mostly_give_sound_results_and_are_otherwise_refused()
 
 def assert_sound(name, whole):
     for analysis in (whole, *list(whole.groups.separate.values())[:1]):
-        testable = analysis.fit.sample.testable
+        testable = analysis.sample.testable
         blank = ("contributions",) if testable else ("contributions", "v_tests")
         for key, table in every_table(analysis).items():
             assert key.endswith(blank) or np.isfinite(table.to_numpy(float)).all(), key

@@ -188,7 +188,7 @@ def test_pickles_and_code_give_the_analysis_back(method, data):
     analysis = fit(method, data, n_axes=3).flip(2)
     analyses = [analysis, *list(analysis.groups.separate.values())[-1:]]
     for each in analyses:
-        source = each.specification.call().source("data")
+        source = each.recipe.call().source("data")
         assert_identical(eval(source, {"fw": fw, "pd": pd, "data": method.input(data)}), each)
         assert_identical(pickle.loads(pickle.dumps(each)), each)
 
@@ -219,7 +219,7 @@ def test_the_table_and_the_results_are_out_of_each_others_reach(name):
     for result in (analysis.rows.coordinates, analysis.rows.weight, analysis.eigenvalues):
         result.iloc[0] = 0
     assert_identical(analysis, expected)
-    assert_identical(analysis.specification.call().run(analysis.source), expected)
+    assert_identical(analysis.recipe.run(), expected)
 
 
 @pytest.mark.parametrize("name", METHODS)

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
-from facto_widgets.analysis.clouds import CLOUDS
+from facto_widgets.analysis.result import CLOUDS
 from tests.analysis.cases import METHODS, random_table
 
 

@@ -16,7 +16,9 @@ def values(analysis):
 
 
 @pytest.mark.parametrize("options", [{}, {"dtype": int}, {"dtype": float, "prefix_sep": "."},
-                                     {"drop_first": True}, {"dummy_na": True}])  # fmt: skip
+                                     {"drop_first": True}, {"sparse": True},
+                                     {"drop_first": True, "prefix_sep": ""},
+                                     {"dummy_na": True}])  # fmt: skip
 def test_mca_of_indicators_is_that_of_the_answers(options):
     found = fw.mca(pd.get_dummies(ANSWERS, **options))
     np.testing.assert_allclose(values(found), values(fw.mca(ANSWERS)))
@@ -31,6 +33,37 @@ def test_variables_and_categories_get_their_names_back():
 def test_gaps_are_rows_with_no_one():
     holed = ANSWERS.mask(np.random.default_rng(0).random(ANSWERS.shape) < 0.1)
     np.testing.assert_allclose(values(fw.mca(pd.get_dummies(holed))), values(fw.mca(holed)))
+
+
+def test_empty_cells_are_gaps_and_a_dropped_category_is_not():
+    holed = ANSWERS.mask(np.random.default_rng(0).random(ANSWERS.shape) < 0.1)
+    parts = (pd.get_dummies(holed[[c]], dtype=float).mask(holed[c].isna(), axis=0) for c in holed)
+    assert fw.join_indicators(pd.concat(parts, axis=1)).isna().equals(holed.isna())
+    short = fw.join_indicators(pd.get_dummies(ANSWERS.head(50), drop_first=True))
+    assert short.shape[1] == ANSWERS.shape[1]
+    assert short.notna().all().all()
+
+
+def test_true_and_false_in_a_file(tmp_path):
+    pd.get_dummies(ANSWERS).to_csv(tmp_path / "coded.csv", index=False)
+    found = fw.mca(fw.read_table(tmp_path / "coded.csv"))
+    np.testing.assert_allclose(values(found), values(fw.mca(ANSWERS)))
+
+
+@pytest.mark.parametrize(
+    ("name", "levels", "separator"),
+    [("edu", ["level 1", "level 2"], "_"), ("sex", ["F", "M"], ""), ("job_type", ["a", "b"], ""),
+     ("ward", ["Cardio", "Chest"], "_"), ("Q1", ["x", "y"], ".")],
+)  # fmt: skip
+def test_names_are_split_where_they_were_joined(name, levels, separator):
+    coded = pd.get_dummies(pd.DataFrame({name: levels * 3}), prefix_sep=separator)
+    assert fw.join_indicators(coded)[name].tolist() == levels * 3
+
+
+def test_two_species_that_avoid_each_other_stay_apart():
+    slope = np.linspace(0, 1, 60)
+    plots = pd.DataFrame({"oak_holm": slope < 0.35, "oak_white": slope > 0.6, "beech": slope > 0.7})
+    assert fw.join_indicators(plots).shape == plots.shape
 
 
 def test_an_array_with_no_names_and_a_short_table():

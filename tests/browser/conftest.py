@@ -12,7 +12,7 @@ PRELUDE = f"""
 import logging, sys, traceback, ipywidgets, numpy as np, pandas as pd, facto_widgets as fw
 sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from tests.browser import kernel
-from facto_widgets.widgets.examples import EXAMPLES
+from facto_widgets.datasets.examples import EXAMPLES
 logged, handler = [], logging.Handler(logging.WARNING)
 handler.emit = lambda record: logged.append(handler.format(record))
 for logger in (logging.getLogger("facto_widgets"), get_ipython().log, get_ipython().kernel.log):

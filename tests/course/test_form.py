@@ -38,7 +38,7 @@ def test_a_question_opens_it_and_folded_answers_end_it(lesson, language):
 @each_language
 def test_words_in_bold_are_controls(lesson, language):
     say = Speaker(language)
-    topics = "ui", "tab", "view", "option", "term", "start"
+    topics = "ui", "tab", "view", "option", "term", "start", "method"
     known = {texts[language] for topic in topics for texts in entries(topic).values()}
     known |= {say("ui.set_aside", count=1), say("ui.undo_tip").split()[0], "x", "y"}
     bold = re.findall(r"\*\*(.+?)\*\*", prose(lesson, language))

@@ -9,8 +9,8 @@ import pytest
 
 import facto_widgets as fw
 from facto_widgets.figures.views import VIEWS
+from facto_widgets.session.edits.keywords import READERS
 from facto_widgets.widgets.tabs import TABS
-from facto_widgets.widgets.traits import READERS
 from tests.analysis.cases import assert_close
 
 ROOT = Path(__file__).parents[2]

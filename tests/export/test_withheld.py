@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import facto_widgets as fw
+from facto_widgets.session.edits import recoding
 from facto_widgets.tables.calls import Call
-from facto_widgets.widgets.state import recoding
 from tests.analysis.cases import assert_close
 
 RANDOM = np.random.default_rng(4)

@@ -1,14 +1,13 @@
 """What is drawn, whoever draws it."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import facto_widgets as fw
 from facto_widgets.figures import palette
-from facto_widgets.figures.look import CHOICES, Look, first_axes
+from facto_widgets.figures.display import CHOICES
+from facto_widgets.figures.look import Look, first_axes
 from facto_widgets.figures.scene import Markers, Paths
 from facto_widgets.figures.views import VIEWS, available_views, draw
 from facto_widgets.figures.views.bars import contributing_clouds
@@ -17,7 +16,7 @@ from tests.widgets.user import cities
 
 
 def scene(analysis, view="rows", **options):
-    return draw(view, analysis, replace(Look(first_axes(analysis)), **options))
+    return draw(view, analysis, Look(first_axes(analysis)).with_options(**options))
 
 
 def markers(drawn, cloud):
@@ -62,7 +61,7 @@ def test_every_option_of_every_view_draws_finite_points_in_sight(name):
     for view in available_views(analysis):
         changes = [{x: value} for x in VIEWS[view].options for value in values.get(x, ())]
         for change in changes or [{}]:
-            drawn = draw(view, analysis, replace(look, **change))
+            drawn = draw(view, analysis, look.with_options(**change))
             left, right, bottom, top = drawn.extent
             for layer in drawn.layers:
                 if isinstance(layer, Markers):

@@ -71,7 +71,7 @@ def axes(random, design):
 
 def means(random, design):
     pca = _pca(random, design, (*ACTIVE, "g"))
-    sample = pca.fit.sample
+    sample = pca.sample
     for pair in combinations(CLASSES, 2):
         yield "hotelling", [fw.hotelling(pca, "g", *pair).p_value < 0.05]
     # Every class's true mean is 0.
@@ -135,7 +135,7 @@ def references(random, design):
         ("counts", _crossed(random, design)),
     ):
         reference = fw.permutation_reference(analysis, replicates=19, seed=int(random.integers(99)))
-        yield f"Permutation reference: {name}", analysis.fit.eigenvalues[:2] > reference[:2]
+        yield f"Permutation reference: {name}", analysis.rows.eigenvalues[:2] > reference[:2]
 
 
 def readings(random, design):

@@ -44,7 +44,7 @@ def test_a_finding_names_the_planted_rows(name, elements):
 def test_the_remedy_for_rare_categories_removes_them():
     analysis = PLANTED["rare_category"][2](np.random.default_rng(0))
     finding = next(f for f in fw.interpret(analysis).findings if f.kind == "rare_category")
-    mended = fw.mca(analysis.source, passive=finding.remedies[0].arguments)
+    mended = fw.mca(analysis.table.frame, passive=finding.remedies[0].arguments)
     assert "rare_category" not in {f.kind for f in fw.interpret(mended).findings}
 
 

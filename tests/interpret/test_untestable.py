@@ -72,7 +72,7 @@ def test_a_map_draws_no_region_and_says_why(options):
 
     def scene(table, **more):
         analysis = fw.ca(table.assign(kind=KINDS))
-        return VIEWS["rows"].draw(analysis, Look(color_by="kind", **more))
+        return VIEWS["rows"].draw(analysis, Look(color_by="kind").with_options(**more))
 
     refused = scene(TABLES["shares"], **options)
     assert len(refused.layers) == len(scene(TABLES["shares"]).layers)

@@ -112,10 +112,10 @@ def survey_correction(analysis, key):
     """FactoMineR tests survey weights as if they were counts that add up to the number of rows."""
     cloud, rows = analysis.categories, analysis.rows.is_active
     labels = cloud.labels_at(np.flatnonzero(cloud.is_active == (key.split(".")[1] == "active")))
-    if "weights" not in analysis.specification.options:
+    if "weights" not in analysis.recipe.options:
         return np.ones(len(labels))
     weights = analysis.rows.weights[rows]
-    inside = np.array([analysis.source[name][rows] == level for name, level in labels])
+    inside = np.array([analysis.table[name][rows] == level for name, level in labels])
     shares = inside @ weights
     contrasts = weights * (inside / shares[:, None] - 1)
     variances = (contrasts**2).sum(axis=1) / (1 - weights @ weights)

@@ -30,7 +30,7 @@ def evaluated(source, **names):
 
 
 def rerun(analysis, data):
-    exec(script((), analysis), names := {"data": data})
+    exec(script(analysis.recipe), names := {"data": data})
     return names["analysis"]
 
 
@@ -66,10 +66,13 @@ def test_labels_come_back(value):
 
 def test_a_chain_of_calls_runs_as_it_reads():
     tea = fw.datasets.tea()
-    call = Call("cross", ("age", "sex"), on=Call("cut", ("age",), {"classes": 3})).then("head", 2)
-    expected = fw.cross(fw.cut(tea, "age", classes=3), "age", "sex").head(2)
-    assert call.run(tea).equals(expected)
-    assert evaluated(call.source("data"), data=tea).equals(expected)
+    crossed = Call("cross", ("age", "Tea"), on=Call("cut", ("age",), {"classes": 3}))
+    call = Call("ca", on=crossed).then("flip", 2)
+    expected = fw.ca(fw.cross(fw.cut(tea, "age", classes=3), "age", "Tea")).flip(2)
+    for found in (call.run(tea), evaluated(call.source("data"), data=tea)):
+        assert found.rows.coordinates.equals(expected.rows.coordinates)
+    with pytest.raises(fw.DataError, match="to_csv"):
+        crossed.then("to_csv", "anywhere.csv")
 
 
 NUMBERS = np.random.default_rng(3).normal(size=(6, 6))

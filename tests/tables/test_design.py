@@ -93,7 +93,7 @@ def test_what_does_not_count_individuals_once_has_maps_and_no_test(name):
     table, cause = UNTESTABLE[name]
     analysis = fw.ca(table)
     assert np.isfinite(analysis.rows.coordinates).all(axis=None)
-    assert not analysis.fit.sample.testable
+    assert not analysis.sample.testable
     assert analysis.contingency.departure_chi2 is None
     with pytest.raises(fw.DataError, match=cause):
         _ = analysis.contingency.chi2
@@ -108,7 +108,7 @@ def test_a_hundred_records_in_each_class_are_counts():
 def test_ordinary_counts_are_not_taken_for_percentages_or_blocks():
     random = np.random.default_rng(0)
     tables = (random.poisson(20, random.integers(2, 7, 2)) for _ in range(150))
-    assert all(fw.ca(table).fit.sample.testable for table in tables)
+    assert all(fw.ca(table).sample.testable for table in tables)
 
 
 def test_two_identifiers_are_not_crossed():

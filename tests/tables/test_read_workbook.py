@@ -5,7 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from facto_widgets.tables.read import inspect_file, read_table, workbook
+from facto_widgets.tables.read import inspect_file, read_table, spreadsheet
 from facto_widgets.text import DataError
 
 
@@ -56,6 +56,6 @@ def test_an_empty_workbook_is_refused():
 
 @pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "MAX_SHEET_CELLS"])
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(workbook, limit, 3)
+    monkeypatch.setattr(spreadsheet, limit, 3)
     with pytest.raises(DataError, match="limit"):
         read_table(save(Data=[["id", "x"], ["a", 1]]))

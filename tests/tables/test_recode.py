@@ -239,7 +239,7 @@ def test_refusals(call, message):
 
 
 @pytest.mark.parametrize(
-    ("values", "spoilt"),
+    ("values", "mixed"),
     [
         (["12", "15", "n.d.", "18"], True),
         ([1.5, 2, "?", 4], True),
@@ -248,9 +248,9 @@ def test_refusals(call, message):
         (["E1", "E2", "F1", "E3"], False),
     ],
 )
-def test_a_stray_word_is_told_from_real_categories(values, spoilt):
+def test_a_stray_word_is_told_from_real_categories(values, mixed):
     data = pd.DataFrame({"n": np.arange(len(values)), "t": values})
-    if spoilt:
+    if mixed:
         with pytest.raises(fw.DataError, match="row “2”"):
             fw.famd(data)
     else:

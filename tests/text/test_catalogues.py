@@ -61,4 +61,6 @@ def test_no_entry_is_unused():
             for shape in shapes
         )
 
-    assert not [key for key in ENTRIES if not (used(key) or used(re.sub("_(tip|brief)$", "", key)))]
+    assert not [
+        key for key in ENTRIES if not (used(key) or used(re.sub("_(tip|brief|question)$", "", key)))
+    ]

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 import facto_widgets as fw
+from facto_widgets.datasets.examples import EXAMPLES
 from facto_widgets.figures.views import available_views
-from facto_widgets.widgets.examples import EXAMPLES
 from tests.analysis.cases import METHODS, random_table
 from tests.widgets.user import assert_reproduced, assert_same, controls, elements, panels, send
 
@@ -92,7 +92,7 @@ def subject(random):
         return (table := with_totals(random)), fw.ca(table)
     if draw < 0.7:
         analysis = EXAMPLES[pick(random, ["children", "food", "jobs", "temperatures"])]()
-        return analysis.source.frame, analysis
+        return analysis.recipe.source.data.frame, analysis
     method = list(METHODS.values())[random.integers(len(METHODS))]
     table = random_table(random.integers(100), random.choice([7, 14]))
     return method.input(table), method(table)
@@ -176,6 +176,12 @@ def use_map(explorer, random):
 def set_traits(explorer, random):
     table, views = explorer.analysis.table.frame, available_views(explorer.analysis)
     values = {
+        "method": pick(random, list(fw.analysis.method.METHODS)),
+        "scale": bool(random.integers(2)),
+        "weights": pick(random, [None, *table.columns]),
+        "counts": pick(random, [None, *table.columns]),
+        "categorical": some(random, table.columns),
+        "missing": pick(random, [None, "drop", "mean", "passive", "spread"]),
         "axes": random.permutation(3)[: random.integers(1, 3)] + 1,
         "active": some(random, table.columns),
         "supplementary": some(random, table.columns),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import facto_widgets as fw
-from facto_widgets.widgets.state import showing
+from facto_widgets.session.edits import showing
 from tests.widgets.user import (
     Control,
     assert_reproduced,

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import facto_widgets as fw
-from facto_widgets.widgets.examples import EXAMPLES
+from facto_widgets.datasets.examples import EXAMPLES
 from tests.analysis.cases import METHODS, NUMBERS, WORDS, assert_close, distances, random_table
 from tests.widgets.user import (
     assert_reproduced,

@@ -10,8 +10,8 @@ import traitlets
 from ipywidgets.widgets.widget import _instances as live_widgets
 
 import facto_widgets as fw
+from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.figures.views import VIEWS
-from facto_widgets.tables.calls import FUNCTIONS
 from facto_widgets.widgets.tabs import TABS
 from tests.widgets.user import assert_same, cities, control, send, status, text_of
 
@@ -20,14 +20,13 @@ MONTHS = fw.datasets.temperatures().columns[:12].tolist()
 
 @pytest.fixture
 def fits(monkeypatch):
-    calls, pca = [], FUNCTIONS["pca"]
+    calls, run = [], Recipe.run
 
-    def counted(*arguments, **options):
-        calls.append(options)
-        return pca(*arguments, **options)
+    def counted(recipe):
+        calls.append(recipe.options)
+        return run(recipe)
 
-    counted.__wrapped__ = pca
-    monkeypatch.setitem(FUNCTIONS, "pca", counted)
+    monkeypatch.setattr(Recipe, "run", counted)
     return calls
 
 
@@ -117,6 +116,7 @@ def test_two_explorers_share_a_selection(explore):
 def test_update_refits_once_and_is_one_step(explore, fits):
     explorer = explore(cities())
     drawn = explorer.maps[0].overlay.scene["number"]
+    fits.clear()
     explorer.update(active=MONTHS[1:], supplementary_rows=["Brest"], axes=(1, 3), n_clusters=3)
     assert (len(fits), explorer.maps[0].overlay.scene["number"]) == (1, drawn + 1)
     explorer.undo()
@@ -126,6 +126,7 @@ def test_update_refits_once_and_is_one_step(explore, fits):
 
 def test_showing_refits_nothing(explore, fits):
     explorer = explore(cities())
+    fits.clear()
     explorer.update(axes=(2, 3), selection=["Nice"], color_by="cos2", n_clusters=3)
     explorer.flip(1)
     assert not fits
@@ -273,7 +274,7 @@ def test_a_refit_frees_the_fit_before_it(explore, tab):
     gc.disable()
     try:
         explorer.supplementary_rows = ["1VAU"]
-        earlier = weakref.ref(explorer.analysis.fit.root.blocks[-1].matrix)
+        earlier = weakref.ref(explorer.analysis.solution.root.blocks[-1].matrix)
         explorer.supplementary_rows = ["2ING"]
         assert earlier() is None
     finally:

@@ -101,7 +101,7 @@ def test_the_board_gives_layers_the_roles_that_the_analysis_gives_them(explore):
     assert explorer.supplementary_groups == [first]
     assert f"Based on {second}" in status(explorer)
     control(explorer, second).click()  # the base has no other role to take
-    assert_close(explorer.analysis.fit.eigenvalues, jobs().summed(second).fit.eigenvalues)
+    assert_close(explorer.analysis.rows.eigenvalues, jobs().summed(second).rows.eigenvalues)
     control(explorer, first).click()
     assert f"{first} is now left out" in status(explorer)
     assert not [x for x in explorer.analysis.rows.index if x.endswith(f"· {first}")]
@@ -166,7 +166,7 @@ def test_counts_in_long_form_are_counted(explore):
     explorer = explore(long)
     switch(explorer, "CA")
     assert_close(
-        explorer.analysis.fit.eigenvalues, fw.ca(pd.crosstab(SURVEY.a, SURVEY.b)).fit.eigenvalues
+        explorer.analysis.rows.eigenvalues, fw.ca(pd.crosstab(SURVEY.a, SURVEY.b)).rows.eigenvalues
     )
     assert "counts in “people”" in status(explorer)
 
@@ -174,14 +174,14 @@ def test_counts_in_long_form_are_counted(explore):
 def test_a_table_of_frequencies_is_analysed_as_the_people_that_it_counts(explore):
     long = SURVEY.groupby(WORDS).size().reset_index(name="Freq")
     explorer = explore(long)
-    assert_close(explorer.analysis.fit.eigenvalues, fw.mca(SURVEY[WORDS]).fit.eigenvalues)
+    assert_close(explorer.analysis.rows.eigenvalues, fw.mca(SURVEY[WORDS]).rows.eigenvalues)
     assert "as many individuals as “Freq”" in status(explorer)
 
 
 def test_frequencies_by_year_keep_their_counts_in_every_method(explore):
     people = SURVEY[["a", "b"]].assign(year=2010 + 5 * (np.arange(80) % 3))
     explorer = explore(people.value_counts().reset_index(name="Effectif"))
-    assert_close(explorer.analysis.fit.eigenvalues, fw.mca(people).fit.eigenvalues)
+    assert_close(explorer.analysis.rows.eigenvalues, fw.mca(people).rows.eigenvalues)
     for method in ("CA", "Three-way"):
         switch(explorer, method)
         assert explorer.analysis.contingency.observed.sum().sum() == 80

@@ -7,17 +7,16 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from facto_widgets.analysis.clouds import RARE
+from facto_widgets.analysis.codings.coding import Coding, OwnInertias
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.engine.arrays import Floats, Ints, ReadOnlyArrays, class_masses
+from facto_widgets.engine.arrays import Floats, Ints, class_masses, ratio
 from facto_widgets.engine.matrix import Lookup, Matrix, bundled
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.draws import draw_categories
 from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import MISSING, DataError, Message
-
-RARE = 0.02
-"""A category held by a smaller share of the rows is flagged."""
 
 
 @dataclass(frozen=True)
@@ -75,11 +74,14 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Categories(ReadOnlyArrays):
+class Categories(Coding):
     kind: ClassVar = "categorical"
-    variables: list[Variable]
+    columns: list[Label]
     weights: Floats
     """Passive categories weigh 0."""
+    variables: list[Variable]
+    averaged: bool
+    """Whether the weights are divided by the number of variables, as in MCA."""
 
     @classmethod
     def learn(
@@ -91,7 +93,6 @@ class Categories(ReadOnlyArrays):
         passive: Collection[tuple[Label, Label]] = (),
         averaged: bool = False,
     ) -> Self:
-        """With `averaged`, the weights are divided by the number of variables, as in MCA."""
         treatment = sample.treatments["categorical"] if active else "category"
         learnt = [Variable.learn(sample, name, treatment == "spread") for name in columns]
         if constant := [each.name for each in learnt if len(each.levels) < 2]:
@@ -104,7 +105,7 @@ class Categories(ReadOnlyArrays):
             for each in variables
             for level, share in zip(each.levels, each.shares, strict=True)
         ]
-        coding = cls(variables, np.array(weights))
+        coding = cls([each.name for each in variables], np.array(weights), variables, averaged)
         if active and (unseen := coding.unseen(sample.table)):
             notes.append(Message("note.unseen_categories", categories=unseen))
         if active and (rare := coding.rare()):
@@ -112,8 +113,22 @@ class Categories(ReadOnlyArrays):
         return coding
 
     @property
-    def columns(self) -> list[Label]:
-        return [each.name for each in self.variables]
+    def names(self) -> list[Label]:
+        return self.columns
+
+    @property
+    def decoded_labels(self) -> list[Label]:
+        return self.labels
+
+    @property
+    def dilates(self) -> bool:
+        return self.averaged
+
+    @property
+    def trails(self) -> list[tuple[Label, ...]]:
+        """The categories of each ordered variable."""
+        ordered = (each for each in self.variables if each.ordered)
+        return [tuple((each.name, x) for x in each.levels if x != MISSING) for each in ordered]
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -125,7 +140,6 @@ class Categories(ReadOnlyArrays):
 
     @cached_property
     def starts(self) -> Ints:
-        """Where each variable's categories begin."""
         return np.cumsum([0, *(len(each.levels) for each in self.variables[:-1])])
 
     def rare(self) -> list[Label]:
@@ -139,3 +153,39 @@ class Categories(ReadOnlyArrays):
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return (coded + 1) * self.shares
+
+    def check_new_rows(self, sample: Sample) -> None:
+        for variable, level in self.unseen(sample.table):
+            if level != MISSING or sample.treatments["categorical"] != "passive":
+                raise DataError("error.unseen_category", variable=variable, category=level)
+
+    def corrected_rates(self, eigenvalues: Floats) -> dict[str, Floats]:
+        if not self.averaged:
+            return {}
+        q = len(self.variables)
+        dilation = q / max(q - 1, 1)
+        corrected = (dilation * np.where(eigenvalues > (1 + 1e-9) / q, eigenvalues - 1 / q, 0)) ** 2
+        # The inertia of the Burt table's diagonal blocks: (K − Q) / Q² when no category is passive.
+        active = self.weights > 0
+        counts, shares = (
+            np.add.reduceat(x, self.starts) for x in (1.0 * active, self.shares * active)
+        )
+        diagonal = (counts - 2 * shares + shares**2).sum() / q**2
+        return {
+            "benzecri_percent": 100 * ratio(corrected, corrected.sum()),
+            "greenacre_percent": 100
+            * ratio(corrected, dilation * ((eigenvalues**2).sum() - diagonal)),
+        }
+
+    def own_inertias(self, matrix: Matrix, weights: Floats, sample: Sample) -> OwnInertias:
+        own, starts = weights * (1 / self.shares - 1), self.starts
+        norms = np.add.reduceat(own**2 - weights**2, starts) + np.add.reduceat(weights, starts) ** 2
+        widths = np.diff([*starts, len(weights)])
+        return OwnInertias(self.columns, widths, np.add.reduceat(own, starts), norms)
+
+    def explained(self, covariances: Floats) -> dict[Label, float]:
+        sums = np.add.reduceat(covariances**2 * self.shares, self.starts)
+        return dict(zip(self.columns, sums, strict=True))
+
+    def largest_steps(self, pulls: Floats, table: Table) -> list[float]:
+        return [np.ptp(each) for each in np.split(pulls / self.shares, self.starts[1:])]

@@ -6,8 +6,9 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.codings.coding import Coding, OwnInertias
 from facto_widgets.analysis.sample import Sample, read_counts
-from facto_widgets.engine.arrays import Floats, ReadOnlyArrays, ratio
+from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.engine.matrix import Dense, Matrix
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
@@ -17,7 +18,7 @@ MARGIN_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True)
-class Counts(ReadOnlyArrays):
+class Counts(Coding):
     kind: ClassVar = "counts"
     columns: list[Label]
     weights: Floats
@@ -63,8 +64,15 @@ class Counts(ReadOnlyArrays):
         return replace(self, model=model)
 
     @property
-    def labels(self) -> list[Label]:
-        return self.columns
+    def can_be_shuffled(self) -> bool:
+        return self.model is None
+
+    def own_inertias(self, matrix: Matrix, weights: Floats, sample: Sample) -> OwnInertias:
+        """The whole table stands as one variable."""
+        scaled = matrix.dense() * np.sqrt(np.outer(sample.weights, weights))
+        own = np.linalg.svd(scaled, compute_uv=False) ** 2
+        inertia, norm = own.sum(keepdims=True), (own**2).sum(keepdims=True)
+        return OwnInertias(self.columns[:1], np.array([len(weights)]), inertia, norm)
 
     def expected(self, sample: Sample) -> Floats:
         """The share of each column's total that each row would hold, were there no link."""

@@ -5,6 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from facto_widgets.analysis.codings.coding import Coding
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.engine.matrix import Matrix
@@ -17,7 +18,7 @@ ROUNDING = 1e-5
 
 
 @dataclass(frozen=True)
-class Distances:
+class Distances(Coding):
     kind: ClassVar = "distances"
     columns: list[Label]
     weights: Floats
@@ -52,6 +53,10 @@ class Distances:
     @property
     def labels(self) -> list[Label]:
         return [Message("word.dimension", axis=k + 1) for k in range(len(self.weights))]
+
+    @property
+    def can_be_shuffled(self) -> bool:
+        return False
 
     def encode(self, sample: Sample) -> Matrix:
         squared = _squared_distances(sample, self.columns, self.rows, self.largest_similarity)

@@ -6,10 +6,11 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from facto_widgets.analysis.codings.coding import Coding
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.engine.arrays import Floats, ReadOnlyArrays, slabs
+from facto_widgets.engine.arrays import Floats, slabs
 from facto_widgets.engine.matrix import Incomplete, Matrix
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
 
 CONSTANT = 4 * np.finfo(float).eps
@@ -17,7 +18,7 @@ MAGNITUDES = 1e-140, 1e140
 
 
 @dataclass(frozen=True)
-class Numbers(ReadOnlyArrays):
+class Numbers(Coding):
     kind: ClassVar = "numeric"
     columns: list[Label]
     weights: Floats
@@ -64,8 +65,8 @@ class Numbers(ReadOnlyArrays):
         )
 
     @property
-    def labels(self) -> list[Label]:
-        return self.columns
+    def spreads(self) -> Floats:
+        return self.deviations / self.scales
 
     @property
     def scales(self) -> Floats:
@@ -89,6 +90,16 @@ class Numbers(ReadOnlyArrays):
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return coded * self.scales + self.offsets + self.origins
+
+    def explained(self, covariances: Floats) -> dict[Label, float]:
+        return dict(zip(self.columns, (covariances / self.spreads) ** 2, strict=True))
+
+    def largest_steps(self, pulls: Floats, table: Table) -> list[float]:
+        return [
+            abs(pull) * np.diff(table.answers(column).levels).min()
+            for column, pull in zip(self.columns, pulls / self.scales, strict=True)
+            if table.looks_like_codes(column)
+        ]
 
 
 def _moments(sample: Sample, columns: list[Label], fills_gaps: bool) -> Floats:

@@ -1,16 +1,21 @@
 """Correspondence analysis."""
 
+from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.codings import Categories, Counts
-from facto_widgets.analysis.fitting import analyse, method, variables
+from facto_widgets.analysis.default_roles import COUNTS, choose_roles
+from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import TAKES, Reader, choose_roles
-from facto_widgets.analysis.sample import Missing, RowOptions
-from facto_widgets.analysis.tree import Plan, Request
-from facto_widgets.tables.table import Data, Labels, Table
+from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.suiting import could_be_counts
+from facto_widgets.tables.table import Data, Label, Labels, Table
 from facto_widgets.text import DataError
 
 
-@method
+def _might_be_counts(table: Table, columns: list[Label]) -> bool:
+    return len(columns) > 1 and could_be_counts(table, columns)
+
+
+@method(kinds=COUNTS, might_suit=_might_be_counts)
 def ca(
     table: Data,
     *,
@@ -21,7 +26,7 @@ def ca(
     measurements: Labels = (),
     model: Data = None,
     missing: Missing = None,
-    total_rows: str = "supplementary",
+    total_rows: TotalRows = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Correspondence analysis of a table of counts; `fw.cross` builds one from records.
@@ -33,9 +38,9 @@ def ca(
     >>> round(fw.ca(fw.datasets.hair_eye()).contingency.chi2.statistic, 4)
     106.6637
     """
-    reader = Reader.of(Table.of(table), categorical, "ca")
+    reader = COUNTS.reader(table, categorical)
     measured = reader.table.find_columns(measurements)
-    chosen, projected = choose_roles(reader, TAKES["ca"], active, supplementary, measured)
+    chosen, projected = choose_roles(reader, active, supplementary, measured)
     if both := [column for column in measured if column in chosen]:
         raise DataError("error.two_roles", columns=both)
     # Years and keys are no counts, even when they are projected.

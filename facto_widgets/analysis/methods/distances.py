@@ -1,27 +1,44 @@
 """Analyses of distance tables: one alone, or several balanced as in MFA."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.building import analyse, method
 from facto_widgets.analysis.codings import Distances
-from facto_widgets.analysis.fitting import analyse, method
-from facto_widgets.analysis.grouping import group_roles, plan_groups
+from facto_widgets.analysis.default_roles import Reader
+from facto_widgets.analysis.groups.definitions import Group, group_roles, plan_groups
+from facto_widgets.analysis.groups.outline import Outline
+from facto_widgets.analysis.groups.paths import Path
+from facto_widgets.analysis.method import Suggestion
+from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader
 from facto_widgets.analysis.sample import RowOptions
-from facto_widgets.analysis.tree import Path, Plan, Request
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.limits import MAX_AXES
-from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
+from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index, remembered
 from facto_widgets.text import DataError, Message
 
 ASYMMETRY, DIAGONAL = 1e-5, 1e-3
 """What rounding may leave, as shares of the largest distance. A root makes much of it near 0."""
 
 
-@method
+@remembered
+def _holds_distances(table: Table) -> bool:
+    try:
+        read_distances(table, False, "", [])
+    except DataError:
+        return False
+    return True
+
+
+def _suggests(table: Table, named: Collection[Label]) -> Suggestion | None:
+    return Suggestion(3, (Message("news.why_pcoa"),)) if _holds_distances(table) else None
+
+
+@method(applies=_holds_distances, suggests=_suggests)
 def pcoa(
     distances: Data,
     *,
@@ -47,7 +64,7 @@ def pcoa(
     return analyse(Reader(table, notes=notes), Plan("pcoa", (request,)), (), rows, n_axes)
 
 
-@method
+@method(applies=lambda table: False)
 def mfa_of_distances(
     distances: Mapping[Label, Data],
     *,
@@ -84,7 +101,8 @@ def mfa_of_distances(
     roles = group_roles(frames, active_groups, supplementary_groups)
     plan = plan_groups("mfa_of_distances", frames, roles, balance, leaf)
     rows = RowOptions(supplementary_rows, weights, counts)
-    return analyse(Reader(joined, notes=notes), plan, (), rows, n_axes)
+    analysis = analyse(Reader(joined, notes=notes), plan, (), rows, n_axes)
+    return replace(analysis, outline=Outline.of(dict.fromkeys(frames, Group([])), roles))
 
 
 def read_distances(

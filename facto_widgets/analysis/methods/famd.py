@@ -1,15 +1,18 @@
 """Factor analysis of mixed data."""
 
-from facto_widgets.analysis.fitting import analyse, method, read_passive, variables
+from functools import partial
+
+from facto_widgets.analysis.building import analyse, method, read_passive, variables
+from facto_widgets.analysis.default_roles import EITHER, choose_roles, weight_columns
+from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import EITHER, Reader, choose_roles, weight_columns
-from facto_widgets.analysis.sample import Missing, RowOptions
-from facto_widgets.analysis.tree import Plan
+from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.suiting import when_mostly
 from facto_widgets.tables.crossing import Weights
-from facto_widgets.tables.table import Data, Labels, Table
+from facto_widgets.tables.table import Data, Labels
 
 
-@method
+@method(kinds=EITHER, joins_indicators=True, suggests=partial(when_mostly, None, "famd"))
 def famd(
     data: Data,
     *,
@@ -21,7 +24,7 @@ def famd(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
-    total_rows: str = "supplementary",
+    total_rows: TotalRows = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Factor analysis of numbers and categories together. Whole numbers stay numbers.
@@ -31,9 +34,9 @@ def famd(
     >>> float(fw.famd(wines).eigenvalues["eigenvalue"].sum().round(9))
     3.0
     """
-    reader = Reader.of_variables(Table.of(data), categorical, "famd", active, supplementary)
+    reader = EITHER.reader(data, categorical)
     reserved = weight_columns(reader.table, weights, counts)
-    chosen, projected = choose_roles(reader, EITHER, active, supplementary, reserved)
+    chosen, projected = choose_roles(reader, active, supplementary, reserved)
     plan = Plan("famd", variables(reader, chosen, passive=read_passive(reader.table, passive)))
     rows = RowOptions(supplementary_rows, weights, counts, missing)
     return analyse(reader, plan, variables(reader, projected), rows, n_axes, total_rows)

@@ -1,16 +1,35 @@
 """Multiple correspondence analysis."""
 
-from facto_widgets.analysis.fitting import analyse, method, read_passive, variables
+from collections.abc import Collection
+
+from facto_widgets.analysis.building import analyse, method, read_passive, variables
+from facto_widgets.analysis.default_roles import ANSWERS, Reader, choose_roles, weight_columns
+from facto_widgets.analysis.method import Suggestion
+from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import TAKES, Reader, choose_roles, weight_columns
-from facto_widgets.analysis.sample import Missing, RowOptions
-from facto_widgets.analysis.tree import Plan
+from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.suiting import long_counts, when_mostly
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.table import Data, Label, Labels, Table
 from facto_widgets.text import Message
 
 
-@method
+def _suggests(table: Table, named: Collection[Label]) -> Suggestion | None:
+    if (counts := long_counts(table, True)) is None or counts in named:
+        return when_mostly("categorical", "mca", table, named)
+    counted = Message("news.counts", amount=Message("word.quoted", text=counts))
+    return Suggestion(2, (Message("news.why_mca_only"), counted), {"counts": counts})
+
+
+def _might_be_codes(table: Table, columns: list[Label]) -> bool:
+    """In a very short table any column holds few values: codes are also repeated."""
+    return all(
+        table.looks_like_codes(column) and 2 * len(table.answers(column).levels) < len(table)
+        for column in columns[:200]
+    )
+
+
+@method(kinds=ANSWERS, joins_indicators=True, suggests=_suggests, might_suit=_might_be_codes)
 def mca(
     data: Data,
     *,
@@ -22,7 +41,7 @@ def mca(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
-    total_rows: str = "supplementary",
+    total_rows: TotalRows = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Multiple correspondence analysis of the categorical columns; numbers are supplementary.
@@ -35,10 +54,10 @@ def mca(
     >>> fw.mca(fw.datasets.food()).eigenvalues["eigenvalue"].head(2).round(3).tolist()
     [0.652, 0.5]
     """
-    reader = Reader.of_variables(Table.of(data), categorical, "mca", active, supplementary)
+    reader = ANSWERS.reader(data, categorical)
     table = reader.table
     reserved = weight_columns(table, weights, counts)
-    chosen, projected = choose_roles(reader, TAKES["mca"], active, supplementary, reserved)
+    chosen, projected = choose_roles(reader, active, supplementary, reserved)
     named = set(table.find_columns(supplementary))
     _note_codes(reader, [*chosen, *projected], [c for c in projected if c not in named])
     requests = variables(reader, chosen, passive=read_passive(table, passive), averaged=True)

@@ -1,28 +1,37 @@
 """Multiple factor analysis, flat or hierarchical."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from facto_widgets.analysis.building import analyse, method, read_passive, variables
 from facto_widgets.analysis.codings import Counts
-from facto_widgets.analysis.fitting import analyse, method, read_passive, variables
-from facto_widgets.analysis.grouping import (
+from facto_widgets.analysis.default_roles import EITHER, Reader, weight_columns
+from facto_widgets.analysis.groups.definitions import (
     Group,
     Nested,
     group_roles,
     plan_groups,
     read_groups,
-    walk,
 )
+from facto_widgets.analysis.groups.outline import Outline
+from facto_widgets.analysis.groups.paths import Path
+from facto_widgets.analysis.method import Suggestion
+from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import EITHER, Reader, weight_columns
-from facto_widgets.analysis.sample import Missing, RowOptions
-from facto_widgets.analysis.tree import Path, Plan, Request
+from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
 from facto_widgets.tables.crossing import Weights
-from facto_widgets.tables.table import Data, Labels, Table
+from facto_widgets.tables.table import Data, Label, Labels, Table
+from facto_widgets.text import Message
 
 
-@method
+def _suggests(table: Table, named: Collection[Label]) -> Suggestion | None:
+    grouped = table.frame.columns.nlevels > 1 and not table.columns_of("mixed")
+    return Suggestion(4, (Message("news.why_mfa"),)) if grouped else None
+
+
+@method(kinds=EITHER, suggests=_suggests)
 def mfa(
     data: Data,
     groups: Nested | None = None,
@@ -37,7 +46,7 @@ def mfa(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
-    total_rows: str = "supplementary",
+    total_rows: TotalRows = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Multiple factor analysis: each group's weights are divided by its first eigenvalue.
@@ -52,11 +61,11 @@ def mfa(
     >>> mfa.eigenvalues["eigenvalue"].head(2).round(2).tolist()
     [3.46, 1.37]
     """
-    reader = Reader.of(Table.of(data), categorical)
+    reader = EITHER.reader(data, categorical)
     tree, projected = read_groups(reader.table, groups), reader.table.find_columns(supplementary)
     if groups is None:
         reserved = weight_columns(reader.table, weights, counts)
-        usual = reader.usual_roles(EITHER)
+        usual = reader.usual_roles()
         held = [
             c for c, role in usual.items() if role != "active" and c not in projected + reserved
         ]
@@ -66,17 +75,17 @@ def mfa(
     leaf = partial(_leaf, reader, set(projected), read_passive(reader.table, passive))
     roles = group_roles(tree, active_groups, supplementary_groups)
     plan = plan_groups("hmfa" if nested else "mfa", tree, roles, balance, leaf)
-    leaves = (group for _, group in walk(tree) if isinstance(group, Group))
-    counted = {column for group in leaves if group.frequencies for column in group.columns}
+    outline = Outline.of(tree, roles)
+    counted = {c for group in outline.groups.values() if group.frequencies for c in group.columns}
     extras = (
         Request(Counts, [column for column in projected if column in counted]),
         *variables(reader, [column for column in projected if column not in counted]),
     )
     rows = RowOptions(supplementary_rows, weights, counts, missing)
-    return analyse(reader, plan, extras, rows, n_axes, total_rows)
+    return replace(analyse(reader, plan, extras, rows, n_axes, total_rows), outline=outline)
 
 
-@method
+@method(kinds=EITHER, same_as="mfa")
 def hmfa(
     data: Data,
     groups: Nested | None = None,
@@ -91,7 +100,7 @@ def hmfa(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
-    total_rows: str = "supplementary",
+    total_rows: TotalRows = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Hierarchical MFA: groups nest to any depth, and are balanced from the leaves up.

@@ -1,23 +1,25 @@
 """Principal component analysis."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.codings import Numbers
-from facto_widgets.analysis.fitting import analyse, method, variables
+from facto_widgets.analysis.default_roles import MEASURES, choose_roles, weight_columns
+from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import TAKES, Reader, choose_roles, weight_columns
-from facto_widgets.analysis.sample import Missing, RowOptions
-from facto_widgets.analysis.tree import Plan, Request
+from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.suiting import when_mostly
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.table import Data, Label, Labels, Table
 from facto_widgets.text import DataError
 
 
-@method
+@method(kinds=MEASURES, controls=("scale",), suggests=partial(when_mostly, "numeric", "pca"))
 def pca(
     data: Data,
     *,
@@ -30,7 +32,7 @@ def pca(
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
-    total_rows: str = "supplementary",
+    total_rows: TotalRows = "supplementary",
     n_axes: int = 10,
 ) -> Analysis:
     """Principal component analysis of the numeric columns; the others are supplementary.
@@ -43,9 +45,9 @@ def pca(
     >>> pca.eigenvalues["percent"].head(2).round(2).tolist()
     [79.85, 18.97]
     """
-    reader = Reader.of(Table.of(data), categorical)
+    reader = MEASURES.reader(data, categorical)
     reserved = weight_columns(reader.table, weights, counts)
-    chosen, projected = choose_roles(reader, TAKES["pca"], active, supplementary, reserved)
+    chosen, projected = choose_roles(reader, active, supplementary, reserved)
     options = {"scale": scale, "weights": _read_variable_weights(reader.table, variable_weights)}
     plan = Plan("pca", (Request(Numbers, reader.split(chosen)[0], options),))
     rows = RowOptions(supplementary_rows, weights, counts, missing)

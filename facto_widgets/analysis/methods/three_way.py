@@ -1,21 +1,28 @@
 """Three-way frequency tables: CA with supplementary elements, a model, and a split of inertia."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import Any
+from functools import partial
+from itertools import combinations, pairwise
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.building import analyse, method
+from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.analysis.codings import Counts
-from facto_widgets.analysis.fit import Trail
-from facto_widgets.analysis.fitting import analyse, method
-from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.roles import Reader
-from facto_widgets.analysis.sample import RowOptions
-from facto_widgets.analysis.specification import Specification
-from facto_widgets.analysis.tree import Plan, Request
+from facto_widgets.analysis.default_roles import Reader
+from facto_widgets.analysis.derived.derivation import recorded
+from facto_widgets.analysis.groups.definitions import Group
+from facto_widgets.analysis.groups.outline import ROLES, Outline
+from facto_widgets.analysis.groups.partial_axes import of_factors
+from facto_widgets.analysis.plan import Plan, Request
+from facto_widgets.analysis.recipe import Recipe
+from facto_widgets.analysis.result import CLOUDS, Analysis
+from facto_widgets.analysis.sample import RowOptions, TotalRows
+from facto_widgets.analysis.sides import Sides
+from facto_widgets.analysis.source import Source
 from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import Weights
@@ -24,7 +31,7 @@ from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
 from facto_widgets.text import DataError, Message, check_choice
 
 TOTAL = "total"
-ANALYSES = ("summed", "juxtaposed", "within")
+Trail = tuple[Label, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,13 +47,14 @@ class ThreeWay:
     """The rows that are supplementary because they are totals."""
     notes: tuple[Message, ...]
     n_axes: int
-    source: Any = None
-    specification: Specification = Specification("three_way")  # noqa: RUF009
+    recipe: Recipe
+    method: ClassVar = "three_way"
 
     def __repr__(self) -> str:
         sides = zip(self.cube.names, self.cube.levels, strict=True)
         return f"<ThreeWay {' × '.join(f'{name} ({len(levels)})' for name, levels in sides)}>"
 
+    @recorded
     def margin(self, rows: Label, columns: Label) -> Analysis:
         """The CA of two of the three variables, summed over the third."""
         for name in (rows, columns):
@@ -69,8 +77,9 @@ class ThreeWay:
         analysis = self._ca(self.cube.table(build), lines[0], lines[1])
         if first:
             analysis = replace(analysis, total_rows=analysis.total_rows[:0])
-        return self._own(analysis, "margin", rows, columns)
+        return self._described(analysis, lambda layer: ("active", "out"), shows_rows=not first)
 
+    @recorded
     def summed(self, base: Label = None) -> Analysis:
         """What do the layers have in common? The CA of their sum, or of the layer `base`.
 
@@ -96,22 +105,20 @@ class ThreeWay:
             return pd.DataFrame(np.block(cells), index, labels)
 
         analysis = self._ca(self.cube.table(build), self.active_rows, self.active_columns)
-        trails = [
-            trail
-            for cloud, side in (("rows", rows), ("columns", columns))
-            for x in side
-            for trail in self._join(cloud, x, [_at(x, t) for t in names])
-        ]
-        homes = {
-            cloud: dict(zip(extras, [*np.repeat(shown, len(side)), *shown], strict=True))
-            for cloud, side, extras in (
-                ("rows", rows, extra_rows),
-                ("columns", columns, extra_columns),
-            )
-        }
-        analysis = self._annotated(analysis, trails, homes)
-        return self._own(analysis, "summed", *([] if base is None else [base]))
+        clouds = {}
+        for cloud, side, extras in ("rows", rows, extra_rows), ("columns", columns, extra_columns):
+            trails = [trail for x in side for trail in self._join(x, [_at(x, t) for t in names])]
+            homes = [layers[t] for t in (*np.repeat(shown, len(side)), *shown)]
+            clouds[cloud] = partial(_layered, cloud, dict(zip(extras, homes, strict=True)), trails)
 
+        def possible(layer: int) -> tuple[str, ...]:
+            if base is None:
+                return ROLES
+            return ("active",) if layer in chosen else ("supplementary", "out")
+
+        return self._described(replace(analysis, own_clouds=clouds), possible)
+
+    @recorded
     def juxtaposed(self) -> Analysis:
         """How do the rows relate to each column in each layer? The CA of the layers side by side.
 
@@ -119,12 +126,14 @@ class ThreeWay:
         layer, and ``split_inertia(name, of="columns")`` splits by either variable.
         """
         analysis = self._side_by_side(model=False)
-        fit = replace(analysis.fit, other_factors=self._other_factors(analysis))
-        return self._own(replace(analysis, fit=fit), "juxtaposed")
+        compared = {"partial_axes": partial(_compared, self._other_factors(analysis))}
+        analysis = replace(analysis, own_clouds={**analysis.own_clouds, **compared})
+        return self._described(analysis, lambda layer: ROLES)
 
+    @recorded
     def within(self) -> Analysis:
         """What tells the layers apart, for a given column? The juxtaposed table, less the sum."""
-        return self._own(self._side_by_side(model=True), "within")
+        return self._described(self._side_by_side(model=True), lambda layer: ("active", "out"))
 
     def _side_by_side(self, model: bool) -> Analysis:
         _, columns, layers = self.cube.levels
@@ -152,14 +161,12 @@ class ThreeWay:
         trails = [
             trail
             for x in columns
-            for trail in self._join(
-                "columns", None if model else (x, total), [(x, layers[t]) for t in shown]
-            )
+            for trail in self._join(None if model else (x, total), [(x, layers[t]) for t in shown])
         ]
-        homes = {
-            label: layers.index(label[1]) for label in table.columns.tolist() if label[1] in layers
-        }
-        return self._annotated(analysis, trails, {"columns": homes})
+        homes = {label: label[1] for label in table.columns.tolist() if label[1] in layers}
+        return replace(
+            analysis, own_clouds={"columns": partial(_layered, "columns", homes, trails)}
+        )
 
     def _ca(
         self, table: pd.DataFrame, rows: list[int], columns: list[int], model: Table | None = None
@@ -173,14 +180,31 @@ class ThreeWay:
         analysis = analyse(reader, plan, (Request(Counts, others),), aside, self.n_axes, "active")
         return replace(analysis, total_rows=np.array(self.total_rows, np.intp))
 
-    def _annotated(
-        self, analysis: Analysis, trails: list[Trail], homes: dict[str, dict[Label, int]]
+    def _described(
+        self,
+        analysis: Analysis,
+        possible: Callable[[int], tuple[str, ...]],
+        shows_rows: bool = True,
     ) -> Analysis:
-        names = self.cube.levels[2]
-        layers = {
-            cloud: {x: names[t] for x, t in points.items()} for cloud, points in homes.items()
-        }
-        return replace(analysis, fit=replace(analysis.fit, trails=tuple(trails), layers=layers))
+        """With its layers, the roles that each can have in it, and the other analyses."""
+        names, layers = self.cube.names, self.cube.levels[2]
+        roles = dict.fromkeys(range(len(layers)), "out")
+        roles |= dict.fromkeys(self.active_layers, "active")
+        roles |= dict.fromkeys(self.supplementary_layers, "supplementary")
+        outline = Outline(
+            {(layer,): Group([]) for layer in layers},
+            {(layers[t],): role for t, role in roles.items()},
+            "layers",
+            {(layer,): possible(t) for t, layer in enumerate(layers)},
+            active_by_default=False,  # totals are not
+        )
+        analyses = (
+            *map(Call, ("summed", "juxtaposed", "within")),
+            *(Call("summed", (layer,)) for layer in layers),
+            *(Call("margin", pair) for pair in combinations(names, 2)),
+        )
+        sides = Sides(names, self.cube.own_names or names, analyses, shows_rows)
+        return replace(analysis, outline=outline, sides=sides)
 
     def _model(self, table: pd.DataFrame) -> pd.DataFrame:
         """f_ij· f_·jt / f_·j·, which makes rows and layers independent within each column."""
@@ -192,7 +216,7 @@ class ThreeWay:
 
     def _other_factors(self, juxtaposed: Analysis) -> dict[Label, Floats]:
         """Row factors of the sum and of each layer, the latter weighted by the layer's profile."""
-        sample, layers = juxtaposed.fit.sample, self.cube.levels[2]
+        sample, layers = juxtaposed.solution.sample, self.cube.levels[2]
         counts = self.cube.counts[sample.positions][:, self.active_columns]
         active = np.flatnonzero(sample.active).tolist(), list(range(counts.shape[1]))
         tables = {_unused(TOTAL, layers): counts[:, :, self.active_layers].sum(axis=2)}
@@ -200,23 +224,34 @@ class ThreeWay:
         found: dict[Label, Floats] = {}
         for name, cells in tables.items():
             try:
-                fit = self._ca(pd.DataFrame(cells * sample.active[:, None]), *active).fit
+                solution = self._ca(pd.DataFrame(cells * sample.active[:, None]), *active).solution
             except DataError:  # a layer with no structure of its own has no factor to compare
                 continue
-            rows = fit.sample.positions
-            found[name] = np.zeros((len(sample.weights), fit.n_axes))
-            found[name][rows] = fit.factors * (fit.sample.weights / sample.weights[rows])[:, None]
+            rows = solution.sample.positions
+            found[name] = np.zeros((len(sample.weights), solution.n_axes))
+            found[name][rows] = (
+                solution.factors * (solution.sample.weights / sample.weights[rows])[:, None]
+            )
         return found
 
-    def _join(self, cloud: str, centre: Label, points: list[Label]) -> list[Trail]:
+    def _join(self, centre: Label, points: list[Label]) -> list[Trail]:
         """A path through ordered layers, or else a star from the element's mean point."""
         if self.cube.ordered or centre is None:
-            return [Trail(cloud, pair) for pair in pairwise(points)]
-        return [Trail(cloud, (centre, point)) for point in points]
+            return list(pairwise(points))
+        return [(centre, point) for point in points]
 
-    def _own(self, analysis: Analysis, name: str, *arguments: Any) -> Analysis:
-        specification = replace(self.specification, part=Call(name, arguments))
-        return replace(analysis, source=self.source, specification=specification)
+
+def _layered(
+    name: str, homes: dict[Label, Label], trails: list[Trail], analysis: Analysis
+) -> Cloud:
+    """The usual cloud, with the layer that each point comes from."""
+    cloud = CLOUDS[name](analysis)
+    paths = tuple((homes[label],) if label in homes else () for label in cloud.index)
+    return replace(cloud, groups=paths, trails=tuple(trails))
+
+
+def _compared(factors: dict[Label, Floats], analysis: Analysis) -> Cloud:
+    return of_factors(analysis.solution, factors)
 
 
 def _at(element: Label, layer: Label) -> str:
@@ -227,7 +262,7 @@ def _unused(name: str, taken: list[Label]) -> str:
     return _unused(f"{name}*", taken) if name in taken else name
 
 
-@method
+@method(sides=("rows", "columns", "layers"), usual=Call("summed"))
 def three_way(
     data: Data | Mapping[Label, Data],
     *,
@@ -240,7 +275,7 @@ def three_way(
     supplementary_layers: Labels = (),
     active_columns: Labels = None,
     supplementary_rows: Labels = (),
-    total_rows: str = "supplementary",
+    total_rows: TotalRows = "supplementary",
     n_axes: int = 10,
 ) -> ThreeWay:
     """Compare several contingency tables: long-form counts, records, or a mapping of tables.
@@ -256,7 +291,6 @@ def three_way(
     >>> float(jobs.within().eigenvalues["eigenvalue"].sum().round(3))
     0.386
     """
-    check_choice("total_rows", total_rows, ("supplementary", "active"))
     cube = read_cube(data, rows, columns, layers, counts, weights)
     chosen, projected = cube.layer_roles(active_layers, supplementary_layers)
     if not chosen:
@@ -278,4 +312,5 @@ def three_way(
         for (key, name, found), levels in zip(unnamed, cube.levels, strict=True)
         if found
     )
-    return ThreeWay(cube, down, across, chosen, projected, totals, notes, n_axes)
+    recipe = Recipe(Source(data), "three_way")
+    return ThreeWay(cube, down, across, chosen, projected, totals, notes, n_axes, recipe)

@@ -8,7 +8,7 @@ import numpy as np
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Scene
-from facto_widgets.figures.views import bars, maps, tree
+from facto_widgets.figures.views import bars, dendrogram, maps
 from facto_widgets.text import check_choice
 
 _PLANE = ("axes", "axis_names", "color_by", "min_cos2")
@@ -33,7 +33,7 @@ VIEWS = {
     "both": View(
         maps.both,
         (*_ROWS, "labels", "scaling", "show", "regions"),
-        lambda analysis: len(analysis.columns) or len(analysis.categories),
+        lambda analysis: len(maps.on_plane(analysis)) > 1,
     ),
     "columns": View(maps.columns, (*_NAMED, *_CLASSES, "regions"), lambda a: len(a.columns)),
     "categories": View(
@@ -44,13 +44,13 @@ VIEWS = {
     "biplot": View(maps.biplot, (*_ROWS, "labels"), lambda a: len(a.variables)),
     "links": View(maps.links, _NAMED, lambda a: len(a.links)),
     "groups": View(maps.groups, _NAMED, lambda a: len(a.groups)),
-    "partial_axes": View(maps.partial_axes, _NAMED, lambda a: len(a.groups) or a.fit.other_factors),
+    "partial_axes": View(maps.partial_axes, _NAMED, lambda a: len(a.partial_axes)),
     "separate_eigenvalues": View(bars.separate_eigenvalues, (), lambda a: len(a.groups)),
     "eigenvalues": View(bars.eigenvalues, ("axes", "reference")),
     "contributions": View(
         bars.contributions, ("axes", "color_by", "selection", "of", "on", "clustering")
     ),
-    "tree": View(tree.dendrogram, ("selection", "clustering", "class_names")),
+    "tree": View(dendrogram.dendrogram, ("selection", "clustering", "class_names")),
 }
 
 

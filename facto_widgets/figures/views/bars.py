@@ -8,7 +8,8 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, largest
 from facto_widgets.figures import naming, palette
 from facto_widgets.figures.colouring import Colouring
-from facto_widgets.figures.look import CHOICES, Look
+from facto_widgets.figures.display import CHOICES
+from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import (
     FADED,
     Axis,
@@ -47,7 +48,7 @@ def _upright(centres: Floats, heights: Floats, width: float) -> Floats:
 
 
 def eigenvalues(analysis: Analysis, look: Look) -> Scene:
-    say, everything = look.say, analysis.fit.all_eigenvalues
+    say, everything = look.say, analysis.variances
     values = everything[:MOST_EIGENVALUES]
     axes = np.arange(1.0, len(values) + 1)
     corners, right = _upright(axes, values, 0.76), len(values) + 0.7
@@ -61,7 +62,7 @@ def eigenvalues(analysis: Analysis, look: Look) -> Scene:
         Key("dashed", palette.MUTED, say("view.key_mean_eigenvalue")),
     ]
     top = values[0]
-    if look.reference:
+    if look.display.reference:
         line = np.array(list(zip(axes, reference(analysis), strict=False)))
         layers += [
             paths([line], "bold", palette.RED),
@@ -76,15 +77,17 @@ def eigenvalues(analysis: Analysis, look: Look) -> Scene:
         Label(
             axis,
             value,
-            say.number(100 * value / everything.sum(), ".1%" if len(values) < 11 else ".0%"),
+            say.number(percent, ".1%" if len(values) < 11 else ".0%"),
             palette.INK,
             anchor="above",
         )
-        for axis, value in zip(axes.tolist(), values.tolist(), strict=True)
+        for axis, value, percent in zip(
+            axes.tolist(), values.tolist(), analysis.percentages, strict=False
+        )
     ]
-    notes = [say("view.first_axes", shown=len(values), total=len(everything))] * (
-        len(everything) > len(values)
-    )
+    notes = []
+    if len(everything) > len(values):
+        notes.append(say("view.first_axes", shown=len(values), total=len(everything)))
     x, y = Axis(say("term.axis"), tuple(axes.tolist())), Axis(say("term.eigenvalue"))
     return Scene(layers, labels, x, y, (0.3, right, 0, 1.1 * top), keys=keys, notes=notes)
 
@@ -97,11 +100,13 @@ def contributing_clouds(analysis: Analysis) -> list[str]:
 
 def contributions(analysis: Analysis, look: Look) -> Scene:
     offered = contributing_clouds(analysis)
-    if look.of and look.of not in offered:
-        raise DataError("view.no_contributions", cloud=look.of, clouds=offered)
-    name, say = look.of or offered[0], look.say
+    if look.display.of and look.display.of not in offered:
+        raise DataError("view.no_contributions", cloud=look.display.of, clouds=offered)
+    name, say = look.display.of or offered[0], look.say
     cloud = analysis.cloud(name)
-    axes = {"plane": look.dimensions, "x": look.dimensions[:1], "y": look.dimensions[-1:]}[look.on]
+    axes = {"plane": look.dimensions, "x": look.dimensions[:1], "y": look.dimensions[-1:]}[
+        look.display.on
+    ]
     shares = cloud.plane_contributions(axes)
     best, count = (
         largest(np.nan_to_num(shares, nan=-1), MOST_BARS, at_least=0),
@@ -154,7 +159,7 @@ def separate_eigenvalues(analysis: Analysis, look: Look) -> Scene:
     labels = []
     for line, position in enumerate(shown.tolist()):
         member, first = members[position], float(firsts[position])
-        values, color = member.separate.all_eigenvalues[:SEPARATE_AXES], colors[member.node.path]
+        values, color = member.separate.all_eigenvalues[:SEPARATE_AXES], colors[member.path]
         tops = 0.4 - line - SEPARATE_PITCH * np.arange(len(values))
         corners = np.column_stack([0 * tops, tops - 0.86 * SEPARATE_PITCH, values, tops])
         layers += [

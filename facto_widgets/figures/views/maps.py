@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures import ornaments, palette
 from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Scene, paths, rectangles
-from facto_widgets.figures.views.tree import add_tree_top
+from facto_widgets.figures.views.dendrogram import add_tree_top
 
 FEW_CATEGORIES = 12
 PARTIAL_AXES = 2
@@ -28,9 +29,13 @@ def _add_cloud(
     ornaments.add_regions(drawing, name, scale)
     if classes := drawing.colouring.classes(name):
         ornaments.add_outlines(drawing, name, points, classes)
-        if drawing.look.barycentres:
+        if drawing.look.display.barycentres:
             ornaments.add_centres(drawing, name, points, classes)
-    elif name == "rows" and drawing.look.ellipses and not drawing.colouring.classes("columns"):
+    elif (
+        name == "rows"
+        and drawing.look.display.ellipses
+        and not drawing.colouring.classes("columns")
+    ):
         drawing.notes.append(drawing.look.say("view.nothing_to_outline"))
     add_tree_top(drawing, name, points)
 
@@ -41,16 +46,20 @@ def _add_barycentres(drawing: Drawing) -> None:
     few = 0 < len(cloud) <= FEW_CATEGORIES and not cloud.is_active.any()
     if (
         few
-        and drawing.look.barycentres
+        and drawing.look.display.barycentres
         and not drawing.colouring.classes("rows")
-        and not is_dilated(drawing.analysis)
+        and cloud.scaling == "rows"
     ):
         _add_cloud(drawing, "categories")
 
 
-def is_dilated(analysis: Analysis) -> bool:
-    """Whether categories lie beyond the barycentres of their rows, as columns of counts do."""
-    return analysis.categories.positions is not analysis.categories.means
+def on_plane(analysis: Analysis) -> dict[str, Cloud]:
+    return {name: cloud for name, cloud in analysis.clouds.items() if cloud.space == "plane"}
+
+
+def has_dual(analysis: Analysis) -> bool:
+    """Whether the rows and another cloud each lie at the dilated barycentres of the other."""
+    return any(c.scaling == "columns" and c.is_active.any() for c in on_plane(analysis).values())
 
 
 def rows(analysis: Analysis, look: Look) -> Scene:
@@ -72,11 +81,11 @@ def categories(analysis: Analysis, look: Look) -> Scene:
 
 def _shown_categories(analysis: Analysis, look: Look) -> np.ndarray:
     active = analysis.categories.is_active
-    if look.show == "active_variables":
+    if look.display.show == "active_variables":
         variables = analysis.categories.index.get_level_values(0)
         return np.flatnonzero(variables.isin(variables[active]))
     return np.flatnonzero(
-        {"all": active | ~active, "active": active, "supplementary": ~active}[look.show]
+        {"all": active | ~active, "active": active, "supplementary": ~active}[look.display.show]
     )
 
 
@@ -87,16 +96,13 @@ def columns(analysis: Analysis, look: Look) -> Scene:
 
 
 def both(analysis: Analysis, look: Look) -> Scene:
-    """Rows with columns and categories: symmetric, or one cloud at the other's barycentres."""
-    drawing, standard = Drawing(analysis, look), analysis.fit.eigenvalues**-0.5
-    dual = analysis.columns.is_active.any() or is_dilated(analysis)
-    scaling = look.scaling if dual else "symmetric"
-    for_rows = standard if scaling == "columns" else 1.0
-    for_columns = standard if scaling == "rows" else 1.0
-    _add_cloud(drawing, "rows", for_rows)
-    _add_cloud(drawing, "columns", for_columns)
-    for_categories = for_columns if is_dilated(analysis) else for_rows
-    _add_cloud(drawing, "categories", for_categories, _shown_categories(analysis, look))
+    """Every cloud of the plane: symmetric, or one cloud at the other's barycentres."""
+    drawing, standard = Drawing(analysis, look), analysis.rows.eigenvalues**-0.5
+    scaling = look.display.scaling if has_dual(analysis) else "symmetric"
+    for name, cloud in on_plane(analysis).items():
+        scale = 1.0 if scaling in ("symmetric", cloud.scaling) else standard
+        only = _shown_categories(analysis, look) if name == "categories" else None
+        _add_cloud(drawing, name, scale, only)
     if scaling != "symmetric":
         drawing.notes.append(look.say(f"view.{scaling}_at_barycentres"))
     return drawing.scene()

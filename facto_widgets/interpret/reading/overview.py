@@ -16,13 +16,13 @@ from facto_widgets.text import Message
 
 def axes_to_read(analysis: Analysis) -> list[int]:
     """Those above the mean eigenvalue, counted from 0."""
-    values = analysis.fit.all_eigenvalues
-    count = int(np.count_nonzero(analysis.fit.eigenvalues > values.mean()))
+    values = analysis.solution.all_eigenvalues
+    count = int(np.count_nonzero(analysis.solution.eigenvalues > values.mean()))
     return list(range(min(max(count, 1), rule.MOST_AXES)))
 
 
 def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
-    table, values = analysis.eigenvalues, analysis.fit.all_eigenvalues
+    table, values = analysis.eigenvalues, analysis.solution.all_eigenvalues
     percent = table["percent"].tolist()
     if len(values) == 1:
         sentences = [Message("reading.one_axis", value=values[0])]
@@ -42,7 +42,7 @@ def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     if analysis.columns.is_active.any() and (test := analysis.contingency.departure_chi2):
         key = "reading.link" if is_plain_ca(analysis) else "reading.departure"
         sentences.append(Message(key, **vars(test)))
-    if obstacle := analysis.fit.sample.obstacle:
+    if obstacle := analysis.sample.obstacle:
         sentences.append(Message(obstacle))
     yield found("inertia", None, *sentences)
     for s in axes:
@@ -57,7 +57,7 @@ def _agreement(analysis: Analysis, holders: Ints, s: int) -> float:
     """The mean correlation between the partial factors of several groups."""
     groups = analysis.groups
     factors = groups.partial_factors()[:, np.cumsum(groups.is_active)[holders] - 1, s]
-    table = correlations(factors, factors, analysis.fit.sample.weights)
+    table = correlations(factors, factors, analysis.sample.weights)
     return float(table[np.triu_indices(len(holders), 1)].mean())
 
 
@@ -74,10 +74,10 @@ def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     ]
     if groups.members[top[0]].node.plan.balanced:
         sentences.append(
-            Message("reading.balance", value=analysis.fit.eigenvalues[0], count=len(top))
+            Message("reading.balance", value=analysis.solution.eigenvalues[0], count=len(top))
         )
     yield found("balance", None, *sentences, cloud="groups", positions=top)
-    if not analysis.fit.sample.testable:
+    if not analysis.sample.testable:
         return
     cosines = np.zeros(groups.positions.shape)
     cosines[groups.is_active] = groups.correlations.to_numpy()

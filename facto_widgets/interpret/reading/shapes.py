@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Mask, largest
 from facto_widgets.engine.inference import SIGNIFICANCE, normal_gaps
@@ -16,7 +15,7 @@ from facto_widgets.text import MISSING, Message
 
 
 def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
-    values = np.append(analysis.fit.all_eigenvalues, 0)
+    values = np.append(analysis.solution.all_eigenvalues, 0)
     for name in ("rows", "columns"):
         cloud = analysis.cloud(name)
         if not cloud.is_active.any():
@@ -74,8 +73,7 @@ def rare_categories(analysis: Analysis, s: int) -> Iterator[Finding]:
 
 
 def _ordered(analysis: Analysis) -> list[Label]:
-    codings = (block.coding for block, _ in analysis.fit.blocks())
-    return [v.name for c in codings if isinstance(c, Categories) for v in c.variables if v.ordered]
+    return [trail[0][0] for trail in analysis.categories.trails]
 
 
 def _partner(analysis: Analysis, position: int) -> Label:
@@ -111,24 +109,16 @@ def _gap(values: Floats) -> tuple[float, float] | None:
 
 def _grain(analysis: Analysis, s: int) -> float:
     """How far one answer can move a row along the axis. Gaps no wider come from the coding."""
-    table, steps = analysis.fit.sample.table, [0.0]
-    for block, projector in analysis.fit.block_projectors():
-        coding, pulls = block.coding, projector[:, s]
-        if isinstance(coding, Categories):
-            steps += [np.ptp(x) for x in np.split(pulls / coding.shares, coding.starts[1:])]
-        elif isinstance(coding, Numbers):
-            steps += [
-                abs(pull) * np.diff(table.answers(column).levels).min()
-                for column, pull in zip(coding.columns, pulls / coding.scales, strict=True)
-                if table.looks_like_codes(column)
-            ]
-    return float(max(steps) / np.sqrt(analysis.fit.eigenvalues[s]))
+    table, steps = analysis.sample.table, [0.0]
+    for block, projector in analysis.solution.block_projectors():
+        steps += block.coding.largest_steps(projector[:, s], table)
+    return float(max(steps) / np.sqrt(analysis.solution.eigenvalues[s]))
 
 
 def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
-    rows, value = analysis.rows, analysis.fit.eigenvalues[s]
+    rows, value = analysis.rows, analysis.solution.eigenvalues[s]
     standard = rows.positions[:, s] / np.sqrt(value)
-    if analysis.method == "ca" and value >= rule.BLOCK_EIGENVALUE:
+    if analysis.is_of_counts and value >= rule.BLOCK_EIGENVALUE:
         side = _smaller_side(rows.is_active, standard > 0)
         sentence = Message("reading.blocks", value=value, names=rows.labels_at(side))
         yield found("partition", s, sentence, positions=side)

@@ -10,10 +10,10 @@ from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.read.cells import LENIENT, UNITS, Notation, is_number
 from facto_widgets.text import DataError, Speaker
 
-Reading = tuple[float, ...]
+Thresholds = tuple[float, ...]
 
 
-def read_thresholds(text: str, values: Floats, say: Speaker) -> list[Reading]:
+def read_thresholds(text: str, values: Floats, say: Speaker) -> list[Thresholds]:
     """The likeliest readings of `text` as thresholds for these values: one, unless it is unclear.
 
     ``25,45`` is two ages, ``1 500 2 500`` two salaries, and ``10 30 100`` three scores.
@@ -28,7 +28,7 @@ def read_thresholds(text: str, values: Floats, say: Speaker) -> list[Reading]:
         raise DataError("recode.not_a_number", text=next(strays, text))
     low, high, whole = values.min(), values.max(), bool((values == values.round()).all())
     usual = by_mark[say.number(0.5)[1]]
-    merits: list[Callable[[Reading], float]] = [
+    merits: list[Callable[[Thresholds], float]] = [
         lambda reading: all(a < b for a, b in pairwise(reading)),
         lambda reading: whole and all((2 * x).is_integer() for x in reading),
         lambda reading: float(np.mean([low <= x < high for x in reading])),
@@ -41,7 +41,7 @@ def read_thresholds(text: str, values: Floats, say: Speaker) -> list[Reading]:
     return readings if all(low <= x < high for x in readings[0]) else readings[:1]
 
 
-def _readings(text: str, decimal: str) -> Iterator[Reading]:
+def _readings(text: str, decimal: str) -> Iterator[Thresholds]:
     """One for each way of grouping digits that makes numbers of the whole text."""
     between = r"\s*;\s*" if ";" in text else r"[\s,]+" if decimal == "." else r",?\s+|,$"
     # Millions are tried apart, or 10 000 100 000 could only be one number.

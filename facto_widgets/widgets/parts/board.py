@@ -2,15 +2,18 @@
 
 from functools import partial
 
+from facto_widgets.analysis.groups.outline import ROLES
+from facto_widgets.analysis.recipe import title
+from facto_widgets.session.edits import groups, methods, roles, showing
+from facto_widgets.session.store import Store
 from facto_widgets.tables.table import Label
+from facto_widgets.text import Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.chips import Chips
-from facto_widgets.widgets.parts.controls import search_field
+from facto_widgets.widgets.parts.controls import button, row, search_field
 from facto_widgets.widgets.parts.group_list import GroupList
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.parts.three_way import ThreeWayControls
-from facto_widgets.widgets.state import grouping, roles, showing
-from facto_widgets.widgets.state.store import Store
+from facto_widgets.widgets.parts.sides import SidesMenus
 
 SEARCH_FROM = 45
 INERTIA_BARS = 10
@@ -21,30 +24,46 @@ class Board(Part):
         super().__init__(store)
         self.chips = Chips(store)
         self.groups = GroupList(store, self.chips)
-        self.three_way = ThreeWayControls(store)
+        self.sides = SidesMenus(store)
 
     def render(self) -> Element:
-        specification, table, say = self.state.specification, self.analysis.table, self.say
-        leaves = self.remember("leaves", lambda: grouping.shown(self.state), self.analysis)
-        has_columns = specification.accepts("supplementary")
-        grouped = {column for group in leaves.groups.values() for column in group.columns}
+        recipe, table, say = self.state.recipe, self.analysis.table, self.say
+        outline = self.analysis.outline.in_effect()
+        has_columns = recipe.accepts("supplementary")
+        grouped = outline.columns(*ROLES)
         loose = [c for c in table.columns if c not in grouped] if has_columns else []
-        zones = grouping.ROLES[1:] if leaves.groups else grouping.ROLES
+        zones = ROLES[1:] if outline.groups else ROLES
         return tag(
             "div",
             tag(
                 "div.fw-zones",
-                self.three_way.render() if specification.accepts("layers") else None,
+                self._trail(),
+                self.sides.render(),
                 search_field(self.chips.search, self.chips.setting("search"), say("ui.search"))
                 if has_columns and len(table.columns) > SEARCH_FROM
                 else None,
-                self.groups.render(leaves) if leaves.groups else None,
-                tag("p.fw-divider", say("ui.ungrouped")) if has_columns and leaves.groups else None,
+                self.groups.render(outline) if outline.groups else None,
+                tag("p.fw-divider", say("ui.ungrouped"))
+                if has_columns and outline.groups
+                else None,
                 (self._zone(role, loose) for role in zones) if has_columns else None,
-                None if has_columns or leaves.groups else tag("p.fw-quiet", say("ui.no_variables")),
+                None
+                if has_columns or outline.groups
+                else tag("p.fw-quiet", say("ui.no_variables")),
             ),
             self._inertia(),
         )
+
+    def _trail(self) -> Content:
+        """The analyses that led to this one, each a click away."""
+        recipe, say = self.state.recipe, self.say
+        names = [Message(f"method.{recipe.name}_short"), *map(title, recipe.derivations)]
+        depths = range(methods.first_derived(recipe), len(recipe.derivations))
+        back: list[Content] = [
+            [button(say.label(names[k]), self.do(methods.go_back, k), say("ui.back_tip")), "›"]
+            for k in depths
+        ]
+        return row(back, tag("strong", say.label(names[-1]))) if back else None
 
     def _zone(self, role: str, columns: list[Label]) -> Element:
         known, say = self.analysis.roles, self.say
@@ -66,13 +85,13 @@ class Board(Part):
         edit = (
             self.do(roles.set_columns, {item: role})
             if kind == "column"
-            else self.do(grouping.set_role, item, role)
+            else self.do(groups.set_role, item, role)
         )
         edit(None)
 
     def _inertia(self) -> Content:
         analysis, look, say = self.analysis, self.look, self.say
-        values = analysis.fit.eigenvalues[:INERTIA_BARS]
+        values = analysis.rows.eigenvalues[:INERTIA_BARS]
 
         def pick(axis: int, event: dict[str, bool]) -> None:
             self.do(showing.set_axis, 0 if event["add"] else 1, axis)(None)
@@ -88,11 +107,7 @@ class Board(Part):
             )
             for axis, value in enumerate(values, 1)
         )
-        shown = (
-            100
-            * analysis.fit.eigenvalues[look.dimensions].sum()
-            / analysis.fit.all_eigenvalues.sum()
-        )
+        shown = analysis.percentages[look.dimensions].sum()
         heading = tag(
             "h4",
             say("term.percent"),

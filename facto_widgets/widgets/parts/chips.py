@@ -3,11 +3,11 @@
 from typing import Any
 
 from facto_widgets.figures.naming import shortened
+from facto_widgets.session.edits import roles
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import icon
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import grouping, roles
 
 MOST_CHIPS = 60
 # By role, and by whether the column can be active: where a click on its name sends it, and where
@@ -32,9 +32,7 @@ class Chips(Part):
 
     def _chip(self, column: Label) -> Element:
         say, analysis, table = self.say, self.analysis, self.analysis.table
-        reader = self.remember(
-            "reader", lambda: roles.reader_of(self.state.specification, table), analysis
-        )
+        reader = self.remember("reader", self.state.recipe.reader, analysis)
         able = self.remember("able", lambda: roles.activable(self.state), analysis)
         role, kind, name = (
             analysis.roles.get(column, "out"),
@@ -43,10 +41,9 @@ class Chips(Part):
         )
         main, other = MOVES[role, role == "active" or able(column)]
         position, gaps = table.position(column), len(table.gaps(column))
-        facts = [
-            say("word.column_kind", column=column, kind=say(f"word.{kind}")),
-            *[say("ui.gaps", count=gaps)] * bool(gaps),
-        ]
+        facts = [say("word.column_kind", column=column, kind=say(f"word.{kind}"))]
+        if gaps:
+            facts.append(say("ui.gaps", count=gaps))
         idle = column in self.remember("idle", lambda: roles.idle_columns(self.state), analysis)
         if idle:
             facts.append(say("note.constant", columns=[column]))
@@ -74,6 +71,5 @@ class Chips(Part):
     def dragged(self, token: str) -> tuple[str, Any]:
         """From a `data-drag` attribute to "column" and its label, or "group" and its path."""
         kind, position = token.split()
-        leaves = grouping.Leaves.of(self.state.specification, self.analysis)
-        items = self.analysis.table.columns if kind == "column" else leaves.paths
+        items = self.analysis.table.columns if kind == "column" else self.analysis.outline.paths
         return kind, items[int(position)]

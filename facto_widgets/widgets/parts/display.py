@@ -1,51 +1,42 @@
 """The Display menu: the options of the views on screen."""
 
 from facto_widgets.figures import ornaments
-from facto_widgets.figures.look import CHOICES
-from facto_widgets.figures.views import VIEWS, bars, maps
+from facto_widgets.figures.display import CHOICES, DISPLAY, FLAGS
+from facto_widgets.figures.plot import idle_options
+from facto_widgets.figures.views import VIEWS, bars
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import checkbox, menu, select, slider
 from facto_widgets.widgets.parts.part import Part
-
-LISTS = ("row_labels", "labels", "min_cos2", "ellipses", "scaling", "show", "stars", "of", "on")
 
 
 class DisplayMenu(Part):
     def render(self) -> Element:
         say, offered = self.say, self._offered()
-        switches = {
-            "barycentres": self.showing("barycentres"),
-            "tree_top": self.showing("tree_top"),
-            "regions": self._regions,
-            "reference": self._reference,
-        }
-        controls = [self._control(option) for option in LISTS if option in offered] + [
-            checkbox(
-                say(f"option.{name}"), getattr(self.look, name), handler, say(f"option.{name}_tip")
-            )
-            for name, handler in switches.items()
-            if name in offered
-        ]
+        controls = [self._control(option) for option in DISPLAY if option in offered]
         content = controls or tag("span.fw-quiet", say("ui.no_options"))
         return menu(say("ui.display"), say("ui.display_tip"), content)
 
     def _offered(self) -> set[str]:
         """The options that have something to act on."""
-        analysis, look = self.analysis, self.look
-        idle = {
-            "scaling": not (analysis.columns.is_active.any() or maps.is_dilated(analysis)),
-            "show": analysis.categories.is_active.all() or not analysis.categories.is_active.any(),
-            "stars": len(analysis.groups.active_members) < 2,
-            "tree_top": not look.clustering,
-            **dict.fromkeys(("regions", "reference"), not analysis.fit.sample.testable),
-            "min_cos2": "cos2" not in (look.labels, look.row_labels),
+        analysis, active = self.analysis, self.analysis.categories.is_active
+        options = {
+            option
+            for view in self.state.settings.views
+            for option in VIEWS[view].options
+            if option not in idle_options(view, analysis, self.look)
         }
-        options = {option for view in self.state.settings.views for option in VIEWS[view].options}
-        return options - {option for option, useless in idle.items() if useless}
+        harmless = {
+            "show": active.all() or not active.any(),
+            "reference": not analysis.sample.testable,
+        }
+        return {option for option in options if not harmless.get(option)}
 
     def _control(self, option: str) -> Element:
-        say, value, handler = self.say, getattr(self.look, option), self.showing(option)
+        say, value, handler = self.say, self.look.get(option), self.showing(option)
         label, tip = say(f"option.{option}"), say(f"option.{option}_tip")
+        if option in FLAGS:
+            slow = {"regions": self._regions, "reference": self._reference}
+            return checkbox(label, value, slow.get(option, handler), tip)
         if option == "min_cos2":
             return slider(f"{label} {say.number(value)}", value, (0, 1, 0.05), handler, tip)
         if option == "of":

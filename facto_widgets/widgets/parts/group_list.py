@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from facto_widgets.analysis.tree import Path
+from facto_widgets.analysis.groups.outline import ROLES, Outline
+from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.figures.palette import class_color
+from facto_widgets.session.edits import groups
+from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.chips import Chips
 from facto_widgets.widgets.parts.controls import button, checkbox, icon, swatch
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import grouping
-from facto_widgets.widgets.state.store import Store
 
 
 class GroupList(Part):
@@ -18,27 +19,27 @@ class GroupList(Part):
         self.chips = chips
         self.opened: set[Path] = set()
 
-    def render(self, leaves: grouping.Leaves) -> Element:
-        say, specification = self.say, self.state.specification
-        editable, paths = specification.accepts("groups"), leaves.paths
-        title = "ui.layers" if specification.accepts("layers") else "term.groups"
+    def render(self, outline: Outline) -> Element:
+        say, recipe = self.say, self.state.recipe
+        editable, paths = recipe.accepts("groups"), outline.paths
+        title = f"term.{outline.noun}"
         return tag(
             "section.fw-zone",
-            tag("h4", say(title), tag("span.fw-count", str(len(leaves.groups)))),
-            (self._group(leaves, path, position, editable) for position, path in enumerate(paths)),
+            tag("h4", say(title), tag("span.fw-count", str(len(outline.groups)))),
+            (self._group(outline, path, position, editable) for position, path in enumerate(paths)),
             tag(
                 "div.fw-row",
                 checkbox(
                     say("ui.balance"),
-                    specification.get("balance"),
+                    recipe.get("balance"),
                     self.option("balance"),
                     say("ui.balance_tip"),
                 )
-                if specification.accepts("balance")
+                if recipe.accepts("balance")
                 else None,
                 button(
                     say("ui.new_group"),
-                    self.do(grouping.create),
+                    self.do(groups.create),
                     say("ui.new_group_tip"),
                     repeats=True,
                 )
@@ -47,11 +48,11 @@ class GroupList(Part):
             ),
         )
 
-    def _group(self, leaves: grouping.Leaves, path: Path, position: int, editable: bool) -> Element:
-        say, role, name = self.say, leaves.role(path), self.say.label(path[-1])
-        columns = list(leaves.groups[path].columns) if path in leaves.groups else []
+    def _group(self, outline: Outline, path: Path, position: int, editable: bool) -> Element:
+        say, role, name = self.say, outline.role(path), self.say.label(path[-1])
+        columns = list(outline.groups[path].columns) if path in outline.groups else []
         is_open = path in self.opened and bool(columns)
-        possible = grouping.possible_roles(self.state.specification, path)
+        possible = outline.possible_roles(path)
         toggled = next((each for each in possible if each != role), role)
         return tag(
             f"div.fw-group.fw-{role}",
@@ -70,9 +71,9 @@ class GroupList(Part):
                     "button.fw-group-name",
                     name,
                     tag("span.fw-count", str(len(columns)))
-                    if editable and path in leaves.groups
+                    if editable and path in outline.groups
                     else None,
-                    on_click=self.do_to_group(grouping.set_role, path, toggled),
+                    on_click=self.do_to_group(groups.set_role, path, toggled),
                     title=f"{name}\n{say(f'ui.make_{toggled}_tip')}",
                 ),
                 (
@@ -82,11 +83,11 @@ class GroupList(Part):
                             f"ui.make_{each}" if each in possible else f"ui.layer_not_{each}",
                             name=name,
                         ),
-                        self.do_to_group(grouping.set_role, path, each),
+                        self.do_to_group(groups.set_role, path, each),
                         each in possible,
                         aria_pressed="true" if each == role else "false",
                     )
-                    for each in grouping.ROLES
+                    for each in ROLES
                 ),
                 draggable=editable,
                 data_drag=f"group {position}",
@@ -100,6 +101,6 @@ class GroupList(Part):
         kind, item = self.chips.dragged(token)
         if kind == "column":
             self.opened.add(path)
-            self.do(grouping.move_columns, path, [item])(None)
+            self.do(groups.move_columns, path, [item])(None)
         elif item != path:
-            self.do(grouping.nest, item, path)(None)
+            self.do(groups.nest, item, path)(None)

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.figures.sheets import Column, Sheet, header
+from facto_widgets.figures.sheets.sheet import Column, Sheet, header
+from facto_widgets.session.edits import showing
+from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import checkbox, icon, row, search_field
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import showing
-from facto_widgets.widgets.state.store import Store
 
 LINES = 15
 COLUMNS = 24
@@ -54,8 +54,8 @@ class Pager(Part):
         body = (
             tag(
                 "tr"
-                + ".fw-selected" * selected
-                + ".fw-supplementary" * (sheet.active is not None and not sheet.active[line]),
+                + (".fw-selected" if selected else "")
+                + ("" if sheet.active is None or sheet.active[line] else ".fw-supplementary"),
                 tag("td.fw-action", action(position)) if action else None,
                 self._label(sheet, line, position),
                 (column.cell(line, say) for column in columns),
@@ -64,9 +64,8 @@ class Pager(Part):
                 page.tolist(), positions.tolist(), np.isin(positions, chosen).tolist(), strict=True
             )
         )
-        corner = [tag("th")] * bool(action) + [
-            self._title(LABELS - self.first_column, Column(say("ui.name"), None, None))
-        ]
+        names = self._title(LABELS - self.first_column, Column(say("ui.name"), None, None))
+        corner = [tag("th"), names] if action else [names]
         return tag(
             "div.fw-pager",
             row(

@@ -4,14 +4,14 @@ import weakref
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.tree import Path
 from facto_widgets.figures.look import Look
+from facto_widgets.session.edits import showing
+from facto_widgets.session.state import Settings, State
+from facto_widgets.session.store import Store
 from facto_widgets.text import Speaker
 from facto_widgets.widgets.panel import Handler
-from facto_widgets.widgets.state import showing
-from facto_widgets.widgets.state.snapshot import Settings, State
-from facto_widgets.widgets.state.store import Store
 
 Result = TypeVar("Result")
 

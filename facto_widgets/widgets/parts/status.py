@@ -1,16 +1,16 @@
 """The line under the maps: what changed or was refused, and what can be done next."""
 
+from facto_widgets.session.edits import methods, roles
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, menu
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import choosing, roles
 
 
 def row_role_buttons(part: Part) -> list[Content]:
     """Make the selected rows supplementary, or bring them back."""
     say, selection = part.say, part.look.selection
-    active = part.analysis.fit.sample.active[selection[roles.movable_rows(part.state, selection)]]
+    active = part.analysis.sample.active[selection[roles.movable_rows(part.state, selection)]]
 
     def move(back: bool) -> Content:
         key, count = "ui.bring_back" if back else "ui.set_aside", int((active != back).sum())
@@ -22,7 +22,11 @@ def row_role_buttons(part: Part) -> list[Content]:
 
 class Status(Part):
     def render(self) -> Element:
-        say, store, notes = self.say, self.store, (*self.state.notes, *self.state.source.notes)
+        say, store, notes = (
+            self.say,
+            self.store,
+            (*self.state.notes, *self.state.recipe.source.notes),
+        )
         if store.refusal:
             line = tag("span.fw-line.fw-refusal", say.label(store.refusal), role="alert")
         else:
@@ -33,13 +37,13 @@ class Status(Part):
             None if store.progress is None else tag("progress", value=f"{store.progress:.2f}"),
             map(
                 self._offer,
-                self.remember("doubts", lambda: choosing.doubts(self.state), self.analysis),
+                self.remember(
+                    "methods", lambda: methods.likelier_methods(self.state), self.analysis
+                ),
             ),
             map(
                 self._offer_weights,
-                self.remember(
-                    "weights", lambda: choosing.unused_weights(self.state), self.analysis
-                ),
+                self.remember("weights", lambda: methods.unused_weights(self.state), self.analysis),
             ),
             row_role_buttons(self),
             self._lost_rows(),
@@ -60,7 +64,7 @@ class Status(Part):
 
     def _offer(self, method: str) -> Element:
         key = f"ui.offer_{method}"
-        return button(self.say(key), self.do(choosing.switch, method), self.say(f"{key}_tip"))
+        return button(self.say(key), self.do(methods.switch, method), self.say(f"{key}_tip"))
 
     def _offer_weights(self, column: Label) -> Element:
         weigh = self.do(roles.set_weights, "weights", column)

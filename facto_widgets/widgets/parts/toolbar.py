@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from facto_widgets.analysis.summary import dimensions
+from facto_widgets.analysis.derived.derivation import offered_derivations
+from facto_widgets.analysis.recipe import title
 from facto_widgets.figures.look import CLUSTER, MEASURES
 from facto_widgets.figures.naming import shortened
+from facto_widgets.session.edits import methods, showing
+from facto_widgets.session.store import Store
+from facto_widgets.tables.calls import Call
 from facto_widgets.text import LANGUAGES
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import icon, select
 from facto_widgets.widgets.parts.display import DisplayMenu
+from facto_widgets.widgets.parts.export_menus import ExportMenus
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.parts.takeaway import TakeawayMenus
-from facto_widgets.widgets.state import choosing, showing
-from facto_widgets.widgets.state.store import Store
 
 MOST_COLOURS = 150
 
@@ -20,14 +22,12 @@ MOST_COLOURS = 150
 class Toolbar(Part):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.display, self.takeaway = DisplayMenu(store), TakeawayMenus(store)
+        self.display, self.export_menus = DisplayMenu(store), ExportMenus(store)
 
     def render(self) -> Element:
         say, store = self.say, self.store
-        methods = {
-            name: say(f"method.{name}_short") for name in choosing.offered_methods(self.state)
-        }
-        method = self.state.specification.method
+        method = self.state.recipe.name
+        offered = self.remember("offered", self._offered, self.analysis, say.language)
         axes = {
             axis: say("word.dimension", axis=axis) for axis in range(1, self.analysis.n_axes + 1)
         }
@@ -36,13 +36,13 @@ class Toolbar(Part):
             tag(
                 "span.fw-method",
                 select(
-                    methods,
+                    offered,
                     method,
-                    self.do_with(choosing.switch),
+                    self._choose,
                     f"{say(f'method.{method}')}\n{say('ui.method_tip')}",
                 ),
             ),
-            tag("span.fw-quiet.fw-size", dimensions(self.analysis, say)),
+            tag("span.fw-quiet.fw-size", say.label(self.analysis.size)),
             (
                 select(
                     axes,
@@ -76,7 +76,7 @@ class Toolbar(Part):
                 bool(store.future),
                 data_shortcut="y",
             ),
-            self.takeaway.render(),
+            self.export_menus.render(),
             select(
                 {code: code.upper() for code in LANGUAGES},
                 say.language,
@@ -84,6 +84,17 @@ class Toolbar(Part):
                 say("ui.language_tip"),
             ),
         )
+
+    def _offered(self) -> dict[str | Call, str]:
+        """The methods, then the analyses that can be derived from this one."""
+        say, names = self.say, (each.name for each in methods.offered_methods(self.state))
+        offered: dict[str | Call, str] = {name: say(f"method.{name}_short") for name in names}
+        return offered | {
+            call: f"› {say.label(title(call))}" for call in offered_derivations(self.analysis)
+        }
+
+    def _choose(self, choice: str | Call) -> None:
+        self.do(methods.derive if isinstance(choice, Call) else methods.switch, choice)(None)
 
     def _speak(self, language: str) -> None:
         self.store.change(lambda state: showing.show(state, language=language), undoable=False)

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from functools import partial
 
+from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs.axes import AxesTab
 from facto_widgets.widgets.tabs.clusters import ClustersTab
 from facto_widgets.widgets.tabs.coding import CodingTab
+from facto_widgets.widgets.tabs.findings import ReadingTab
 from facto_widgets.widgets.tabs.groups import GroupsTab
-from facto_widgets.widgets.tabs.reading import ReadingTab
 from facto_widgets.widgets.tabs.selection import SelectionTab
 from facto_widgets.widgets.tabs.tab import Tab
 from facto_widgets.widgets.tabs.tables import CountsTab, DataTab, LayersTab, RowsTab, VariablesTab

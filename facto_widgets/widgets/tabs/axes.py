@@ -8,11 +8,11 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures.cards import contributors, signed_bars
-from facto_widgets.figures.sheets import eigenvalue_sheet
+from facto_widgets.figures.sheets.clouds import eigenvalue_sheet
 from facto_widgets.figures.views import bars
+from facto_widgets.session.edits import showing
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, text_field
-from facto_widgets.widgets.state import showing
 from facto_widgets.widgets.tabs.tab import Tab
 
 TIED = 8
@@ -22,11 +22,14 @@ class AxesTab(Tab):
     def render(self) -> Element:
         say = self.say
         test = button(
-            say("ui.permute"), self._permute, say("option.reference_tip"), not self.look.reference
+            say("ui.permute"),
+            self._permute,
+            say("option.reference_tip"),
+            not self.look.display.reference,
         )
         table = self.sheets(
             {"eigenvalue": partial(eigenvalue_sheet, self.analysis, say)},
-            test if self.analysis.fit.sample.testable else None,
+            test if self.analysis.sample.testable else None,
             searchable=False,
         )
         return tag("div.fw-cards", map(self._card, self.look.axes), tag("section.fw-card", table))

@@ -3,12 +3,12 @@
 from functools import partial
 
 from facto_widgets.figures.cards import class_cards
-from facto_widgets.figures.other_sheets import split_sheet
-from facto_widgets.figures.views.tree import MOST_TIPS
+from facto_widgets.figures.sheets.groups import split_sheet
+from facto_widgets.figures.views.dendrogram import MOST_TIPS
 from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.session.edits import recoding, showing
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, icon, row, select, text_field
-from facto_widgets.widgets.state import recoding, showing
 from facto_widgets.widgets.tabs.tab import Tab
 
 

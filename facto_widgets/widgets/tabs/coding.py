@@ -3,15 +3,15 @@
 from functools import partial
 from typing import Any
 
-from facto_widgets.analysis.codings import Categories
 from facto_widgets.analysis.sample import TREATMENTS, read_missing
 from facto_widgets.figures.naming import shortened
+from facto_widgets.session.edits import crossing, recoding, roles
+from facto_widgets.session.store import Store
+from facto_widgets.tables.checks import choices_of
 from facto_widgets.tables.table import Label
 from facto_widgets.text import Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, row, search_field, select
-from facto_widgets.widgets.state import crossing, recoding, roles
-from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs.tab import Tab
 from facto_widgets.widgets.tabs.variable import VariableEditor
 
@@ -34,12 +34,7 @@ class CodingTab(Tab):
         say, analysis, table = self.say, self.analysis, self.analysis.table
         if self.editor.column not in table:
             self._edit(table.columns[0])
-        rare = {
-            label[0]
-            for block, _ in analysis.fit.blocks()
-            if isinstance(block.coding, Categories)
-            for label in block.coding.rare()
-        }
+        rare = {variable for variable, _ in analysis.categories.rare}
         found = self.matching(table.columns, self.search)
         names = {
             c: say("ui.has_rare" if c in rare else "ui.plain_name", name=shortened(say.label(c)))
@@ -69,23 +64,14 @@ class CodingTab(Tab):
         self.editor = VariableEditor(self.store, column)
 
     def _options(self) -> list[Content]:
-        say, specification, table = self.say, self.state.specification, self.analysis.table
-        controls: list[Content] = []
-        if specification.accepts("scale"):
-            controls.append(
-                checkbox(
-                    say("ui.scale"),
-                    specification.get("scale"),
-                    self.option("scale"),
-                    say("ui.scale_tip"),
-                )
-            )
+        say, recipe, table = self.say, self.state.recipe, self.analysis.table
+        controls: list[Content] = [self._control(option) for option in recipe.method.controls]
         numeric = table.columns_of("numeric")
         columns = {None: say("ui.equal_weights")} | {
             c: say.label(c) for c in [*numeric[:MOST_LISTED], *numeric[-20:]]
         }
-        for option in ("weights", "counts") if specification.accepts("weights") else ():
-            given = specification.get(option)
+        for option in ("weights", "counts") if recipe.accepts("weights") else ():
+            given = recipe.get(option)
             shown = (
                 columns
                 if given is None or given in table
@@ -101,22 +87,33 @@ class CodingTab(Tab):
                     say(f"ui.{option}"),
                 )
             )
-        kept = specification.get("n_axes")
+        if (kept := recipe.get("n_axes")) is None:
+            return controls
         counts = {count: str(count) for count in sorted({5, 10, 20, 50, kept})}
         return [
             *controls,
             select(counts, kept, self.option("n_axes"), say("ui.n_axes_tip"), say("ui.n_axes")),
         ]
 
+    def _control(self, option: str) -> Element:
+        say, recipe = self.say, self.state.recipe
+        value, label, tip = recipe.get(option), say(f"ui.{option}"), say(f"ui.{option}_tip")
+        if isinstance(value, bool):
+            return checkbox(label, value, self.option(option), tip)
+        texts = {x: say(f"ui.{option}_{x}") for x in choices_of(recipe.method.options[option])}
+        return select(texts, value, self.option(option), tip, label)
+
     def _weigh(self, option: str, column: Label) -> None:
         if column is not Ellipsis:
             self.do(roles.set_weights, option, column)(None)
 
     def _gaps(self) -> list[Content]:
+        if not self.state.recipe.accepts("missing"):
+            return []
         say, analysis = self.say, self.analysis
-        chosen, table = read_missing(self.state.specification.get("missing")), analysis.table
+        chosen, table = read_missing(self.state.recipe.get("missing")), analysis.table
         controls: list[Content] = [tag("h5", say("ui.gaps_title"))]
-        for kind, columns in analysis.fit.sample.active_columns.items():
+        for kind, columns in analysis.sample.active_columns.items():
             if gaps := [
                 Message("word.count_of", name=c, count=n)
                 for c in columns
@@ -144,8 +141,8 @@ class CodingTab(Tab):
         self.amounts = {} if column is None else {"counts": column}
 
     def _crossing(self) -> Content:
-        say, table = self.say, self.state.source.table(crossing.uncrossed(self.state))
-        categorical = sorted(crossing.variables(self.state), key=table.position)[:MOST_LISTED]
+        say, recipe = self.say, self.state.recipe
+        table, categorical = crossing.individuals(recipe), crossing.variables(recipe)[:MOST_LISTED]
         if len(categorical) < 2:
             return None
 
@@ -169,7 +166,7 @@ class CodingTab(Tab):
             )
             return row(select(options, None, add, say("ui.cross_side_tip"), say(title)), chips)
 
-        usual = self.remember("amounts", lambda: crossing.amounts(self.state), self.analysis)
+        usual = self.remember("amounts", lambda: crossing.amounts(recipe), self.analysis)
         amounts = usual if self.amounts is None else self.amounts
         counts = amounts.get("counts") if amounts.get("counts") in table else None
         numeric = {None: say("ui.one_each")} | {
@@ -187,7 +184,7 @@ class CodingTab(Tab):
             row(
                 button(
                     say("ui.cross"),
-                    self.do(crossing.cross, rows, columns, amounts),
+                    self.do(crossing.cross, rows, columns, **amounts),
                     say("ui.cross_tip"),
                     bool(rows and columns),
                 )

@@ -2,10 +2,14 @@
 
 from functools import partial
 
-from facto_widgets.analysis.tree import Path, group_label
-from facto_widgets.figures.other_sheets import group_sheets
+from facto_widgets.analysis.groups.outline import Outline
+from facto_widgets.analysis.groups.paths import Path, find_path, group_label
 from facto_widgets.figures.palette import class_color
-from facto_widgets.figures.sheets import cloud_sheet
+from facto_widgets.figures.sheets.clouds import cloud_sheet
+from facto_widgets.figures.sheets.groups import group_sheets
+from facto_widgets.session.edits import groups, methods
+from facto_widgets.session.state import Settings, State
+from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
@@ -20,9 +24,6 @@ from facto_widgets.widgets.parts.controls import (
     swatch,
     text_field,
 )
-from facto_widgets.widgets.state import choosing, grouping
-from facto_widgets.widgets.state.snapshot import Settings, State
-from facto_widgets.widgets.state.store import Store
 from facto_widgets.widgets.tabs.tab import Tab
 
 MOST_TICKS = 300
@@ -37,19 +38,20 @@ class GroupsTab(Tab):
         self._last: Label = None
 
     def applies(self) -> bool:
-        return self.state.specification.accepts("balance")
+        return self.state.recipe.accepts("balance")
 
     def render(self) -> Element:
-        analysis, say, specification = self.analysis, self.say, self.state.specification
-        leaves = grouping.Leaves.of(specification, analysis)
+        analysis, say, recipe = self.analysis, self.say, self.state.recipe
+        outline = analysis.outline
         if self.editing is None:
-            self.editing = len(leaves.groups) < 2
-        labels = [group_label(path) for path in leaves.paths if leaves.role(path) != "out"]
+            self.editing = len(outline.groups) < 2
+        labels = [group_label(path) for path in outline.paths if outline.role(path) != "out"]
         parts = {None: say("ui.global_analysis")} | {
-            x: say("ui.separate_analysis", group=x) for x in labels
+            x: say("method.separate_of", group=x) for x in labels
         }
-        current = specification.part.arguments[0] if specification.part else None
-        editable = specification.accepts("groups")
+        opened = (call.arguments[0] for call in recipe.derivations if call.name == "separate")
+        current = next((group_label(find_path(outline.paths, name)) for name in opened), None)
+        editable = recipe.accepts("groups")
         sheets = group_sheets(analysis, self.look)
         if sheets:
             clouds = {
@@ -70,7 +72,7 @@ class GroupsTab(Tab):
                 if editable
                 else None,
             ),
-            self._editor(leaves)
+            self._editor(outline)
             if editable and self.editing
             else self.sheets(sheets)
             if sheets
@@ -78,11 +80,14 @@ class GroupsTab(Tab):
         )
 
     def _open(self, label: Label) -> None:
-        self.do(choosing.choose_part, None if label is None else Call("separate", (label,)))(None)
+        if label is None:
+            self.do(methods.go_back, 0)(None)
+        else:
+            self.do(methods.derive, Call("separate", (label,)))(None)
 
-    def _editor(self, leaves: grouping.Leaves) -> Element:
+    def _editor(self, outline: Outline) -> Element:
         say, columns, slots = self.say, self.analysis.table.columns, self.look.group_slots
-        homes = {column: path for path, group in leaves.groups.items() for column in group.columns}
+        homes = {column: path for path, group in outline.groups.items() for column in group.columns}
         found = self.matching(columns, self.search)
         ticks = (
             tag(
@@ -123,11 +128,11 @@ class GroupsTab(Tab):
             ),
             tag(
                 "section.fw-card",
-                (self._line(leaves, path) for path in leaves.paths),
+                (self._line(outline, path) for path in outline.paths),
                 row(
                     button(
                         say("ui.new_group"),
-                        self.do(grouping.create),
+                        self.do(groups.create),
                         say("ui.new_group_tip"),
                         repeats=True,
                     )
@@ -144,11 +149,12 @@ class GroupsTab(Tab):
 
     def _tick(self, columns: list[Label], ticked: bool) -> None:
         moved = set(columns)
-        self.ticked = [column for column in self.ticked if column not in moved] + columns * ticked
+        others = [column for column in self.ticked if column not in moved]
+        self.ticked = [*others, *columns] if ticked else others
 
     def _receive(self, state: State, path: Path) -> Settings:
         ticked = [column for column in self.ticked if column in state.analysis.table]
-        return grouping.move_columns(state, path, ticked)
+        return groups.move_columns(state, path, ticked)
 
     def _move_here(self, path: Path) -> Handler:
         move = self.do_to_group(self._receive, path)
@@ -159,19 +165,19 @@ class GroupsTab(Tab):
 
         return handle
 
-    def _line(self, leaves: grouping.Leaves, path: Path) -> Element:
-        say, group = self.say, leaves.groups.get(path)
+    def _line(self, outline: Outline, path: Path) -> Element:
+        say, group = self.say, outline.groups.get(path)
         hosts = [
             p
-            for p in leaves.paths
-            if p[: len(path)] != path and not (p in leaves.groups and leaves.groups[p].columns)
+            for p in outline.paths
+            if p[: len(path)] != path and not (p in outline.groups and outline.groups[p].columns)
         ]
         parents = {(): say("ui.top_level")} | {
             host: say("ui.inside", group=group_label(host)) for host in hosts
         }
         own: list[Content] = []
         if group:
-            styles = {name: say(f"ui.{name}") for name in grouping.STYLES}
+            styles = {name: say(f"ui.{name}") for name in groups.STYLES}
             own = [
                 button(
                     say("ui.move_here"),
@@ -181,8 +187,8 @@ class GroupsTab(Tab):
                 ),
                 select(
                     styles,
-                    grouping.style_of(group),
-                    self.do_to_group(grouping.restyle, path, with_value=True),
+                    groups.style_of(group),
+                    self.do_to_group(groups.restyle, path, with_value=True),
                     say("ui.style_tip"),
                 ),
             ]
@@ -191,14 +197,14 @@ class GroupsTab(Tab):
             swatch(class_color(self.look.group_slots[path])),
             text_field(
                 say.label(path[-1]),
-                self.do_to_group(grouping.rename, path, with_value=True),
+                self.do_to_group(groups.rename, path, with_value=True),
                 say("ui.rename_group_tip"),
             ),
             own,
             select(
                 parents,
                 path[:-1],
-                self.do_to_group(grouping.nest, path, with_value=True),
+                self.do_to_group(groups.nest, path, with_value=True),
                 say("ui.nest_tip"),
             )
             if hosts
@@ -206,7 +212,7 @@ class GroupsTab(Tab):
             icon(
                 "out",
                 say("ui.delete_group", name=path[-1]),
-                self.do_to_group(grouping.delete, path),
+                self.do_to_group(groups.delete, path),
             ),
             style=f"margin-left:{16 * (len(path) - 1)}px",
         )

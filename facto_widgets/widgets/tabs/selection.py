@@ -5,16 +5,16 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.figures import cards
-from facto_widgets.figures.sheets import number_spec
+from facto_widgets.figures.sheets.sheet import number_spec
 from facto_widgets.interpret.characterize import describe_rows
 from facto_widgets.interpret.resampling import hotelling
 from facto_widgets.interpret.terms import EXPLAINED, terms
+from facto_widgets.session.edits import recoding, showing
 from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, row, text_field
 from facto_widgets.widgets.parts.status import row_role_buttons
-from facto_widgets.widgets.state import recoding, showing
 from facto_widgets.widgets.tabs.tab import Tab, p_text
 
 TRAITS = 14
@@ -46,17 +46,17 @@ class SelectionTab(Tab):
         look, say = self.look, self.say
         rows, others = look.selection, [label for _, label in look.focus]
         some = self.analysis.rows.labels_at(rows[:8])
-        listed = ", ".join(map(say.label, some)) + "…" * (len(rows) > len(some))
-        parts = [say("ui.selected_points", names=others)] * bool(others)
-        return " ".join(
-            parts + [say("ui.selected_rows", count=len(rows), names=listed)] * bool(len(rows))
-        )
+        listed = ", ".join(map(say.label, some)) + ("…" if len(rows) > len(some) else "")
+        parts = [say("ui.selected_points", names=others)] if others else []
+        if len(rows):
+            parts.append(say("ui.selected_rows", count=len(rows), names=listed))
+        return " ".join(parts)
 
     def _actions(self) -> Element:
         say, look, actions = self.say, self.look, row_role_buttons(self)
         columns = sum(cloud == "columns" for cloud, _ in look.focus)
         if recoding.can_recode(self.state):
-            mergeable = self.analysis.method == "ca" and (columns or len(look.selection)) > 1
+            mergeable = self.analysis.is_of_counts and (columns or len(look.selection)) > 1
             if len(look.selection) > 1:
                 actions.append(
                     button(
@@ -111,7 +111,7 @@ class SelectionTab(Tab):
         columns = analysis.columns.index[analysis.columns.is_active]
         if not len(columns) or not len(rows):
             return None
-        counts = analysis.fit.sample.table.numbers(columns.tolist())
+        counts = analysis.sample.table.numbers(columns.tolist())
         own, mean = counts[rows].sum(axis=0), counts[analysis.rows.is_active].sum(axis=0)
         return self._card(
             say("ui.profile"),
@@ -121,7 +121,7 @@ class SelectionTab(Tab):
 
     def _traits(self) -> Content:
         analysis, say, rows = self.analysis, self.say, self.look.selection
-        active = analysis.fit.sample.active[rows]
+        active = analysis.sample.active[rows]
         if not active.any() or (len(rows) == 1 and not self.look.focus) or not self.has_variables:
             return None
         codes = np.zeros(len(analysis.rows), np.intp)
@@ -151,7 +151,7 @@ class SelectionTab(Tab):
             (lambda variable: self._value_and_mean(position, variable)) if name == "rows" else None
         )
         spec = number_spec(cloud.positions)
-        usual = "ui.expected" if analysis.method == "ca" else "ui.mean"
+        usual = "ui.expected" if analysis.is_of_counts else "ui.mean"
         titles = [say("ui.value"), say(usual)] if describe and self.has_variables else []
         bars = cards.signed_bars(
             parts,
@@ -166,7 +166,7 @@ class SelectionTab(Tab):
     def _value_and_mean(self, position: int, variable: Label) -> list[str]:
         """For a category, the share of the rows that hold it stands for the mean."""
         analysis, say = self.analysis, self.say
-        sample = analysis.fit.sample
+        sample = analysis.sample
         value = sample.table[variable].iloc[position]
         if variable in sample.active_columns.get("categorical", []):
             codes = sample.table.answers(variable).codes

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from facto_widgets.figures.sheets import Sheet
+from facto_widgets.figures.sheets.sheet import Sheet
+from facto_widgets.session.store import Store
 from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import choices
 from facto_widgets.widgets.parts.pager import Pager
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state.store import Store
 
 
 class Tab(Part, ABC):

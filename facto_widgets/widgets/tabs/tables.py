@@ -4,13 +4,14 @@ from functools import partial
 
 import numpy as np
 
-from facto_widgets.analysis.clouds import CLOUDS
-from facto_widgets.figures.other_sheets import count_sheets, split_sheet
-from facto_widgets.figures.sheets import Sheet, by_axis_sheet, cloud_sheet, frame_sheet
+from facto_widgets.figures.sheets.clouds import cloud_sheet
+from facto_widgets.figures.sheets.counts import count_sheets
+from facto_widgets.figures.sheets.groups import split_sheet
+from facto_widgets.figures.sheets.sheet import Sheet, by_axis_sheet, frame_sheet
+from facto_widgets.session.edits import roles
 from facto_widgets.tables.design import is_weighted
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import icon, select, slider
-from facto_widgets.widgets.state import roles
 from facto_widgets.widgets.tabs.tab import Tab, p_text
 
 
@@ -35,8 +36,8 @@ class RowsTab(Tab):
 class VariablesTab(Tab):
     def _clouds(self) -> list[str]:
         """Those that built the axes come first."""
-        clouds = {name: self.analysis.cloud(name) for name in CLOUDS[1:-2]}
-        held = (name for name, cloud in clouds.items() if len(cloud))
+        clouds = self.analysis.clouds
+        held = (name for name in clouds if name not in ("rows", "groups", "partial_axes"))
         return sorted(held, key=lambda name: not clouds[name].is_active.any())
 
     def applies(self) -> bool:
@@ -57,7 +58,7 @@ class CountsTab(Tab):
 
     def render(self) -> Element:
         analysis, say = self.analysis, self.say
-        count = len(analysis.fit.all_eigenvalues)
+        count = len(analysis.variances)
         along = self.along if self.along and self.along <= analysis.n_axes else None
         rebuilt = min(self.rebuilt, count)
         orders = {None: say("ui.table_order")} | {
@@ -73,14 +74,10 @@ class CountsTab(Tab):
                 text = say("ui.chi2", **vars(chi2), p=p_text(chi2.p_value, say))
                 weighted = say("ui.chi2_weighted") if is_weighted(analysis.table) else ""
                 test = tag("p", f"{text} {weighted}".strip(), title=say("ui.chi2_tip"))
-            elif obstacle := analysis.fit.sample.obstacle:
+            elif obstacle := analysis.sample.obstacle:
                 test = tag("p.fw-quiet", say(obstacle))
             if self.sheet_name == "rebuilt":
-                share = (
-                    100
-                    * analysis.fit.all_eigenvalues[:rebuilt].sum()
-                    / analysis.fit.all_eigenvalues.sum()
-                )
+                share = analysis.percentages[:rebuilt].sum()
                 label = say("ui.rebuilt_from", count=rebuilt, percent=share)
                 controls.append(
                     slider(
@@ -100,9 +97,7 @@ class LayersTab(Tab):
     level = 0
 
     def applies(self) -> bool:
-        return (
-            self.state.specification.accepts("layers") and self.analysis.columns.index.nlevels == 2
-        )
+        return self.analysis.outline.noun == "layers" and self.analysis.columns.index.nlevels == 2
 
     def render(self) -> Element:
         analysis, say = self.analysis, self.say
@@ -130,7 +125,7 @@ class LayersTab(Tab):
             say("ui.split_by_tip"),
             say("ui.split_by"),
         )
-        more = {"factor_comparison": compared} if analysis.fit.other_factors else {}
+        more = {"factor_comparison": compared} if len(analysis.partial_axes) else {}
         return self.sheets(sheets | more, levels, inputs=(self.level,))
 
 
@@ -140,8 +135,8 @@ class DataTab(Tab):
 
         def sheet() -> Sheet:
             positions = np.full(len(analysis.table), -1)
-            positions[analysis.fit.sample.positions] = np.arange(len(analysis.fit.sample.positions))
-            active = (positions >= 0) & analysis.fit.sample.active[positions]
+            positions[analysis.sample.positions] = np.arange(len(analysis.sample.positions))
+            active = (positions >= 0) & analysis.sample.active[positions]
             return frame_sheet(
                 analysis.table.frame,
                 self.say,

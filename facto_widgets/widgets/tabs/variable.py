@@ -6,21 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from facto_widgets.analysis.codings.categories import RARE
+from facto_widgets.analysis.clouds import RARE
 from facto_widgets.engine.arrays import Floats, Ints, class_masses
 from facto_widgets.figures.cards import bar
 from facto_widgets.figures.scene import round_ticks
+from facto_widgets.session.edits import recoding, roles
+from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.cutting import Cutter, spell
-from facto_widgets.tables.read.thresholds import Reading
+from facto_widgets.tables.read.thresholds import Thresholds
 from facto_widgets.tables.table import Label
 from facto_widgets.text import MISSING, DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, choices, icon, row, text_field
 from facto_widgets.widgets.parts.part import Part
-from facto_widgets.widgets.state import recoding, roles
-from facto_widgets.widgets.state.store import Store
 
 BINS_PER_TICK = 5
 MOST_LEVELS = 80
@@ -34,7 +34,7 @@ class VariableEditor(Part):
 
     def _clear(self) -> None:
         self.name, self.typed = "", ""
-        self.picked: Reading | None = None
+        self.picked: Thresholds | None = None
         """Thresholds that were clicked, so that their text needs no reading."""
         self.ticked: list[Label] = []
         self.doubt: Message | None = None
@@ -46,7 +46,7 @@ class VariableEditor(Part):
 
     def render(self) -> list[Content]:
         say, table, column = self.say, self.analysis.table, self.column
-        reader = roles.reader_of(self.state.specification, table)
+        reader = self.state.recipe.reader()
         kind, looks = reader.kind(column), reader.looks(column)
         kinds = {
             name: (say(f"ui.as_{name}"), say(f"ui.as_{name}_tip"))
@@ -102,7 +102,7 @@ class VariableEditor(Part):
         self, title: str, codes: Ints, names: list[Content], *more: list[Content]
     ) -> Element:
         """The active rows of each class or category. `more` are further columns."""
-        say, sample = self.say, self.analysis.fit.sample
+        say, sample = self.say, self.analysis.sample
         counts, shares = self._sizes(codes)
         weighted = np.ptp(sample.weights[sample.active]) > 0
         headings = (
@@ -129,7 +129,7 @@ class VariableEditor(Part):
 
     def _sizes(self, codes: Ints) -> tuple[Ints, Floats]:
         """How many active rows have each code, and their share of the weight."""
-        sample = self.analysis.fit.sample
+        sample = self.analysis.sample
         held = codes[sample.positions[sample.active]] + 1
         weights, size = sample.weights[sample.active], codes.max() + 2
         return np.bincount(held, None, size)[1:], class_masses(held, weights, size)[1:]
@@ -140,7 +140,7 @@ class VariableEditor(Part):
         return self.remember("cutter", lambda: Cutter(table, self.column, say), table, say.language)
 
     def _numbers(self) -> list[Content]:
-        say, sample = self.say, self.analysis.fit.sample
+        say, sample = self.say, self.analysis.sample
         values = self.analysis.table.raw_numbers(self.column)[sample.positions[sample.active]]
         values = values[np.isfinite(values)]
         if not len(values) or values.min() == values.max():
@@ -186,14 +186,14 @@ class VariableEditor(Part):
         if text != self.typed:
             self.typed, self.picked = text, None
 
-    def _pick(self, thresholds: Reading, _: object = None) -> None:
+    def _pick(self, thresholds: Thresholds, _: object = None) -> None:
         self.picked = tuple(sorted(thresholds))
         self.typed = "; ".join(spell(threshold, self.say) for threshold in self.picked)
 
-    def _readings(self) -> list[Reading]:
+    def _readings(self) -> list[Thresholds]:
         return self._cutter.readings(self.typed) if self.picked is None else [self.picked]
 
-    def _understood(self) -> Reading:
+    def _understood(self) -> Thresholds:
         try:
             first, *others = self._readings()
         except DataError:
@@ -227,9 +227,7 @@ class VariableEditor(Part):
         self.ticked = ticked = [level for level in self.ticked if level in levels]
         answers = table.answers(self.column)
         shares = self._sizes(codes)[1]
-        dropped = np.bincount(
-            np.delete(codes, self.analysis.fit.sample.positions), None, len(levels)
-        )
+        dropped = np.bincount(np.delete(codes, self.analysis.sample.positions), None, len(levels))
         shown = levels[:MOST_LEVELS]
         boxes = [checkbox(say.label(x), x in ticked, partial(self._tick, x), None) for x in shown]
         flags = [self._flags(x in passive, shares[k], dropped[k]) for k, x in enumerate(shown)]
@@ -255,7 +253,7 @@ class VariableEditor(Part):
                     say("ui.passive_tip"),
                     bool(ticked),
                 )
-                if self.state.specification.accepts("passive")
+                if self.state.recipe.accepts("passive")
                 else None,
                 button(
                     say("ui.spread"),
@@ -286,7 +284,8 @@ class VariableEditor(Part):
         return flags
 
     def _tick(self, level: Label, ticked: bool) -> None:
-        self.ticked = [other for other in self.ticked if other != level] + [level] * ticked
+        others = [other for other in self.ticked if other != level]
+        self.ticked = [*others, level] if ticked else others
 
     def _set_passive(self, passive: bool, _: object) -> None:
         if MISSING in self.ticked and not passive and recoding.gaps_are_passive(self.state):

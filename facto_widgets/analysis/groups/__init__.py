@@ -1,0 +1,1 @@
+"""Groups of columns: as users write them, and as MFA sees them."""

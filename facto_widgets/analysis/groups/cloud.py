@@ -1,0 +1,213 @@
+"""What MFA says of the groups: their cloud, their links, their partial points and axes."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.clouds import Cloud, by_axis
+from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.groups.members import Member, members
+from facto_widgets.analysis.points import CodedColumns
+from facto_widgets.analysis.solution import Solution
+from facto_widgets.engine.arrays import Floats, ratio, read_only
+from facto_widgets.engine.decomposition import Triplet
+from facto_widgets.engine.matrix import Rows
+from facto_widgets.tables.table import Label, flat_index
+
+WHOLE = "MFA"
+
+
+class SeparateAnalyses(Mapping[Label, Any]):
+    """Each group's own analysis, made when it is asked for."""
+
+    def __init__(self, groups: "Groups") -> None:
+        self._groups = groups
+
+    def __getitem__(self, name: Label) -> Any:
+        return self._groups.analyse(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in list(self)
+
+    def __iter__(self) -> Iterator[Label]:
+        return iter(self._groups.index)
+
+    def __len__(self) -> int:
+        return len(self._groups)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Groups(Cloud):
+    solution: Solution
+    analyse: Callable[[Label], Any]
+    """Gives a group's separate analysis."""
+    members: list[Member]
+
+    @classmethod
+    def of(cls, solution: Solution, analyse: Callable[[Label], Any]) -> "Groups":
+        found = members(solution)
+        positions = np.zeros((len(found), solution.n_axes))
+        for line, member in zip(positions, found, strict=True):
+            for block in member.node.weighted_blocks:
+                line += block.weights @ solution.column_coordinates(block) ** 2
+        weights = np.array([member.reach * member.active for member in found])
+        norms = [np.sum((m.separate.all_eigenvalues * m.node.weight) ** 2) for m in found]
+        return cls(
+            "square",
+            flat_index((member.label for member in found), name="group"),
+            solution.eigenvalues,
+            positions,
+            weights,
+            partial(np.array, norms),
+            inertias=positions * weights[:, None],
+            groups=tuple(member.node.path for member in found),
+            solution=solution,
+            analyse=analyse,
+            members=found,
+        )
+
+    @property
+    def mean_contribution(self) -> float:
+        """Of the top-level groups, whose contributions include those of their subgroups."""
+        return 100 / max(len(self._top), 1)
+
+    @property
+    def separate(self) -> SeparateAnalyses:
+        return SeparateAnalyses(self)
+
+    @property
+    def separate_eigenvalues(self) -> pd.DataFrame:
+        """One row for each group; NaN past its last axis."""
+        found = [member.separate.all_eigenvalues for member in self.members]
+        return by_axis(pd.DataFrame(found).to_numpy(float, copy=True), self.index)
+
+    @cached_property
+    def active_members(self) -> list[Member]:
+        return [member for member in self.members if member.active]
+
+    @property
+    def active_index(self) -> "pd.Index[Any]":
+        return self.index[self.is_active]
+
+    def partial_factors(self, rows: Rows = slice(None)) -> Floats:
+        """An array of rows × active groups × axes."""
+        solution = self.solution
+        count = len(solution.sample.weights[rows])
+        points = np.zeros((count, len(self.active_members), solution.n_axes))
+        for block, projector in solution.block_projectors():
+            share = block.matrix.take(rows) @ projector
+            for position, member in enumerate(self.active_members):
+                if block.path[: len(member.node.path)] == member.node.path:
+                    points[:, position] += member.dilation * share
+        return points
+
+    @cached_property
+    def _partial_factors(self) -> Floats:
+        return self.partial_factors()
+
+    @cached_property
+    def partial_barycentres(self) -> Floats:
+        """An array of categories × active groups × axes."""
+        solution = self.solution
+        coded = CodedColumns.of(solution, Categories)
+        points = np.zeros((len(coded.labels), len(self.active_members), solution.n_axes))
+        for position in range(points.shape[1] if coded.labels else 0):
+            points[:, position] = coded.covariances(self._partial_factors[:, position])
+        return read_only(points)
+
+    @property
+    def correlations(self) -> pd.DataFrame:
+        """Between each active group's partial factors and the global ones."""
+        solution = self.solution
+        weights, points = solution.sample.weights, self._partial_factors
+        covariances = np.einsum("i,igs,is->gs", weights, points, solution.factors)
+        variances = np.einsum("i,igs,igs->gs", weights, points, points)
+        return by_axis(
+            ratio(covariances, np.sqrt(variances * solution.eigenvalues)), self.active_index
+        )
+
+    @cached_property
+    def _top(self) -> list[int]:
+        return [k for k, member in enumerate(self.active_members) if len(member.node.path) == 1]
+
+    @cached_property
+    def _within(self) -> Floats:
+        """The inertia of the top-level partial points about their rows."""
+        solution = self.solution
+        gaps = self._partial_factors[:, self._top] - solution.factors[:, None]
+        return solution.sample.weights[:, None, None] * gaps**2 / max(len(self._top), 1)
+
+    @property
+    def inertia_ratio(self) -> "pd.Series[float]":
+        """On each axis, the inertia of the rows over that of their partial points."""
+        values = self.eigenvalues / (self.eigenvalues + self._within.sum(axis=(0, 1)))
+        return pd.Series(values, pd.RangeIndex(1, len(values) + 1), name="inertia_ratio")
+
+    @property
+    def within_inertia(self) -> pd.DataFrame:
+        """Each row's percentage of the groups' disagreement on each axis."""
+        by_row = self._within.sum(axis=1)
+        return by_axis(100 * ratio(by_row, by_row.sum(axis=0)), self.solution.sample.index)
+
+    @property
+    def partial_within_inertia(self) -> pd.DataFrame:
+        """The same, for each partial point of the top-level groups."""
+        shares = 100 * ratio(self._within, self._within.sum(axis=(0, 1)))
+        return by_group(shares, self.solution.sample.index, self.active_index[self._top])
+
+    @property
+    def inertia_shares(self) -> pd.DataFrame:
+        """The percentage of each group's inertia that each global axis shows."""
+        totals = [m.separate.all_eigenvalues.sum() * m.node.weight for m in self.members]
+        return by_axis(100 * self.positions / np.array(totals)[:, None], self.index)
+
+    @property
+    def separate_inertia_shares(self) -> pd.DataFrame:
+        """The same in its separate analysis, which is the best that any axes can do."""
+        eigenvalues = self.separate_eigenvalues
+        shares = 100 * eigenvalues.div(eigenvalues.sum(axis=1), axis=0)
+        return shares.iloc[:, : len(self.eigenvalues)]
+
+    @cached_property
+    def _lg(self) -> Floats:
+        solution = self.solution
+        spaces = [_weighted(member.separate.space, member.node.weight) for member in self.members]
+        spaces.append(_weighted(solution.space, 1 / solution.eigenvalues[0]))
+        lg = np.empty((len(spaces), len(spaces)))
+        for a, first in enumerate(spaces):
+            for b, second in enumerate(spaces[: a + 1]):
+                squares = first.table.covariances(second.table, solution.sample.weights) ** 2
+                lg[a, b] = lg[b, a] = first.column_weights @ squares @ second.column_weights
+        return lg
+
+    def _square(self, values: Floats) -> pd.DataFrame:
+        labels = [*self.index, WHOLE]
+        return pd.DataFrame(values, flat_index(labels, name="group"), flat_index(labels))
+
+    @property
+    def lg(self) -> pd.DataFrame:
+        """How much structure two groups share. The last line is all active groups together."""
+        return self._square(self._lg)
+
+    @property
+    def rv(self) -> pd.DataFrame:
+        norms = np.sqrt(np.diag(self._lg))
+        return self._square(self._lg / np.outer(norms, norms))
+
+
+def _weighted(triplet: Triplet, weight: float) -> Triplet:
+    return replace(triplet, column_weights=triplet.column_weights * weight)
+
+
+def by_group(values: Floats, points: "pd.Index[Any]", groups: "pd.Index[Any]") -> pd.DataFrame:
+    """A table indexed by (point, group), from an array of points × groups × axes."""
+    repeated = points.repeat(len(groups))
+    levels = [repeated.get_level_values(level) for level in range(points.nlevels)]
+    tiled = groups.take(np.tile(np.arange(len(groups)), len(points)))
+    return by_axis(
+        values.reshape(-1, values.shape[2]).copy(), pd.MultiIndex.from_arrays([*levels, tiled])
+    )

@@ -1,0 +1,116 @@
+"""Groups of columns as a tree, balanced from the leaves up. PCA is a tree of one node."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from facto_widgets.analysis.codings import Coding
+from facto_widgets.analysis.groups.paths import Path, group_label
+from facto_widgets.analysis.plan import Plan, Request
+from facto_widgets.analysis.sample import Sample
+from facto_widgets.engine.arrays import Floats, ReadOnlyArrays
+from facto_widgets.engine.decomposition import Decomposition, Triplet, decompose
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
+from facto_widgets.text import DataError, Message
+
+Transform = Callable[[Matrix, Sample], Matrix]
+"""What a derived analysis does to coded rows: those of its parent, or new ones."""
+
+
+@dataclass(frozen=True)
+class Block(ReadOnlyArrays):
+    """Coded columns, with the weights that they have in one analysis."""
+
+    path: Path
+    coding: Coding
+    matrix: Matrix
+    weights: Floats
+    transforms: tuple[Transform, ...] = ()
+
+    def encode(self, sample: Sample) -> Matrix:
+        matrix = self.coding.encode(sample)
+        for transform in self.transforms:
+            matrix = transform(matrix, sample)
+        return matrix
+
+
+@dataclass(frozen=True)
+class Node:
+    """A group, with its separate analysis."""
+
+    plan: Plan
+    children: tuple["Node", ...]
+    blocks: tuple[Block, ...]
+    """The columns of its separate analysis: its own, or those of its active children, balanced."""
+    decomposition: Decomposition
+    weight: float
+    """What its parent multiplies its column weights by."""
+
+    @property
+    def method(self) -> str:
+        return self.plan.method
+
+    @property
+    def path(self) -> Path:
+        return self.plan.path
+
+    @property
+    def active(self) -> bool:
+        return self.plan.active
+
+    @cached_property
+    def weighted_blocks(self) -> tuple[Block, ...]:
+        return tuple(replace(block, weights=block.weights * self.weight) for block in self.blocks)
+
+    def supplementary_blocks(self) -> Iterator[Block]:
+        for child in self.children:
+            if not child.active:
+                yield from child.weighted_blocks
+            yield from child.supplementary_blocks()
+
+
+def triplet_of(blocks: tuple[Block, ...], sample: Sample) -> Triplet:
+    table = Matrix.side_by_side(block.matrix for block in blocks)
+    return Triplet(table, sample.weights, np.concatenate([block.weights for block in blocks]))
+
+
+def encode(
+    requests: tuple[Request, ...], path: Path, active: bool, sample: Sample, notes: list[Message]
+) -> tuple[Block, ...]:
+    codings = [
+        request.coding.learn(sample, request.columns, active, notes, **request.options)
+        for request in requests
+        if request.columns
+    ]
+    return tuple(Block(path, c, c.encode(sample), c.weights) for c in codings if c.columns)
+
+
+def grow(plan: Plan, sample: Sample, notes: list[Message], counted: bool = True) -> Node | None:
+    """Code and analyse a group, or give None if nothing in it varies.
+
+    `counted` says whether all its ancestors are active.
+    """
+    counted = counted and plan.active
+    grown = (grow(child, sample, notes, counted) for child in plan.children)
+    children = tuple(child for child in grown if child)
+    blocks = encode(plan.requests, plan.path, counted, sample, notes)
+    blocks += tuple(block for child in children if child.active for block in child.weighted_blocks)
+    decomposition = decompose(_within_limits(triplet_of(blocks, sample))) if blocks else None
+    if decomposition is None or not len(decomposition.eigenvalues):
+        if plan.path and plan.columns():
+            notes.append(Message("note.empty_group", group=group_label(plan.path)))
+        return None
+    weight = 1 / float(decomposition.eigenvalues[0]) if plan.balanced else 1.0
+    return Node(plan, children, blocks, decomposition, weight)
+
+
+def _within_limits(triplet: Triplet) -> Triplet:
+    rows, columns = len(triplet.table), triplet.table.width
+    if min(rows, columns) > MAX_AXES:
+        raise DataError("error.too_many_axes", rows=rows, columns=columns, limit=MAX_AXES)
+    if triplet.is_wide and rows * columns > MAX_CELLS:
+        raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
+    return triplet

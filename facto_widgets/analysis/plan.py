@@ -1,0 +1,47 @@
+"""What a method asks for: columns with their codings, in a tree of groups."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from facto_widgets.analysis.codings import Coding
+from facto_widgets.analysis.groups.paths import Path
+from facto_widgets.tables.table import Label
+
+
+@dataclass(frozen=True)
+class Request:
+    """Columns, and the coding that a method wants for them."""
+
+    coding: type[Coding]
+    columns: list[Label]
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A group as a method asks for it: either requests or subgroups."""
+
+    method: str
+    requests: tuple[Request, ...] = ()
+    children: tuple["Plan", ...] = ()
+    path: Path = ()
+    active: bool = True
+    balanced: bool = True
+
+    def active_columns(self) -> dict[str, list[Label]]:
+        by_kind: dict[str, list[Label]] = {}
+        for request in self._active_requests():
+            by_kind.setdefault(request.coding.kind, []).extend(request.columns)
+        # Which columns of distances count depends on the active rows: that coding checks its own.
+        return {kind: labels for kind, labels in by_kind.items() if labels and kind != "distances"}
+
+    def columns(self) -> list[Label]:
+        own = [column for request in self.requests for column in request.columns]
+        return own + [column for child in self.children for column in child.columns()]
+
+    def _active_requests(self) -> Iterator[Request]:
+        if self.active:
+            yield from self.requests
+            for child in self.children:
+                yield from child._active_requests()

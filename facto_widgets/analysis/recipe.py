@@ -1,0 +1,121 @@
+"""An analysis as a value, which runs, changes and prints itself as Python."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from facto_widgets.analysis.default_roles import EITHER, Reader
+from facto_widgets.analysis.method import METHODS, Method, find_method
+from facto_widgets.analysis.source import Source
+from facto_widgets.tables.calls import CHAINED, Call, literal, without_defaults
+from facto_widgets.tables.checks import parameters_of
+from facto_widgets.tables.indicators import find_indicators, joining
+from facto_widgets.tables.table import as_list
+from facto_widgets.text import DataError, Message
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    source: Source
+    name: str
+    """Its method's."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords that differ from the method's defaults."""
+    steps: tuple[Call, ...] = ()
+    """The recoding that comes before the method."""
+    derivations: tuple[Call, ...] = ()
+    """The calls that follow it, such as ``.summed()`` or ``.separate("taste")``."""
+    flipped: frozenset[int] = frozenset()
+
+    @property
+    def method(self) -> Method:
+        return find_method(self.name)
+
+    @property
+    def table(self) -> Any:
+        """What the method is given."""
+        return self.source.table(self.steps)
+
+    def accepts(self, option: str) -> bool:
+        return option in self.method.options
+
+    def require(self, option: str) -> None:
+        if not self.accepts(option):
+            method = Message(f"method.{self.name}_short")
+            raise DataError("ui.not_for_method", option=option, method=method)
+
+    def get(self, option: str) -> Any:
+        """None if the method has no such option."""
+        parameter = self.method.options.get(option)
+        return self.options.get(option, parameter.default if parameter else None)
+
+    def reader(self) -> Reader:
+        return (self.method.kinds or EITHER).reader(self.table, self.get("categorical"))
+
+    def agrees(self, other: "Recipe", option: str) -> bool:
+        first, second = self.get(option), other.get(option)
+        return first is second or literal(first) == literal(second)
+
+    def fits_as(self, other: "Recipe") -> bool:
+        """Whether both give the same analysis, whichever way its axes face."""
+        return (self.name, self.steps, self.derivations) == (
+            other.name,
+            other.steps,
+            other.derivations,
+        ) and all(self.agrees(other, option) for option in {*self.options, *other.options})
+
+    def with_options(self, **changes: Any) -> "Recipe":
+        return replace(
+            self, options=without_defaults(self.method.plan, {**self.options, **changes})
+        )
+
+    def then(self, call: Call) -> "Recipe":
+        return replace(self, derivations=(*self.derivations, call), flipped=frozenset())
+
+    def call(self) -> Call:
+        """All that follows the steps."""
+        call = Call(self.name, keywords=self.options)
+        for derivation in self.derivations:
+            call = replace(derivation, on=call, is_method=True)
+        return call.then("flip", *sorted(self.flipped)) if self.flipped else call
+
+    def python(self, rewrite: Callable[[Call], Call] = lambda call: call) -> list[str]:
+        """Lines that read a table named ``data``, leave it as it is, and bind ``analysis``."""
+        lines, table = [], "data"
+        for step in self.steps:
+            lines.append(f"table = {rewrite(step).source(table)}")
+            table = "table"
+        return [*lines, f"analysis = {rewrite(self.call()).source(table)}"]
+
+    def run(self) -> Any:
+        """The result, whose own recipe also records what was decided on the way."""
+        join = self._joining()
+        start = replace(self, steps=self.steps + join, derivations=(), flipped=frozenset())
+        result = self.method.plan(start.table, **self.options)
+        if (found := METHODS.get(result.method)) and found.family == self.method.family:
+            start = replace(start, name=found.name)
+        said = (Message("note.joined", columns=list(step.arguments[0])) for step in join)
+        result = replace(result, recipe=start, notes=(*said, *result.notes))
+        for call in self.derivations:
+            result = replace(call, is_method=True).run(result)
+        return result.flip(*self.flipped) if self.flipped else result
+
+    def _joining(self) -> tuple[Call, ...]:
+        """Indicators are read as the variable that they spell out, unless one of them is named."""
+        if not self.method.joins_indicators:
+            return ()
+        lists = map(self.get, ("active", "supplementary", "categorical"))
+        named = [label for labels in lists for label in as_list(labels)]
+        if any(isinstance(label, bool) for label in named):  # a mask names them all
+            return ()
+        if self.get("active") is not None:  # what is named nowhere is left out
+            found = find_indicators(self.table)
+            named += [column for name in found if name not in named for column in found[name]]
+        return joining(self.table, named)
+
+
+def title(call: Call) -> Message:
+    """What a derivation gives, in words."""
+    names = list(parameters_of(CHAINED[call.name]))[1:]
+    places = dict(zip(names, call.arguments, strict=False)) | dict(call.keywords)
+    return Message(f"method.{call.name}_of" if places else f"method.{call.name}", **places)

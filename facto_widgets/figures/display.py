@@ -1,0 +1,49 @@
+"""The display options, declared once for `fw.plot`, the Display menu and the explorer's traits."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+import numpy as np
+
+from facto_widgets.tables.checks import check_flag
+from facto_widgets.text import DataError, check_choice
+
+LABEL_RULES = ("auto", "all", "contribution", "cos2", "none")
+
+
+def _one_of(*choices: Any) -> Any:
+    return field(default=choices[0], metadata={"choices": choices})
+
+
+@dataclass(frozen=True)
+class Display:
+    """In the order of the menu. Each view lists those that it obeys."""
+
+    row_labels: str = _one_of(*LABEL_RULES)
+    labels: str = _one_of(*LABEL_RULES)
+    min_cos2: float = 0.5
+    ellipses: str | None = _one_of(None, "confidence", "concentration", "hulls")
+    scaling: str = _one_of("symmetric", "rows", "columns")
+    """Or which cloud lies at the barycentres of the other."""
+    show: str = _one_of("all", "active", "active_variables", "supplementary")
+    """Which categories are drawn."""
+    stars: str = _one_of("selected", "all", "paths")
+    of: str | None = _one_of(None, "rows", "columns", "categories", "links", "groups")
+    on: str = _one_of("plane", "x", "y")
+    barycentres: bool = True
+    tree_top: bool = False
+    regions: bool = False
+    reference: bool = False
+
+    def __post_init__(self) -> None:
+        for option, choices in CHOICES.items():
+            check_choice(option, getattr(self, option), choices)
+        for option in FLAGS:
+            check_flag(option, getattr(self, option))
+        if not isinstance(self.min_cos2, int | float | np.floating) or not 0 <= self.min_cos2 <= 1:
+            raise DataError("view.cos2_range", value=self.min_cos2)
+
+
+DISPLAY = tuple(each.name for each in fields(Display))
+CHOICES = {each.name: each.metadata["choices"] for each in fields(Display) if each.metadata}
+FLAGS = tuple(each.name for each in fields(Display) if isinstance(each.default, bool))

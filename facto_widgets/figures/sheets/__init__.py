@@ -1,0 +1,1 @@
+"""Tables as data: what the explorer pages through, and what a report prints."""

@@ -1,0 +1,130 @@
+"""From one state to the next: refit what must be, and keep the picture steady."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from facto_widgets.analysis.recipe import Recipe
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.sample import read_missing
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.figures.look import CLUSTER, MEASURES, Look, first_axes
+from facto_widgets.figures.palette import free_slots
+from facto_widgets.figures.views import available_views, default_views
+from facto_widgets.figures.views.bars import contributing_clouds
+from facto_widgets.session import news, remembering
+from facto_widgets.session.classes import cluster_as, with_classes
+from facto_widgets.session.matching import SAME_AXIS, axis_correlations, match_axes, match_rows
+from facto_widgets.session.state import Settings, State
+from facto_widgets.text import DataError, check_choice
+
+
+def begin(settings: Settings, analysis: Analysis | None = None) -> State:
+    analysis = analysis or _run(settings.recipe)
+    settings = replace(settings, recipe=analysis.recipe, views=default_views(analysis))
+    settings = settings.with_look(axes=first_axes(analysis))
+    return checked_state(State(_with_group_slots(settings, analysis), analysis))
+
+
+def restore(settings: Settings, known: State | None = None) -> State:
+    """The state that these settings gave, exactly. A `known` one may spare the work."""
+    analysis = (
+        known.analysis if known and settings.recipe is known.recipe else settings.recipe.run()
+    )
+    return State(settings, analysis, cluster_as(settings.cut, analysis, known))
+
+
+def advance(state: State, settings: Settings) -> State:
+    """The state itself, if the settings ask for nothing new."""
+    old, wanted = state.recipe, settings.recipe
+    if not wanted.fits_as(old):
+        return _refitted(state, settings)
+    if wanted.flipped == old.flipped and settings.shows_as(state.settings):
+        return state
+    analysis = state.analysis
+    if turned := wanted.flipped ^ old.flipped:
+        analysis = analysis.flip(*turned)
+    settings = replace(settings, recipe=analysis.recipe)
+    following = with_classes(state, State(settings, analysis), None)
+    return checked_state(replace(following, news=state.news))
+
+
+def _run(recipe: Recipe) -> Analysis:
+    """The explorer never stops at gaps: it drops the incomplete rows, and the notes say so."""
+    try:
+        analysis: Analysis = recipe.run()
+    except DataError as error:
+        gaps = error.message.key in ("error.numeric_gaps", "error.counts_gaps")
+        if not gaps or not recipe.accepts("missing"):
+            raise
+        missing = read_missing(recipe.get("missing")) | {"numeric": "drop"}
+        analysis = recipe.with_options(missing=missing).run()
+    return analysis
+
+
+def _refitted(state: State, settings: Settings) -> State:
+    analysis = _run(replace(settings.recipe, flipped=frozenset()))
+    rows = match_rows(state.analysis, analysis)
+    links = axis_correlations(state.analysis, analysis, rows)
+    successors = match_axes(links)
+    # Turning axes that nobody has looked at would only litter the code with flips.
+    seen = max(*settings.look.axes, *settings.look.axis_names, *state.recipe.flipped, 3)
+    # Another method faces as courses show it, unless an axis is plainly the same.
+    opposed = links < (0 if analysis.method == state.analysis.method else -SAME_AXIS)
+    if turned := [
+        new + 1 for old, new in successors.items() if opposed[old, new] and min(old, new) < seen
+    ]:
+        analysis = analysis.flip(*turned)
+    look = _adapted(settings.look, analysis, rows, successors)
+    offered = available_views(analysis)
+    slots = zip(settings.views, default_views(state.analysis), default_views(analysis), strict=True)
+    views = tuple(view if view != was and view in offered else now for view, was, now in slots)
+    cut = settings.cut
+    if cut and np.count_nonzero(analysis.cloud(cut.of).weights) < 2:
+        cut = replace(cut, of="rows")
+    settings = replace(settings, recipe=analysis.recipe, look=look, views=views, cut=cut)
+    if not remembering.same_method(state.recipe, analysis.recipe):
+        settings = replace(settings, remembered=remembering.on_leaving(state, analysis))
+    following = with_classes(state, State(_with_group_slots(settings, analysis), analysis), rows)
+    said = news.of_refit(state, following, np.abs(links), successors)
+    return checked_state(replace(following, news=said))
+
+
+def _adapted(look: Look, analysis: Analysis, rows: Ints, successors: dict[int, int]) -> Look:
+    whole = max(look.axes) <= analysis.n_axes and len(look.axes) > 1
+    selection = rows[look.selection]
+    coloured = look.color_by in (*MEASURES, CLUSTER) or look.color_by in analysis.table
+    names = {successors.get(axis - 1, -1) + 1: name for axis, name in look.axis_names.items()}
+    remaining = {
+        cloud: set(analysis.cloud(cloud).labels_at(look.chosen(analysis, cloud)))
+        for cloud in {cloud for cloud, _ in look.focus}
+    }
+    return look.with_options(
+        axes=look.axes if whole else first_axes(analysis),
+        axis_names={axis: name for axis, name in names.items() if axis},
+        selection=np.sort(selection[selection >= 0]),
+        focus=tuple((cloud, label) for cloud, label in look.focus if label in remaining[cloud]),
+        color_by=look.color_by if coloured else None,
+        of=look.display.of
+        if look.display.of and look.display.of in contributing_clouds(analysis)
+        else None,
+        regions=False,
+        reference=False,
+    )
+
+
+def _with_group_slots(settings: Settings, analysis: Analysis) -> Settings:
+    """A group keeps its colour for as long as it exists, even while it is left out."""
+    paths = dict.fromkeys([*analysis.outline.paths, *analysis.group_paths])
+    slots = {path: slot for path, slot in settings.look.group_slots.items() if path in paths}
+    free = free_slots(set(slots.values()))
+    return settings.with_look(
+        group_slots={p: slots[p] if p in slots else next(free) for p in paths}
+    )
+
+
+def checked_state(state: State) -> State:
+    state.look.check(state.analysis)
+    for view in state.settings.views:
+        check_choice("view", view, available_views(state.analysis))
+    return state

@@ -1,0 +1,1 @@
+"""Edits: pure functions from the state to new settings."""

@@ -1,0 +1,97 @@
+"""Edits that change what is shown, and refit nothing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.figures.look import CLUSTER
+from facto_widgets.figures.views import default_views
+from facto_widgets.session.state import Cut, Settings, State
+from facto_widgets.tables.crossing import codes_with_gaps
+
+
+def show(state: State, **changes: Any) -> Settings:
+    return state.settings.with_look(**changes)
+
+
+def set_views(state: State, views: tuple[str, ...]) -> Settings:
+    """The tree comes with its cut, which the maps then share."""
+    settings = set_cut(state) if "tree" in views and not state.clustering else state.settings
+    return replace(settings, views=views)
+
+
+def set_view(state: State, slot: int, view: str) -> Settings:
+    views = state.settings.views
+    return set_views(state, (*views[:slot], view, *views[slot + 1 :]))
+
+
+def set_axis(state: State, side: int, axis: int) -> Settings:
+    """Put an axis on x (0) or y (1). If it was on the other side, the two swap."""
+    axes = list(state.look.axes)
+    side = min(side, len(axes) - 1)
+    axes = [axes[side] if shown == axis else shown for shown in axes]
+    axes[side] = axis
+    return show(state, axes=tuple(axes))
+
+
+def flip(state: State, axis: int) -> Settings:
+    flipped = state.recipe.flipped ^ {state.analysis.check_axis(axis)}
+    return state.settings.with_recipe(flipped=flipped)
+
+
+def rename(state: State, option: str, number: int, name: str) -> Settings:
+    """Name an axis or a class; an empty name takes it back."""
+    names = {**state.look.get(option), number: name.strip()}
+    return show(state, **{option: {key: text for key, text in names.items() if text}})
+
+
+def select(state: State, points: Mapping[str, Ints], add: bool = False) -> Settings:
+    """Select points of any clouds; with `add`, add them, or take them away if they are all in.
+
+    A category brings its rows with it.
+    """
+    analysis, look = state.analysis, state.look
+    focus = [
+        (name, x)
+        for name, at in points.items()
+        if name != "rows"
+        for x in analysis.cloud(name).labels_at(at)
+    ]
+    rows = np.asarray(points.get("rows", ()), np.intp)
+    for variable, level in (
+        label for name, label in focus if name == "categories" and "rows" not in points
+    ):
+        codes, levels = codes_with_gaps(analysis.sample.table, variable)
+        rows = np.union1d(rows, np.flatnonzero(codes == levels.index(level)))
+    if add and set(focus) <= set(look.focus) and np.isin(rows, look.selection).all():
+        rows, focus = np.setdiff1d(look.selection, rows), [x for x in look.focus if x not in focus]
+    elif add:
+        rows, focus = np.union1d(look.selection, rows), list(dict.fromkeys([*look.focus, *focus]))
+    return show(state, selection=np.sort(rows), focus=tuple(focus))
+
+
+def select_class(state: State, code: int) -> Settings:
+    if not (clustering := state.clustering):
+        return state.settings
+    inside = (clustering.codes == code) & clustering.tree.cloud.is_active
+    return select(state, {clustering.tree.of: np.flatnonzero(inside)})
+
+
+def set_cut(state: State, **changes: Any) -> Settings:
+    """Change the cut. The first one also colours the map by class, and shows the tree."""
+    settings = state.settings
+    if settings.cut:
+        return replace(settings, cut=replace(settings.cut, **changes))
+    views = settings.views if "tree" in settings.views else (settings.views[0], "tree")
+    settings = replace(settings, cut=Cut(**changes), views=views)
+    return settings.with_look(color_by=CLUSTER, ellipses=settings.look.display.ellipses or "hulls")
+
+
+def drop_cut(state: State) -> Settings:
+    pairs = zip(state.settings.views, default_views(state.analysis), strict=True)
+    views = tuple(default if view == "tree" else view for view, default in pairs)
+    ellipses = None if state.look.display.ellipses == "hulls" else state.look.display.ellipses
+    return replace(state.settings, cut=None, views=views).with_look(ellipses=ellipses)

@@ -1,0 +1,58 @@
+"""Which rows and axes of one analysis carry on in the next."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Floats, Ints, correlations
+
+COMPARED_ROWS = 4_000
+STEADIED_AXES = 4
+SAME_AXIS = 0.71
+
+
+def match_rows(before: Analysis, after: Analysis) -> Ints:
+    """Where each row of the first analysis lies in the second, or −1."""
+    old, new = before.sample, after.sample
+    if before.table is after.table or before.table.frame.index.equals(after.table.frame.index):
+        if len(old.positions) == len(new.positions) == len(after.table):
+            return old.positions
+        places = np.full(len(after.table), -1)
+        places[new.positions] = np.arange(len(new.positions))
+        return places[old.positions]
+    if new.index.is_unique:
+        return new.index.to_flat_index().get_indexer(old.index.to_flat_index())
+    return np.full(len(old.positions), -1)
+
+
+def axis_correlations(before: Analysis, after: Analysis, rows: Ints) -> Floats:
+    """Between the old axes and the new ones, on the rows that both have."""
+    some = np.arange(0, len(rows), len(rows) // COMPARED_ROWS + 1)
+    some = some[rows[some] >= 0]
+    weights = after.sample.weights[rows[some]]
+    if np.count_nonzero(weights) < 2:
+        return np.zeros((before.n_axes, after.n_axes))
+    old, new = before.factors_of(some), after.factors_of(rows[some])
+    return correlations(old, new, weights / weights.sum())
+
+
+def match_axes(links: Floats) -> dict[int, int]:
+    """The new axis that carries on each old one. A close match beats keeping the same rank.
+
+    Later axes that match nothing are left alone.
+    """
+    # Once rows have left, the old axes are correlated, so several may resemble one new axis.
+    strong = np.argwhere(np.abs(links) > SAME_AXIS).tolist()
+    strong.sort(key=lambda pair: -abs(links[pair[0], pair[1]]))
+    same_rank = [(axis, axis) for axis in range(min(*links.shape, STEADIED_AXES))]
+    return one_to_one([*strong, *same_rank])
+
+
+def one_to_one(pairs: Iterable[Sequence[int]]) -> dict[int, int]:
+    """Each pair in turn, unless one of its two sides is already matched."""
+    matched: dict[int, int] = {}
+    for left, right in pairs:
+        if left not in matched and right not in matched.values():
+            matched[left] = right
+    return matched

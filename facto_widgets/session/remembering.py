@@ -1,0 +1,104 @@
+"""What the user chose under one method, kept while another cannot use it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from facto_widgets.analysis.default_roles import weight_columns
+from facto_widgets.analysis.groups.definitions import group_roles, read_groups
+from facto_widgets.analysis.groups.outline import Outline
+from facto_widgets.analysis.recipe import Recipe
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.session.edits import crossing
+from facto_widgets.session.edits.roles import usual_roles
+from facto_widgets.session.state import Remembered, State
+from facto_widgets.tables.calls import without_defaults
+from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.table import Label, Labels, Table, as_list
+
+ROLE_OPTIONS = ("active", "supplementary")
+
+
+def same_method(first: Recipe, second: Recipe) -> bool:
+    """A method counts as another once it is given a crossed table."""
+    one, other = ((each.method.family, crossing.is_crossed(each)) for each in (first, second))
+    return one == other
+
+
+def history(state: State) -> tuple[Recipe, ...]:
+    """The last recipe of each method, the current one last."""
+    others = state.settings.remembered.recipes
+    return (*(each for each in others if not same_method(each, state.recipe)), state.recipe)
+
+
+def on_leaving(state: State, following: Analysis) -> Remembered:
+    return Remembered(history(state), given_roles(state), _unusual_roles(following))
+
+
+def _unusual_roles(analysis: Analysis) -> dict[Label, str]:
+    recipe = analysis.recipe
+    if crossing.is_crossed(recipe) or not recipe.method.kinds:
+        return {}
+    held = {c: (analysis.roles.get(c, "out"), usual) for c, usual in usual_roles(recipe).items()}
+    return {column: role for column, (role, usual) in held.items() if role != usual}
+
+
+def given_roles(state: State) -> dict[Label, str]:
+    """The roles that the user has given to the columns of the individuals, up to now."""
+    remembered, recipe = state.settings.remembered, state.recipe
+    now, before = _unusual_roles(state.analysis), remembered.arrival
+    kept = {c: role for c, role in remembered.roles.items() if c in now or c not in before}
+    changed = {column: role for column, role in now.items() if role != before.get(column)}
+    amounts = map(crossing.row_options(recipe).get, crossing.AMOUNTS)
+    weights = weight_columns(crossing.individuals(recipe), *amounts) if recipe.method.kinds else []
+    return kept | dict.fromkeys(weights, "out") | changed
+
+
+def given_options(recipes: Iterable[Recipe], wanted: Recipe) -> dict[str, Any]:
+    """The last choice for each option of the `wanted` method, whichever method it was made in."""
+    options: dict[str, Any] = {}
+    for recipe in recipes:
+        if crossing.is_crossed(recipe):
+            given, known = crossing.row_options(recipe), list(crossing.ROW_OPTIONS)
+        else:
+            # An option that was carried there, and is no longer given, was taken back.
+            carried = {name: x for name, x in options.items() if recipe.accepts(name)}
+            given, known = dict(recipe.options), list(without_defaults(recipe.method.plan, carried))
+        if crossing.uncrossed(recipe) != wanted.steps:
+            given = {
+                name: x
+                for name in given
+                if (x := _adapted(recipe, name, given[name], wanted.table)) is not None
+            }
+        options = {name: x for name, x in options.items() if name not in known} | given
+    return {
+        name: x for name, x in options.items() if wanted.accepts(name) and name not in ROLE_OPTIONS
+    }
+
+
+def _adapted(recipe: Recipe, option: str, value: Any, table: Table) -> Any:
+    """What is left of a choice once its table has been recoded, or None."""
+    before = crossing.individuals(recipe)
+    match option:
+        case "passive":
+            return existing_categories(table, value)
+        case "categorical" | "measurements":
+            return [column for column in before.find_columns(value) if column in table]
+        case "variable_weights":
+            return {column: weight for column, weight in value.items() if column in table}
+        case "groups":
+            tree = read_groups(before, value)
+            outline = Outline.of(tree, group_roles(tree, None, ()))
+            return outline.without_columns({c for c in before.columns if c not in table}).nested()
+        case "weights" | "counts" if value in before:
+            return value if value in table and table.kind(value) == "numeric" else None
+        case "weights" | "counts" | "supplementary_rows":
+            return value if before.frame.index.equals(table.frame.index) else None
+    return None if hasattr(value, "shape") else value
+
+
+def existing_categories(table: Table, pairs: Labels) -> list[tuple[Label, Label]]:
+    return [
+        (variable, level)
+        for variable, level in dict.fromkeys(map(tuple, as_list(pairs)))
+        if variable in table and level in codes_with_gaps(table, variable)[1]
+    ]

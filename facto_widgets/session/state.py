@@ -1,0 +1,118 @@
+"""An exploration: frozen settings, and what follows from them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from facto_widgets.analysis.default_roles import HELD_BACK, weight_columns
+from facto_widgets.analysis.recipe import Recipe
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.export.code import plot_call, script
+from facto_widgets.figures.look import Look
+from facto_widgets.interpret.clustering import Clustering, cluster
+from facto_widgets.tables.calls import Call, without_defaults
+from facto_widgets.tables.table import Label
+from facto_widgets.text import Message
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The keywords of `fw.cluster`."""
+
+    n_clusters: int | None = None
+    n_axes: int | None = None
+    consolidate: bool = False
+    of: str = "rows"
+
+    def call(self, on: Call | None = None) -> Call:
+        return Call("cluster", keywords=without_defaults(cluster, vars(self)), on=on)
+
+
+@dataclass(frozen=True, eq=False)
+class Remembered:
+    """Choices that the current method may have no use for, kept for those that do."""
+
+    recipes: tuple[Recipe, ...] = ()
+    """The last one of each method that was left, the latest last."""
+    roles: Mapping[Label, str] = field(default_factory=dict)
+    """Those that the user gave to columns, under any method."""
+    arrival: Mapping[Label, str] = field(default_factory=dict)
+    """The unusual roles that the current method began with."""
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    """All that the user has chosen. It holds no result, so undo can keep many."""
+
+    recipe: Recipe
+    look: Look = field(default_factory=Look)
+    cut: Cut | None = None
+    views: tuple[str, ...] = ()
+    tab: str = "axes"
+    remembered: Remembered = field(default_factory=Remembered)
+
+    def shows_as(self, other: "Settings") -> bool:
+        rest = (self.cut, self.views, self.tab) == (other.cut, other.views, other.tab)
+        pairs = ((getattr(self.look, f.name), getattr(other.look, f.name)) for f in fields(Look))
+        return rest and all(
+            np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b for a, b in pairs
+        )
+
+    def with_look(self, **changes: Any) -> "Settings":
+        return replace(self, look=self.look.with_options(**changes))
+
+    def with_recipe(self, **changes: Any) -> "Settings":
+        return replace(self, recipe=replace(self.recipe, **changes))
+
+    def with_options(self, **changes: Any) -> "Settings":
+        return replace(self, recipe=self.recipe.with_options(**changes))
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    settings: Settings
+    analysis: Analysis
+    clustering: Clustering | None = None
+    news: tuple[Message, ...] = ()
+    """What the last change did."""
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.settings.recipe
+
+    @property
+    def lost_rows(self) -> int:
+        """How many rows of the table are on no map."""
+        return len(self.analysis.table) - len(self.analysis.sample.positions)
+
+    @cached_property
+    def look(self) -> Look:
+        return replace(self.settings.look, clustering=self.clustering)
+
+    @cached_property
+    def notes(self) -> tuple[Message, ...]:
+        """The analysis's notes. Given a list of active columns, it does not explain the others."""
+        analysis, recipe = self.analysis, self.recipe
+        if recipe.get("active") is None:
+            return analysis.notes
+        reader = recipe.reader()
+        weights = weight_columns(analysis.table, recipe.get("weights"))
+        held = [
+            column
+            for column in analysis.table.columns
+            if (reason := reader.held_back(column))
+            and analysis.roles.get(column, "out") == HELD_BACK[reason]
+            and column not in weights
+        ]
+        return (*reader.reasons(held), *analysis.notes)
+
+    def code(self, figures: bool = False) -> str:
+        settings = self.settings
+        plots = [plot_call(view, self.analysis, self.look) for view in settings.views if figures]
+        return script(self.recipe, settings.cut.call() if settings.cut else None, plots)
+
+
+Edit = Callable[[State], Settings]

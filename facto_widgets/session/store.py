@@ -1,0 +1,83 @@
+"""The one place where the state is replaced, remembered and announced."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from facto_widgets.session.advance import advance, restore
+from facto_widgets.session.host import Host
+from facto_widgets.session.state import Edit, Settings, State
+from facto_widgets.text import Message
+
+PROGRESS_STEP = 0.05
+HISTORY = 200
+
+
+class Store(Host):
+    def __init__(self, state: State) -> None:
+        self.state = state
+        super().__init__()
+        self.progress: float | None = None
+        self.past: list[Settings] = []
+        self.future: list[Settings] = []
+        self.followers: list[Callable[[], object]] = []
+        """Told after the views. They run users' callbacks, whose errors are not the state's."""
+        self.memory: dict[object, tuple[tuple[object, ...], Any]] = {}
+        """What the tabs worked out for this analysis. It goes with it, since it may be large."""
+        self.hidden_tabs: tuple[str, ...] = ()
+        self._drawn: tuple[State, list[Settings], list[Settings]] = state, [], []
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return (self.state.look.language,)
+
+    def change(self, *edits: Edit, undoable: bool = True) -> None:
+        """Apply all the edits as one step, or none of them."""
+        with self.batch():
+            state = self.state
+            for edit in edits:
+                state = advance(state, edit(state))
+            if undoable and state is not self.state:
+                self.past, self.future = [*self.past[-HISTORY:], self.state.settings], []
+            self.state, self.refusal = state, None
+
+    def undo(self) -> None:
+        if self.past:
+            self._return_to(
+                self.past[-1], self.past[:-1], [*self.future, self.state.settings], "news.undone"
+            )
+
+    def redo(self) -> None:
+        if self.future:
+            self._return_to(
+                self.future[-1], [*self.past, self.state.settings], self.future[:-1], "news.redone"
+            )
+
+    def _return_to(
+        self, settings: Settings, past: list[Settings], future: list[Settings], news: str
+    ) -> None:
+        now = self.state.settings
+        settings = replace(settings, tab=now.tab).with_look(language=now.look.language)
+        with self.batch():
+            self.state = replace(restore(settings, self.state), news=(Message(news),))
+            self.past, self.future, self.refusal = past, future, None
+
+    def report_progress(self, fraction: float) -> None:
+        if fraction - (self.progress or 0) >= PROGRESS_STEP:
+            self.progress = fraction
+            super().announce()
+
+    def announce(self) -> None:
+        self.progress = None
+        if self.state.analysis is not self._drawn[0].analysis:
+            self.memory.clear()
+        try:
+            super().announce()
+        except Exception as error:
+            # A state that cannot be drawn is not kept.
+            self.state, self.past, self.future = self._drawn
+            self.report(error)
+            super().announce()
+        self._drawn = self.state, self.past, self.future
+        for follower in list(self.followers):
+            follower()

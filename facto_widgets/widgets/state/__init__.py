@@ -1,1 +1,0 @@
-"""What the explorer holds, and how it changes. Nothing here knows of a widget."""
