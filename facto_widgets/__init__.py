@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from facto_widgets.export.report import report
     from facto_widgets.export.workbook import export_tables
     from facto_widgets.figures.plot import plot
+    from facto_widgets.session.origin import opened_table
     from facto_widgets.tables.read import inspect_file, read_table
     from facto_widgets.widgets.explorer import Explorer
     from facto_widgets.widgets.opening import explore
@@ -56,6 +57,7 @@ _LAZY = {
     "explore": "widgets.opening",
     "export_tables": "export.workbook",
     "inspect_file": "tables.read",
+    "opened_table": "session.origin",
     "plot": "figures.plot",
     "read_table": "tables.read",
     "report": "export.report",
@@ -99,6 +101,7 @@ __all__ = [
     "merge_rows",
     "mfa",
     "mfa_of_distances",
+    "opened_table",
     "order_categories",
     "pca",
     "pcoa",

@@ -79,12 +79,13 @@ class Recipe:
             call = replace(derivation, on=call, is_method=True)
         return call.then("flip", *sorted(self.flipped)) if self.flipped else call
 
-    def python(self, rewrite: Callable[[Call], Call] = lambda call: call) -> list[str]:
-        """Lines that read a table named ``data``, leave it as it is, and bind ``analysis``."""
-        lines, table = [], "data"
+    def python(self, data: str, rewrite: Callable[[Call], Call]) -> list[str]:
+        """Lines that bind ``analysis``, and leave as it is the table that `data` gives."""
+        own = "recoded" if data == "table" else "table"
+        lines, table = ([], data) if data.isidentifier() else ([f"{own} = {data}"], own)
         for step in self.steps:
-            lines.append(f"table = {rewrite(step).source(table)}")
-            table = "table"
+            lines.append(f"{own} = {rewrite(step).source(table)}")
+            table = own
         return [*lines, f"analysis = {rewrite(self.call()).source(table)}"]
 
     def run(self) -> Any:

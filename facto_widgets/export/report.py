@@ -206,6 +206,18 @@ class Document:
         return parts
 
 
+def document_of(subject: Any, clustering: Clustering | None) -> Document:
+    """Of an analysis, or of an explorer, with its plane, names, classes and language."""
+    if isinstance(subject, Analysis):
+        subject = Document(subject, Look(first_axes(subject)))
+    document = subject.document() if hasattr(type(subject), "document") else subject
+    if not isinstance(document, Document):
+        raise DataError("export.needs_analysis", kind=type(subject).__name__)
+    if clustering is None:
+        return document
+    return replace(document, look=document.look.with_classes(clustering, document.analysis))
+
+
 @checked
 def report(
     subject: Any,
@@ -219,15 +231,8 @@ def report(
     `subject` is an analysis, or an explorer, which brings its plane, names, classes and language.
     The code names no row that the report does not show: a variable stands for such values.
     """
-    if isinstance(subject, Analysis):
-        document = Document(subject, Look(first_axes(subject)))
-    elif hasattr(subject, "document"):
-        document = subject.document()
-    else:
-        raise DataError("export.needs_analysis", kind=type(subject).__name__)
+    document = document_of(subject, clustering)
     target = Target(path, (".html", ".htm"), document.analysis)
     look = document.look if language is None else replace(document.look, language=language)
-    if clustering is not None:
-        look = look.with_classes(clustering, document.analysis)
     target.write(replace(document, look=look).html().encode())
     return target.path

@@ -7,11 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.result import CLOUDS, Analysis, check_analysis
+from facto_widgets.analysis.result import CLOUDS, Analysis
+from facto_widgets.export.report import document_of
 from facto_widgets.export.target import Target, check_suffix
-from facto_widgets.interpret.clustering import Clustering, check_clustering
+from facto_widgets.figures.look import Look
+from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.read.spreadsheet import is_workbook
 from facto_widgets.text import DataError
@@ -25,36 +28,40 @@ SHEETS = {"eigenvalues", *CLOUDS, "lg", "rv", "partial_points", "clusters"} | {
 }
 
 
-def result_tables(
-    analysis: Analysis, clustering: Clustering | None
-) -> Iterator[tuple[str, pd.DataFrame]]:
-    yield "eigenvalues", analysis.eigenvalues
+def result_tables(analysis: Analysis, look: Look) -> Iterator[tuple[str, pd.DataFrame]]:
+    eigenvalues = analysis.eigenvalues
+    if look.axis_names:
+        eigenvalues["name"] = [look.axis_names.get(axis, "") for axis in eigenvalues.index]
+    yield "eigenvalues", eigenvalues
     for name, cloud in analysis.clouds.items():
         aids = [getattr(cloud, aid).add_prefix(f"{aid} ") for aid in AIDS if hasattr(cloud, aid)]
         parts: list[Any] = [cloud.active, cloud.weight, cloud.distance, *aids]
         yield name, pd.concat(parts, axis=1)
     yield from analysis.tables.items()
-    if clustering:
-        description = clustering.describe()
-        yield "clusters", clustering.labels.to_frame()
+    if clustering := look.clustering:
+        cloud, description = clustering.tree.cloud, clustering.describe()
+        names = np.array([look.class_name(k) for k in range(clustering.n_clusters)], object)
+        classes = {"cluster": clustering.codes + 1, "name": names[clustering.codes]}
+        yield "clusters", pd.DataFrame(classes | {"active": cloud.is_active}, cloud.index)
         for name in DESCRIPTIONS:
             if len(table := getattr(description, name)):
-                yield f"clusters_{name}", table
+                numbers = table.index.get_level_values(0).to_numpy(int)
+                yield f"clusters_{name}", table.assign(class_name=names[numbers - 1])
 
 
 @checked
 def export_tables(
-    analysis: Analysis,
+    analysis: Any,
     path: "str | PathLike[str] | IO[bytes]",
     clustering: Clustering | None = None,
 ) -> None:
     """Write an .xlsx workbook with one sheet for each cloud. A label is never read as a formula.
 
+    Given an explorer, it has its classes, and their names and those of the axes.
     An earlier export is replaced; a workbook that holds anything else is not.
     """
-    check_analysis(analysis)
-    if clustering is not None:
-        check_clustering(clustering, analysis)
+    document = document_of(analysis, clustering)
+    analysis, look = document.analysis, document.look
     if (rows := len(analysis.rows) * max(len(analysis.groups.active_members), 1)) > MAX_ROWS:
         raise DataError("export.too_many_rows", rows=rows, limit=MAX_ROWS)
     if isinstance(path, TextIOBase):
@@ -62,12 +69,12 @@ def export_tables(
     if hasattr(path, "write"):
         if isinstance(name := getattr(path, "name", None), str) and Path(name).suffix:
             check_suffix(name, SUFFIXES)
-        path.write(_workbook(analysis, clustering))
+        path.write(_workbook(analysis, look))
         return
     target = Target(path, SUFFIXES, analysis)
     if target.path.is_file() and _holds_other_sheets(target.path, analysis):
         raise DataError("export.other_workbook", path=target.name)
-    target.write(_workbook(analysis, clustering))
+    target.write(_workbook(analysis, look))
 
 
 def _holds_other_sheets(path: Path, analysis: Analysis) -> bool:
@@ -85,7 +92,7 @@ def _holds_other_sheets(path: Path, analysis: Analysis) -> bool:
     return "eigenvalues" not in names or not names <= {*SHEETS, *analysis.clouds}
 
 
-def _workbook(analysis: Analysis, clustering: Clustering | None) -> bytes:
+def _workbook(analysis: Analysis, look: Look) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
@@ -99,7 +106,7 @@ def _workbook(analysis: Analysis, clustering: Clustering | None) -> bytes:
         text.data_type = "s"
         return text
 
-    for name, table in result_tables(analysis, clustering):
+    for name, table in result_tables(analysis, look):
         sheet, levels = book.create_sheet(name), table.index.nlevels
         sheet.freeze_panes = f"{chr(ord('A') + levels)}2"
         heading = ["" if level is None else level for level in table.index.names]

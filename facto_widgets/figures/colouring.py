@@ -12,7 +12,6 @@ from facto_widgets.figures.look import CLUSTER, MEASURES, Look
 from facto_widgets.figures.scene import Paint, Ramp
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.table import Label
-from facto_widgets.text import MISSING
 
 # For active points, then supplementary ones.
 ROLE_COLORS = {
@@ -61,10 +60,7 @@ class Colouring:
         look, clustering = self.look, self.look.clustering
         if cloud == "rows" and self._column_kind == "classes":
             codes, levels = codes_with_gaps(self.analysis.table, look.color_by)
-            colors = [
-                palette.GAP if x == MISSING else palette.class_color(k)
-                for k, x in enumerate(levels)
-            ]
+            colors = look.level_colors(levels)
             kept = codes[self.analysis.sample.positions]
             return Classes(kept, levels, [look.say.label(level) for level in levels], colors)
         if clustering and look.color_by == CLUSTER and clustering.tree.of == cloud:

@@ -1,5 +1,6 @@
 """How an analysis is shown: everything about a picture that is not the analysis itself."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -7,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.groups.paths import Path
+from facto_widgets.analysis.groups.paths import Path, group_label
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.figures.display import DISPLAY, Display
-from facto_widgets.figures.palette import class_color
+from facto_widgets.figures.palette import GAP, class_color, free_slots
 from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
 from facto_widgets.tables.calls import plain
 from facto_widgets.tables.table import Label, as_list
-from facto_widgets.text import LANGUAGES, DataError, Speaker, check_choice
+from facto_widgets.text import LANGUAGES, MISSING, DataError, Speaker, check_choice
 
 MEASURES = ("cos2", "contribution")
 CLUSTER = "cluster"
@@ -38,6 +39,10 @@ class Look:
     class_names: Mapping[int, str] = field(default_factory=dict)
     class_slots: tuple[int, ...] = ()
     group_slots: Mapping[Path, int] = field(default_factory=dict)
+    level_slots: Mapping[tuple[Label, Label], int] = field(default_factory=dict)
+    """For the categories that were classes, and keep their colours."""
+    palette: Mapping[Label, str] = field(default_factory=dict)
+    """Colours by the name of a class, a category or a group."""
 
     @property
     def say(self) -> Speaker:
@@ -67,6 +72,16 @@ class Look:
         special = (None, *MEASURES, *([CLUSTER] if self.clustering else []))
         if self.color_by not in special:
             analysis.table.position(self.color_by)
+        self._check_class_names()
+
+    def _check_class_names(self) -> None:
+        """No two classes may bear one name, in this language or the other."""
+        count = self.clustering.n_clusters if self.clustering and self.class_names else 0
+        unnamed = (number for number in range(1, count + 1) if number not in self.class_names)
+        usual = {Speaker(x)("view.class", number=number) for number in unnamed for x in LANGUAGES}
+        for name, uses in Counter([*self.class_names.values(), *usual]).items():
+            if uses > 1:
+                raise DataError("error.name_taken", name=name)
 
     def with_classes(self, clustering: Clustering, analysis: Analysis) -> "Look":
         check_clustering(clustering, analysis)
@@ -90,13 +105,27 @@ class Look:
         return self.class_names.get(code + 1) or self.say("view.class", number=code + 1)
 
     def class_color(self, code: int) -> str:
-        return class_color(self.class_slots[code] if self.class_slots else code)
+        slot = self.class_slots[code] if self.class_slots else code
+        return self.palette.get(self.class_name(code), class_color(slot))
+
+    def level_colors(self, levels: list[Label]) -> list[str]:
+        """For the categories of the column that gives the colours."""
+        own = {x: slot for (column, x), slot in self.level_slots.items() if column == self.color_by}
+        free = free_slots({own[level] for level in levels if level in own})
+        slots = [own[level] if level in own else next(free) for level in levels]
+        return [
+            self.palette.get(level, GAP if level == MISSING else class_color(slot))
+            for level, slot in zip(levels, slots, strict=True)
+        ]
 
     def group_colors(self, analysis: Analysis) -> dict[Path, str]:
         slots = {path: slot for slot, path in enumerate(analysis.group_paths)} | {
             **self.group_slots
         }
-        return {path: class_color(slot) for path, slot in slots.items()}
+        return {
+            path: self.palette.get(group_label(path), class_color(slot))
+            for path, slot in slots.items()
+        }
 
     def chosen(self, analysis: Analysis, cloud: str) -> Ints:
         """The selected positions in a cloud."""

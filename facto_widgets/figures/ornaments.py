@@ -176,8 +176,8 @@ def stars(analysis: Analysis, look: Look, name: str, positions: Ints) -> Paths:
     )
     whole = analysis.cloud(name).positions[positions]
     points = np.concatenate([partial, whole[:, None]], axis=1)[..., look.dimensions]
-    at = {member.path: k for k, member in enumerate(members)} | {(): len(members)}
-    pairs = [(at[path[:-1]], k) for path, k in at.items() if path]
+    at = {member.path: k for k, member in enumerate(members)}
+    pairs = [(at.get(path[:-1], len(members)), k) for path, k in at.items()]
     if look.display.stars == "paths":
         leaves = [k for k, member in enumerate(members) if member.is_leaf]
         pairs = list(pairwise([leaves[0], *leaves]))

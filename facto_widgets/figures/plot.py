@@ -1,5 +1,6 @@
 """Still figures, from the same scenes as the explorer's."""
 
+from collections.abc import Mapping
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, cast
 
@@ -10,6 +11,7 @@ from facto_widgets.figures.views import VIEWS, available_views, draw
 from facto_widgets.figures.views.maps import has_dual
 from facto_widgets.interpret.clustering import check_class_names
 from facto_widgets.tables.calls import public
+from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError, Message, Speaker, check_choice, nearest
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ def plot(
     *,
     ax: "Axes | None" = None,
     language: str = "en",
+    palette: Mapping[Label, str] | None = None,
     **options: Any,
 ) -> "Figure":
     """Draw a view with Matplotlib; ``figure.savefig`` then writes SVG, PDF or PNG.
@@ -37,14 +40,14 @@ def plot(
     """
     check_analysis(analysis)
     check_choice("view", view, available_views(analysis))
-    known = (*VIEWS[view].options, "view", "ax", "language")
+    known = (*VIEWS[view].options, "view", "ax", "language", "palette")
     for option in options:
         if option not in known:
             hint = nearest(option, known)
             raise DataError("view.unknown_option", view=view, option=option, hint=hint)
     if ax is not None and not hasattr(ax, "transData"):
         raise DataError("export.needs_axes", kind=type(ax).__name__)
-    plain = look = Look(first_axes(analysis), language)
+    plain = look = Look(first_axes(analysis), language, palette=_read_palette(palette))
     if "selection" in options:
         options["selection"] = analysis.sample.table.find_rows(options["selection"])
     if (clustering := options.get("clustering")) is not None:
@@ -58,6 +61,16 @@ def plot(
         classes = look.clustering or look.tree(analysis).cut()
         check_class_names("class_names", look.class_names, classes.sizes.index.tolist())
     return figure_of([draw(view, analysis, look)], look.say, ax)
+
+
+def _read_palette(palette: Mapping[Label, str] | None) -> dict[Label, str]:
+    if palette is None:
+        return {}
+    from matplotlib.colors import is_color_like, to_hex
+
+    if not isinstance(palette, Mapping) or not all(map(is_color_like, palette.values())):
+        raise DataError("export.needs_palette")
+    return {name: to_hex(color) for name, color in palette.items()}
 
 
 def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:

@@ -61,7 +61,7 @@ def _unit_vectors(solution: Solution, n_axes: int, path: Path) -> Floats:
         [
             ratio(projector, np.sqrt(block.weights)[:, None])
             for block, projector in solution.block_projectors(n_axes)
-            if block.path[:1] == path
+            if block.path[: len(path)] == path
         ]
     )
 

@@ -45,8 +45,9 @@ def advance(state: State, settings: Settings) -> State:
     if turned := wanted.flipped ^ old.flipped:
         analysis = analysis.flip(*turned)
     settings = replace(settings, recipe=analysis.recipe)
-    following = with_classes(state, State(settings, analysis), None)
-    return checked_state(replace(following, news=state.news))
+    following = with_classes(state, State(settings, analysis))
+    same_classes = following.clustering is state.clustering
+    return checked_state(replace(following, news=state.news) if same_classes else following)
 
 
 def _run(recipe: Recipe) -> Analysis:
@@ -85,9 +86,9 @@ def _refitted(state: State, settings: Settings) -> State:
     settings = replace(settings, recipe=analysis.recipe, look=look, views=views, cut=cut)
     if not remembering.same_method(state.recipe, analysis.recipe):
         settings = replace(settings, remembered=remembering.on_leaving(state, analysis))
-    following = with_classes(state, State(_with_group_slots(settings, analysis), analysis), rows)
+    following = with_classes(state, State(_with_group_slots(settings, analysis), analysis))
     said = news.of_refit(state, following, np.abs(links), successors)
-    return checked_state(replace(following, news=said))
+    return checked_state(replace(following, news=(*said, *following.news)))
 
 
 def _adapted(look: Look, analysis: Analysis, rows: Ints, successors: dict[int, int]) -> Look:

@@ -10,7 +10,8 @@ import numpy as np
 from facto_widgets.analysis.default_roles import HELD_BACK, weight_columns
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.export.code import plot_call, script
+from facto_widgets.engine.arrays import Ints
+from facto_widgets.export.code import Origin, plot_call, script
 from facto_widgets.figures.look import Look
 from facto_widgets.interpret.clustering import Clustering, cluster
 from facto_widgets.tables.calls import Call, without_defaults
@@ -44,6 +45,18 @@ class Remembered:
 
 
 @dataclass(frozen=True, eq=False)
+class KnownClass:
+    """A class that has been on screen. It carries either a name or a colour."""
+
+    lines: str
+    """The fingerprint of the labels of the table's rows, or of its columns."""
+    members: Ints
+    """Positions among those."""
+    name: str | None = None
+    slot: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Settings:
     """All that the user has chosen. It holds no result, so undo can keep many."""
 
@@ -53,6 +66,8 @@ class Settings:
     views: tuple[str, ...] = ()
     tab: str = "axes"
     remembered: Remembered = field(default_factory=Remembered)
+    known_classes: tuple[KnownClass, ...] = ()
+    """Those of earlier cuts, the latest first."""
 
     def shows_as(self, other: "Settings") -> bool:
         rest = (self.cut, self.views, self.tab) == (other.cut, other.views, other.tab)
@@ -109,10 +124,12 @@ class State:
         ]
         return (*reader.reasons(held), *analysis.notes)
 
-    def code(self, figures: bool = False) -> str:
+    def code(self, figures: bool = False, origin: Origin | None = None) -> str:
         settings = self.settings
         plots = [plot_call(view, self.analysis, self.look) for view in settings.views if figures]
-        return script(self.recipe, settings.cut.call() if settings.cut else None, plots)
+        return script(
+            self.recipe, settings.cut.call() if settings.cut else None, plots, origin=origin
+        )
 
 
 Edit = Callable[[State], Settings]

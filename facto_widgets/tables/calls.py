@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
+from inspect import Parameter, signature
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
@@ -87,6 +88,18 @@ class Call:
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+    def in_usual_form(self) -> "Call":
+        """With what is required as arguments, and the rest as keywords."""
+        function = CHAINED.get(self.name) or FUNCTIONS[self.name]
+        check_keywords(function, self.keywords)
+        _, *given = (
+            signature(function).bind(None, *self.arguments, **self.keywords).arguments.items()
+        )
+        required = [
+            x for name, x in given if parameters_of(function)[name].default is Parameter.empty
+        ]
+        return replace(self, arguments=tuple(required), keywords=dict(given[len(required) :]))
 
     def then(self, method: str, *arguments: Any, **keywords: Any) -> "Call":
         return Call(method, arguments, keywords, on=self, is_method=True)

@@ -1,15 +1,20 @@
 """The explorer widget."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
 from IPython.display import display
 
 from facto_widgets.export.report import Document
+from facto_widgets.export.target import Target
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import available_views
 from facto_widgets.session.edits import methods, showing
 from facto_widgets.session.edits.keywords import apply, edits_for, is_option, value_of
+from facto_widgets.session.origin import find_origin
+from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.state import Edit, State
 from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call, plain
@@ -98,12 +103,21 @@ class Explorer(with_traits(ipywidgets.Box)):  # type: ignore[misc]
     def flip(self, axis: int) -> None:
         self.store.change(lambda state: showing.flip(state, axis))
 
-    def code(self, figures: bool = False) -> str:
+    def code(self, figures: bool | None = None, *, standalone: bool = False) -> str:
         """Python that reads a table named ``data`` and binds ``analysis``, flips included.
 
-        With `figures`, it also draws the views on screen.
+        With `figures`, it also draws the views on screen. With `standalone`, it is the text of the
+        Code menu: it gets the table itself, and draws unless told not to.
         """
-        return self.store.state.code(figures)
+        state = self.store.state
+        origin = find_origin(state.recipe.source, state.look.say) if standalone else None
+        return state.code(standalone if figures is None else figures, origin)
+
+    def save(self, path: "str | PathLike[str]") -> Path:
+        """Write a ``.facto`` file, which `fw.explore` reopens. It holds the whole table."""
+        target = Target(path, (SUFFIX,), self.analysis)
+        target.write(saved_bytes(self.store.state))
+        return target.path
 
     def view(self, name: str) -> ipywidgets.Widget:
         """A linked widget for your own layout: a figure, "board", "toolbar", "status", or a tab.

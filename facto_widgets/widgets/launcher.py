@@ -1,7 +1,6 @@
 """What `fw.explore()` shows: the examples, and an upload with a preview of how it was read."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,12 +8,15 @@ import ipywidgets
 import numpy as np
 from IPython.display import display
 
+from facto_widgets.analysis.source import File
 from facto_widgets.datasets.examples import EXAMPLES
 from facto_widgets.figures.sheets.sheet import frame_sheet, printed
 from facto_widgets.session.edits.keywords import setting_names
 from facto_widgets.session.host import Host
+from facto_widgets.session.opening import source_of
+from facto_widgets.session.saved.archive import is_saved
 from facto_widgets.tables.read import FileReading, inspect_file
-from facto_widgets.text import LANGUAGES, DataError, Message, Speaker
+from facto_widgets.text import LANGUAGES, DataError, Speaker
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.explorer import Explorer
 from facto_widgets.widgets.panel import Panel
@@ -34,10 +36,6 @@ OVERRIDES: dict[str, dict[Any, str]] = {
     "decimal": {".": "start.point", ",": "start.comma"},
     "row_labels": {True: "start.first_column", False: "start.none"},
 }
-
-
-def named(reading: FileReading, name: str) -> FileReading:
-    return replace(reading, notes=(Message("start.origin", name=name), *reading.notes))
 
 
 class Launcher(ipywidgets.Box):
@@ -82,7 +80,7 @@ class Launcher(ipywidgets.Box):
         upload = tag(
             "input",
             type="file",
-            accept=".csv,.tsv,.txt,.dat,.xlsx",
+            accept=".csv,.tsv,.txt,.dat,.xlsx,.facto",
             on_upload=self._receive,
             data_limit=UPLOAD_LIMIT,
         )
@@ -134,6 +132,7 @@ class Launcher(ipywidgets.Box):
         if not reading or not self._file:
             return controls
         table, name = reading.table, self._file["name"]
+        given = {option: x for option, x in self._overrides.items() if x is not None}
         size = say("word.size", rows=len(table), columns=table.shape[1])
         lines = np.arange(min(len(table), PREVIEW_LINES))
         return tag(
@@ -143,7 +142,9 @@ class Launcher(ipywidgets.Box):
                 tag("strong", name),
                 tag("span.fw-quiet", size),
                 button(
-                    say("start.go"), lambda _: self._open(named(reading, name)), say("start.go_tip")
+                    say("start.go"),
+                    lambda _: self._open(source_of(reading, File(name, given))),
+                    say("start.go_tip"),
                 ),
             ),
             controls,
@@ -158,8 +159,11 @@ class Launcher(ipywidgets.Box):
         self._file, self._reading, self._overrides = None, None, {}
         if file["size"] > UPLOAD_LIMIT:
             raise DataError("file.too_large", limit=UPLOAD_LIMIT / 1e6)
-        self._file = file
-        self._override("header", None)
+        if is_saved(file["content"]):
+            self._open(file["content"])
+        else:
+            self._file = file
+            self._override("header", None)
 
     def _override(self, name: str, value: Any) -> None:
         self._overrides[name], self._reading = value, None
@@ -167,11 +171,17 @@ class Launcher(ipywidgets.Box):
             self._reading = inspect_file(self._file["content"], **self._overrides)
 
     def _open(self, data: Any) -> None:
-        explorer, previous = self._open_explorer(data, language=self._say.language), self.explorer
+        """A saved exploration has its own language."""
+        language = None if isinstance(data, bytes) else self._say.language
+        explorer, previous = self._open_explorer(data, language=language), self.explorer
+        self._say = Speaker(explorer.language)
         explorer.saved_picture = explorer.saved_picture and self._saved_picture
         explorer.observe(lambda change: self._speak(change["new"]), "language")
-        source = explorer.store.state.recipe.source.table(())
-        self.explorer, self.data, self._choosing = explorer, source.frame.copy(deep=False), False
+        self.explorer, self.data, self._choosing = (
+            explorer,
+            explorer.store.state.recipe.source.frames,
+            False,
+        )
         self.children: Any = [self._panel, explorer]
         if previous:
             previous.close()

@@ -1,31 +1,28 @@
 """`fw.explore`: from whatever the user has to a live explorer."""
 
 from functools import partial
-from io import IOBase
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from facto_widgets.session.edits import keywords
 from facto_widgets.session.opening import first_state
-from facto_widgets.tables.read import inspect_file
 from facto_widgets.tables.table import Labels
 from facto_widgets.text import check_choice
 from facto_widgets.widgets.explorer import Explorer
-from facto_widgets.widgets.launcher import Launcher, named
+from facto_widgets.widgets.launcher import Launcher
 from facto_widgets.widgets.tabs import TABS
 
 
 def explore(
     data: Any = None,
     *,
-    language: str = "en",
+    language: str | None = None,
     hide: Labels = (),
     snapshot: bool = True,
     **traits: Any,
 ) -> Any:
     """Explore an analysis, a three-way object, a table or a file; with nothing, offer examples.
 
+    A ``.facto`` file resumes as it was saved.
     For a table, it picks a method and says why. `hide` names tabs to leave out, such as "reading".
     `snapshot` keeps a picture of the maps in the saved notebook. Any trait can be given at once.
 
@@ -38,9 +35,6 @@ def explore(
     traits = keywords.read(traits)
     check_choice("tab", traits.get("tab", "axes"), TABS)
     if data is None:
-        return Launcher(partial(explore, hide=hide, snapshot=snapshot, **traits), language)
-    if isinstance(data, str | PathLike):
-        data = named(inspect_file(data), Path(data).name)
-    elif isinstance(data, bytes | IOBase):
-        data = inspect_file(data)
-    return Explorer(first_state(data, {"language": language, **traits}), hide, snapshot)
+        return Launcher(partial(explore, hide=hide, snapshot=snapshot, **traits), language or "en")
+    spoken = {} if language is None else {"language": language}
+    return Explorer(first_state(data, spoken | traits), hide, snapshot)

@@ -193,3 +193,15 @@ def test_between_and_within_add_up(name):
     assert_close(split.qualities.sum(axis=1), 1)
     held = rows.weight * (DATA["c"].reindex(rows.index) == "p")
     assert_close(split.between.loc["p"].iloc[1:], (held @ rows.coordinates) ** 2 / held.sum())
+
+
+def test_the_separate_analysis_of_a_parent_is_the_mfa_of_its_groups():
+    wines, groups = fw.datasets.wine(), fw.datasets.wine_groups()
+    inner = {name: groups[name] for name in ("rest", "shaken")}
+    found = fw.hmfa(wines, {"nose": inner, "taste": groups["taste"]}).separate("nose")
+    expected = fw.mfa(wines, inner)
+    assert_close(found.groups.inertia_ratio, expected.groups.inertia_ratio)
+    kinds = ([x.kind for x in fw.interpret(each).findings] for each in (found, expected))
+    assert next(kinds) == next(kinds)
+    for view in ("rows", "circle"):
+        assert fw.plot(found, view).axes

@@ -17,7 +17,7 @@ def test_every_cloud_is_there_unrounded(name):
         for aid in ("coordinates", "contributions", "cos2"):
             expected = getattr(analysis.cloud(cloud), aid)
             assert_close(sheets[cloud].filter(regex=f"^{aid} "), expected, 1e-14)
-    assert sheets["clusters"].iloc[:, -1].tolist() == clustering.labels.tolist()
+    assert sheets["clusters"].query("active")["cluster"].tolist() == clustering.labels.tolist()
 
 
 def test_labels_stay_text():

@@ -11,6 +11,7 @@ import pandas as pd
 import facto_widgets as fw
 from facto_widgets.datasets.examples import EXAMPLES
 from facto_widgets.figures.views import available_views
+from facto_widgets.session.saved.exploration import saved_bytes
 from tests.analysis.cases import METHODS, random_table
 from tests.widgets.user import assert_reproduced, assert_same, controls, elements, panels, send
 
@@ -32,7 +33,7 @@ NAMES = [
 WORDS = [["yes", "no"], ["p", "q", "r", "$x^$"], [True, False], ["1", "2", "n/a", "yes"]]
 TYPED = ["", "name", " ", "x", "3 5,5", "<i>'\"\\", "$a^$", "nan", "Group 1", "Others", "Class 2"]
 NUMBERS = ["0", "0,5", "-1 1", "3", "10"]
-SLOW = ("SVG", "PDF", "PNG", "(HTML)", "(Excel)")
+SLOW = ("SVG", "PDF", "PNG", "(HTML)", "(Excel)", "(.facto)")
 
 
 def awkward_table(random):
@@ -230,6 +231,16 @@ def check_undo(explorer, before, analysis):
     assert on_screen(explorer) == after
 
 
+def check_saving(explorer):
+    reopened = fw.explore(saved_bytes(explorer.store.state), snapshot=False)
+    try:
+        assert_same(reopened.analysis, explorer.analysis)
+        assert on_screen(reopened) == on_screen(explorer)
+        assert saved_bytes(reopened.store.state) == saved_bytes(explorer.store.state)
+    finally:
+        reopened.close()
+
+
 def play(seed, steps, downloads=False, note=print):
     """Counts the steps that were "refused", those "accepted", and of those the "refits"."""
     random, tally = np.random.default_rng(seed), Counter()
@@ -242,7 +253,9 @@ def play(seed, steps, downloads=False, note=print):
     moves += [use_map, set_traits, open_tab, fill_form] * 2
     with logged_errors() as errors:
         try:
-            for _ in range(steps):
+            for step in range(steps):
+                if step % 8 == 7:
+                    check_saving(explorer)
                 before, analysis = on_screen(explorer), explorer.analysis
                 past = len(explorer.store.past)
                 explorer.store.refusal = None

@@ -26,6 +26,7 @@ from facto_widgets.tables.calls import CHAINED, FUNCTIONS
 from facto_widgets.text.catalogue import entries
 from tests.analysis import cases
 from tests.analysis.cases import assert_close, assert_same_up_to_sign
+from tests.widgets.monkey import check_saving
 from tests.widgets.user import assert_reproduced, control, controls, elements, status, text_of
 
 DATA = cases.random_table(3, 30)[["x", "y", "z", "n1", "b", "c"]]
@@ -110,6 +111,7 @@ def use_everything(explorer, folder, title):
     assert fw.interpret(explorer.analysis, "fr").findings
     assert title in fw.report(explorer, folder / "report.html").read_text("utf-8")
     assert_reproduced(explorer, DATA, figures=True)
+    check_saving(explorer)
 
 
 def test_a_new_method(toys, explore, tmp_path):

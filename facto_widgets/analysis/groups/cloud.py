@@ -132,7 +132,7 @@ class Groups(Cloud):
 
     @cached_property
     def _top(self) -> list[int]:
-        return [k for k, member in enumerate(self.active_members) if len(member.node.path) == 1]
+        return [k for k, member in enumerate(self.active_members) if member.depth == 1]
 
     @cached_property
     def _within(self) -> Floats:

@@ -21,6 +21,8 @@ class Member:
     """The product of its ancestors' weights."""
     dilation: int
     """The product of the numbers of active siblings along its path."""
+    depth: int = 0
+    """1 at the top of this analysis, which may itself be that of a group."""
 
     @property
     def path(self) -> Path:
@@ -47,6 +49,8 @@ def _below(parent: Member, reach: float) -> Iterator[Member]:
     dilation = parent.dilation * sum(node.active for node in nodes)
     for node in nodes:
         separate = Solution(solution.sample, node, (), solution.max_axes)
-        member = Member(node, separate, parent.active and node.active, reach, dilation)
+        member = Member(
+            node, separate, parent.active and node.active, reach, dilation, parent.depth + 1
+        )
         yield member
         yield from _below(member, reach * node.weight)

@@ -54,7 +54,7 @@ def cloud_sheet(analysis: Analysis, name: str, look: Look) -> Sheet:
         )
         columns.append(term(say, "class", shown[clustering.codes + len(names) * moved], None))
     caption = say("view.marked_contributions", mean=mean) if cloud.is_active.any() else ""
-    if name == "groups" and any(len(path) > 1 for path in cloud.groups):
+    if name == "groups" and any(member.depth > 1 for member in analysis.groups.members):
         caption += " " + say("view.nested_contributions")
     return Sheet.of(cloud.index, columns, cloud=name, active=cloud.is_active, caption=caption)
 

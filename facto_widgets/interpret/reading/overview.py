@@ -63,9 +63,7 @@ def _agreement(analysis: Analysis, holders: Ints, s: int) -> float:
 
 def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     groups = analysis.groups
-    top = [
-        k for k, member in enumerate(groups.members) if member.active and len(member.node.path) == 1
-    ]
+    top = [k for k, member in enumerate(groups.members) if member.active and member.depth == 1]
     if len(top) < 2:
         return
     firsts = np.array([member.separate.eigenvalues[0] for member in groups.members])

@@ -141,8 +141,13 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
 
 def apply(state: State, call: Call) -> Settings:
     """A recoding function, or a derived analysis."""
-    if call.name == "cross":
-        return crossing.cross(state, *call.arguments, **call.keywords)
-    if call.name in recoding.STEPS:
-        return recoding.recode(state, call)
-    return methods.derive(state, call)
+    if call.name not in (*recoding.STEPS, "cross"):
+        return methods.derive(state, call)
+    step = call.in_usual_form()
+    if step.name == "cross":
+        return crossing.cross(state, *step.arguments, **step.keywords)
+    return (
+        recoding.merge(state, step)
+        if step.name in recoding.MERGES
+        else recoding.recode(state, step)
+    )

@@ -19,7 +19,8 @@ from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.tables.totals import find_total_rows
 from facto_widgets.text import MISSING, DataError
 
-NAMING = ("cut", "merge_categories", "merge_rows", "merge_columns")
+MERGES = ("merge_rows", "merge_columns")
+NAMING = ("cut", "merge_categories", *MERGES)
 """The steps that make up names, and so need the language."""
 STEPS = (
     *NAMING,
@@ -175,7 +176,7 @@ def _passive(state: State, table: Table, step: Call) -> list[tuple[Label, Label]
     """The passive categories that remain, and the one that a merge makes of passive ones."""
     pairs = [tuple(pair) for pair in as_list(state.recipe.get("passive"))]
     if step.name == "merge_categories":
-        column, merged = step.arguments
+        column, merged = step.arguments[0], as_list(step.arguments[1])
         passive = passive_levels(state, column)
         if _all_aside("recode.mixed_passive", merged, [level in passive for level in merged]):
             codes, levels = codes_with_gaps(state.analysis.table, column)
@@ -217,23 +218,33 @@ def keep_classes(state: State, name: str) -> Settings:
     if not cut or not clustering:
         return state.settings
     names = {code + 1: state.look.class_name(code) for code in range(clustering.n_clusters)}
-    return recode(
-        state,
-        Call("add_classes", (name, cut.call(on=state.recipe.call())), {"names": names}),
-    )
+    step = Call("add_classes", (name, cut.call(on=state.recipe.call())), {"names": names})
+    column, look = state.analysis.table.padded(name), state.look
+    slots = {
+        (column, level): slot for level, slot in zip(names.values(), look.class_slots, strict=True)
+    }
+    return recode(state, step).with_look(level_slots={**look.level_slots, **slots})
 
 
 def merge_lines(state: State, name: str | None) -> Settings:
     """Add up the selected columns of counts or, if there are none, the selected rows."""
     columns = [label for cloud, label in state.look.focus if cloud == "columns"]
     keywords: dict[str, Any] = {"name": name} if name else {}
-    analysis, refusal = state.analysis, "recode.mixed_roles"
     if columns:
-        aside = _all_aside(refusal, columns, [analysis.roles[c] != "active" for c in columns])
-        step = Call("merge_columns", (columns,), keywords)
+        return merge(state, Call("merge_columns", (columns,), keywords))
+    return merge(state, Call("merge_rows", (selected_rows(state),), keywords))
+
+
+def merge(state: State, step: Call) -> Settings:
+    analysis, table, refusal = state.analysis, state.analysis.table, "recode.mixed_roles"
+    if step.name == "merge_columns":
+        columns = table.find_columns(step.arguments[0])
+        aside = _all_aside(refusal, columns, [analysis.roles.get(c) != "active" for c in columns])
         return recode(state, step, "supplementary" if aside else "active")
-    rows = selected_rows(state)
-    _all_aside(refusal, rows, (~analysis.sample.active[state.look.selection]).tolist())
+    rows, sample = table.find_rows(step.arguments[0]), analysis.sample
+    _all_aside(
+        refusal, table.name_rows(rows), np.isin(rows, sample.positions[~sample.active]).tolist()
+    )
     if others := _not_counts(state):
-        keywords["measurements"] = others
-    return recode(state, Call("merge_rows", (rows,), keywords))
+        step = replace(step, keywords={"measurements": others, **step.keywords})
+    return recode(state, step)

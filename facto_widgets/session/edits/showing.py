@@ -45,6 +45,8 @@ def flip(state: State, axis: int) -> Settings:
 def rename(state: State, option: str, number: int, name: str) -> Settings:
     """Name an axis or a class; an empty name takes it back."""
     names = {**state.look.get(option), number: name.strip()}
+    if option == "class_names" and name.strip() == state.look.say("view.class", number=number):
+        del names[number]
     return show(state, **{option: {key: text for key, text in names.items() if text}})
 
 

@@ -21,7 +21,7 @@ import pandas as pd
 
 from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.session.saved import frames
-from facto_widgets.tables.calls import FUNCTIONS, Call
+from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call
 from facto_widgets.tables.limits import MAX_CELLS
 from facto_widgets.tables.table import Row
 from facto_widgets.text import LANGUAGES, DataError, Message
@@ -267,7 +267,7 @@ def _call(name: str, arguments: list[Any], keywords: Any, on: Any, is_method: bo
     require(all(word.isidentifier() for word in (name, *keywords)))
     require(isinstance(arguments, list) and isinstance(keywords, dict))
     require(isinstance(on, Call | None) and isinstance(is_method, bool))
-    if name.startswith("_") or not (is_method or name in FUNCTIONS):
+    if name not in (CHAINED if is_method else FUNCTIONS.keys() | CHAINED):
         raise DataError("saved.unknown_step", name=name[:80])
     return Call(name, tuple(arguments), keywords, on, is_method)
 

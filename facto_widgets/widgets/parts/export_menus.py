@@ -1,11 +1,14 @@
 """The Code and Export menus."""
 
 from io import BytesIO
+from pathlib import PurePath
 
 from facto_widgets.export.report import Document
 from facto_widgets.export.workbook import export_tables
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import draw, view_title
+from facto_widgets.session.origin import find_origin
+from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.panel import Download
@@ -22,7 +25,7 @@ def document(store: Store) -> Document:
 
 
 class ExportMenus(Part):
-    with_figures = False
+    with_figures = True
     code_is_open = False
 
     def render(self) -> list[Element]:
@@ -35,7 +38,7 @@ class ExportMenus(Part):
     def _code(self) -> Element:
         say, content = self.say, []
         if self.code_is_open:
-            code = self.state.code(self.with_figures)
+            code = self.state.code(self.with_figures, find_origin(self.state.recipe.source, say))
             content = [
                 tag(
                     "pre",
@@ -85,6 +88,7 @@ class ExportMenus(Part):
             return button(kind.upper(), save, say("ui.figure_tip"))
 
         return [
+            button(say("saved.button"), self._save, say("saved.button_tip")),
             [
                 row(
                     tag("span.fw-grow", say(view_title(view, self.analysis))),
@@ -100,7 +104,12 @@ class ExportMenus(Part):
             ),
         ]
 
+    def _save(self, _: object) -> Download:
+        file = self.state.recipe.source.file
+        stem = PurePath(file.name).stem if file else "exploration"
+        return Download(stem + SUFFIX, saved_bytes(self.state))
+
     def _tables(self, _: object) -> Download:
         file = BytesIO()
-        export_tables(self.analysis, file, self.state.clustering)
+        export_tables(document(self.store), file)
         return Download("tables.xlsx", file.getvalue())

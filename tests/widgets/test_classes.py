@@ -1,0 +1,88 @@
+"""A class is known by its members: same name, same colour, everywhere."""
+
+import pandas as pd
+import pytest
+
+import facto_widgets as fw
+from facto_widgets.figures.colouring import Colouring
+from facto_widgets.session.edits import recoding
+from tests.widgets.user import control, status
+
+ATHLETES = fw.datasets.decathlon()
+NAMES = dict(enumerate(["Slow", "Throwers", "Runners", "Best"], 1))
+
+
+@pytest.fixture
+def explorer(explore):
+    return explore(ATHLETES, supplementary=["Rank", "Points"], n_clusters=4, class_names=NAMES)
+
+
+def by_name(explorer):
+    labels = explorer.clustering.labels
+    return {name: set(labels.index[labels == k]) for k, name in explorer.class_names.items()}
+
+
+def colours(explorer):
+    look = explorer.store.state.look
+    classes = Colouring(explorer.analysis, look).classes("rows")
+    return [classes.colors[code] for code in classes.codes]
+
+
+@pytest.mark.parametrize("event", ATHLETES.columns[:10])
+def test_a_name_stays_only_on_much_the_same_class(explorer, event):
+    before, labels = by_name(explorer), explorer.clustering.labels
+    control(explorer, event).click()
+    after = by_name(explorer)
+    for name, members in after.items():
+        assert len(members & before[name]) >= 2 / 3 * len(members | before[name])
+    assert all(name in status(explorer) for name in before.keys() - after.keys())
+    crossed = pd.crosstab(labels, explorer.clustering.labels)
+    assert ("of 41 rows" in status(explorer)) == ((crossed > 0).sum().sum() > 4)
+    control(explorer, event).click()
+    assert by_name(explorer) == before
+
+
+@pytest.mark.parametrize("cuts", [[2], [3, 2, 1], [15, 8], [None], [5, 6, 7, 9]])
+def test_names_and_colours_come_back_with_the_cut(explorer, cuts):
+    before = by_name(explorer), colours(explorer)
+    for count in cuts:
+        explorer.n_clusters = count
+        if count and count <= 10:
+            assert len(set(colours(explorer))) == count
+    explorer.n_clusters = 4
+    assert (by_name(explorer), colours(explorer)) == before
+
+
+def test_names_outlast_another_method_but_not_their_erasing(explorer):
+    before = by_name(explorer)
+    explorer.class_names = {k: name for k, name in NAMES.items() if name != "Slow"}
+    explorer.method = "ca"
+    explorer.update(method="pca", n_clusters=4)
+    assert by_name(explorer) == {name: x for name, x in before.items() if name != "Slow"}
+
+
+def test_classes_kept_as_a_variable_keep_their_colours(explorer):
+    explorer.n_clusters = 7
+    before = colours(explorer)
+    explorer.store.change(lambda state: recoding.keep_classes(state, "kind"))
+    explorer.color_by = "kind"
+    assert colours(explorer) == before
+
+
+@pytest.mark.parametrize("names", [{1: "A", 2: "A"}, {1: "Class 2"}, {3: "Classe 1"}])
+def test_two_classes_cannot_bear_one_name(explorer, names):
+    with pytest.raises(fw.DataError, match=next(iter(names.values()))):
+        explorer.class_names = names
+    assert explorer.class_names == NAMES
+
+
+def test_the_workbook_has_the_names_and_every_row(explorer, tmp_path):
+    explorer.update(supplementary_rows=["Casarsa"], axis_names={2: "strength"})
+    explorer.class_names = NAMES
+    fw.export_tables(explorer, tmp_path / "a.xlsx")
+    sheets = pd.read_excel(tmp_path / "a.xlsx", None, index_col=0)
+    assert sheets["eigenvalues"]["name"][2] == "strength"
+    classes, nearest = sheets["clusters"], explorer.clustering.assign(ATHLETES.loc[["Casarsa"]])
+    assert classes["name"].equals(classes["cluster"].map(NAMES).rename("name"))
+    assert classes["cluster"][~classes["active"]].to_dict() == nearest.to_dict()
+    assert set(sheets["clusters_numeric"]["class_name"]) <= set(NAMES.values())
