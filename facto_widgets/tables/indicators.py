@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Collection, Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Mask
+from facto_widgets.engine.arrays import Floats, Mask
 from facto_widgets.tables.calls import Call, public
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index, remembered
 from facto_widgets.text import NONE, DataError
@@ -20,12 +21,16 @@ _STEM = re.compile(r"(?:.*[_.:=])?[^\W_]{3,}$|.*[^\W_][_.:=]+|.*\w +", re.DOTALL
 """In a shared start: a word that the categories follow, as in R; or else up to a separator."""
 
 
+def _is_binary(values: Floats) -> Any:
+    """For each column."""
+    return ((values == 0) | (values == 1) | np.isnan(values)).all(axis=0)
+
+
 def _ticks(table: Table, column: Label) -> Mask | None:
     """The rows that hold 1, if the others hold 0 or nothing."""
     if table.kind(column) == "numeric":
         values = table.raw_numbers(column)
-        is_binary = all(np.isin(np.nan_to_num(x), (0, 1)).all() for x in (values[:8], values))
-        return values == 1 if is_binary else None
+        return values == 1 if _is_binary(values) else None
     answers = table.answers(column)
     meanings = [_WORDS.get(str(level).casefold()) for level in answers.levels[:3]]
     if None in meanings or len(meanings) > 2:
@@ -98,7 +103,9 @@ def _complete_runs(ticks: Mapping[Label, Mask]) -> list[list[Label]] | None:
 @remembered
 def find_indicators(table: Table) -> dict[Label, list[Label]]:
     """Each variable that neighbouring columns spell out, with those columns."""
-    found = ((column, _ticks(table, column)) for column in table.columns)
+    numeric = table.columns_of("numeric")
+    others = set(compress(numeric, ~_is_binary(table.first_numbers(numeric)))) if numeric else ()
+    found = ((column, _ticks(table, column)) for column in table.columns if column not in others)
     ticks = {c: rows for c, rows in found if rows is not None and rows.any() and not rows.all()}
     columns, start = list(ticks), 0
     if not (runs := _complete_runs(ticks) or []):
