@@ -1,11 +1,13 @@
 """The one place where the state is replaced, remembered and announced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from facto_widgets.session.advance import advance, restore
 from facto_widgets.session.host import Host
+from facto_widgets.session.resuming import Resumption
 from facto_widgets.session.state import Edit, Settings, State
 from facto_widgets.text import Message
 
@@ -25,6 +27,7 @@ class Store(Host):
         self.memory: dict[object, tuple[tuple[object, ...], Any]] = {}
         """What the tabs worked out for this analysis. It goes with it, since it may be large."""
         self.hidden_tabs: tuple[str, ...] = ()
+        self.resumption = Resumption(state.settings)
         self._drawn: tuple[State, list[Settings], list[Settings]] = state, [], []
 
     @property
@@ -37,9 +40,25 @@ class Store(Host):
             state = self.state
             for edit in edits:
                 state = advance(state, edit(state))
-            if undoable and state is not self.state:
-                self.past, self.future = [*self.past[-HISTORY:], self.state.settings], []
-            self.state, self.refusal = state, None
+            self._move_to(state, undoable)
+
+    def resume(self) -> None:
+        """Take up the choices that the browser kept, as one step."""
+        with self.batch():
+            self._move_to(self.resumption.resumed(self.state), undoable=True)
+
+    def _move_to(self, state: State, undoable: bool) -> None:
+        if undoable and state is not self.state:
+            self.past, self.future = [*self.past[-HISTORY:], self.state.settings], []
+        self.state, self.refusal = state, None
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        with super().guard():
+            before, past = self.state.settings, self.past
+            yield
+            if self.past is not past:
+                self.resumption.note_click(before)
 
     def undo(self) -> None:
         if self.past:

@@ -9,6 +9,7 @@ import json
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
+from weakref import WeakValueDictionary
 
 import ipywidgets
 import numpy as np
@@ -37,7 +38,7 @@ def _synced() -> Any:
 class Channel(ipywidgets.Widget):
     """What one panel shows, and its messages."""
 
-    tree, scene, picture = _synced(), _synced(), _synced()
+    tree, scene, picture, resumes = _synced(), _synced(), _synced(), _synced()
 
     def __init__(self, receive: Receiver, **values: Any) -> None:
         super().__init__(**{name: encoded(value) for name, value in values.items()})
@@ -58,7 +59,8 @@ class Shared(ipywidgets.Widget):
     script = traitlets.Unicode(assets.module("main.js")).tag(sync=True)
     style = traitlets.Unicode(assets.stylesheet()).tag(sync=True)
     notices = _synced()
-    _open: ClassVar[dict[Host, "Shared"]] = {}
+    _open: ClassVar[WeakValueDictionary[int, "Shared"]] = WeakValueDictionary()
+    """By the identity of their host, which must not be kept alive from here."""
 
     def __init__(self, host: Host) -> None:
         self._host, self._users = host, 0
@@ -67,16 +69,17 @@ class Shared(ipywidgets.Widget):
 
     @classmethod
     def acquire(cls, host: Host) -> "Shared":
-        if host not in cls._open:
-            cls._open[host] = cls(host)
-        cls._open[host]._users += 1
-        return cls._open[host]
+        shared = cls._open.get(id(host)) or cls(host)
+        cls._open[id(host)] = shared
+        shared._users += 1
+        return shared
 
     def release(self) -> None:
         self._users -= 1
         if not self._users:
             self._host.listeners.remove(self._refresh)
-            self._open.pop(self._host).close()
+            self._open.pop(id(self._host), None)
+            self.close()
 
     def _refresh(self) -> None:
         self.notices = self._notices()

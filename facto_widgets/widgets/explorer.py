@@ -20,12 +20,14 @@ from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call, plain
 from facto_widgets.tables.table import Labels, as_list
 from facto_widgets.text import DataError, check_choice
+from facto_widgets.widgets.cells import InCell, made_here
 from facto_widgets.widgets.map_view import MapView
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.board import Board
 from facto_widgets.widgets.parts.export_menus import document
 from facto_widgets.widgets.parts.status import Status
 from facto_widgets.widgets.parts.toolbar import Toolbar
+from facto_widgets.widgets.resuming import ResumingPanel
 from facto_widgets.widgets.saved_picture import SavedPicture
 from facto_widgets.widgets.tabs import TABS, Tabs
 from facto_widgets.widgets.traits import StateTrait, same, with_traits
@@ -33,7 +35,12 @@ from facto_widgets.widgets.traits import StateTrait, same, with_traits
 PARTS: dict[str, Any] = {"toolbar": Toolbar, "board": Board, "status": Status, "tabs": Tabs}
 
 
-class Explorer(with_traits(ipywidgets.Box)):  # type: ignore[misc]
+def _panel(store: Store, name: str) -> Panel:
+    kind = ResumingPanel if name == "status" else Panel
+    return kind(store, PARTS[name](store).render, name)
+
+
+class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
     """Linked views of one analysis. Its traits can be read, set, observed and linked.
 
     A refused change raises `DataError`, shows why in the widget, and changes nothing.
@@ -47,14 +54,13 @@ class Explorer(with_traits(ipywidgets.Box)):  # type: ignore[misc]
         # The maps listen first, so that a click reaches them before the tables.
         self.maps = [MapView(store, 0), MapView(store, 1)]
         self.saved_picture = SavedPicture() if snapshot else None
-        toolbar, board, status, tabs = (
-            Panel(store, part(store).render, name) for name, part in PARTS.items()
-        )
+        toolbar, board, status, tabs = (_panel(store, name) for name in PARTS)
         self._owned: list[Any] = [toolbar, board, *self.maps, status, tabs]
         classes = ["fw-explorer", "fw-pictured"] if snapshot else ["fw-explorer"]
         super().__init__(self._owned, _dom_classes=classes)
         self._announced = {name: getattr(self, name) for name in self._state_traits()}
         store.followers.append(self._notify_traits)
+        store.resumption.cell = made_here(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """A misspelt setting would otherwise become an attribute that nothing reads."""
@@ -127,7 +133,7 @@ class Explorer(with_traits(ipywidgets.Box)):  # type: ignore[misc]
         tabs = {f"{tab}_tab": kind for tab, kind in TABS.items()}
         check_choice("view", name, [*available_views(self.analysis), *PARTS, *tabs])
         if name in PARTS:
-            widget: Any = Panel(self.store, PARTS[name](self.store).render, name)
+            widget: Any = _panel(self.store, name)
         elif name in tabs:
             widget = Panel(self.store, tabs[name](self.store).shown, "tabs")
         else:
@@ -146,6 +152,9 @@ class Explorer(with_traits(ipywidgets.Box)):  # type: ignore[misc]
                 widget.close()
             self.store.followers.clear()
         super().close()
+
+    def _parts(self) -> list[Any]:
+        return self._owned
 
     def _state_traits(self) -> list[str]:
         return [name for name, trait in self.traits().items() if isinstance(trait, StateTrait)]

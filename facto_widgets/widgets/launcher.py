@@ -18,6 +18,7 @@ from facto_widgets.session.saved.archive import is_saved
 from facto_widgets.tables.read import FileReading, inspect_file
 from facto_widgets.text import LANGUAGES, DataError, Speaker
 from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.cells import InCell, made_here
 from facto_widgets.widgets.explorer import Explorer
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.controls import button, row, select
@@ -38,7 +39,7 @@ OVERRIDES: dict[str, dict[Any, str]] = {
 }
 
 
-class Launcher(ipywidgets.Box):
+class Launcher(InCell, ipywidgets.Box):
     """Once a table is chosen, `explorer` is its explorer and `data` the table."""
 
     def __init__(self, open_explorer: Callable[..., Explorer], language: str) -> None:
@@ -52,6 +53,7 @@ class Launcher(ipywidgets.Box):
         self._saved_picture = SavedPicture()
         self._panel = Panel(self._host, self._render, "launcher")
         super().__init__([self._panel], _dom_classes=["fw-start"])
+        self._cell = made_here(self)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name in (*setting_names(), *RESULTS):
@@ -175,6 +177,7 @@ class Launcher(ipywidgets.Box):
         language = None if isinstance(data, bytes) else self._say.language
         explorer, previous = self._open_explorer(data, language=language), self.explorer
         self._say = Speaker(explorer.language)
+        explorer.store.resumption.cell = self._cell
         explorer.saved_picture = explorer.saved_picture and self._saved_picture
         explorer.observe(lambda change: self._speak(change["new"]), "language")
         self.explorer, self.data, self._choosing = (

@@ -18,6 +18,7 @@ from facto_widgets.session.edits import showing
 from facto_widgets.session.state import Settings, State
 from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Element, tag
+from facto_widgets.widgets.cells import InCell
 from facto_widgets.widgets.marks import Marks, css_color, on_canvas
 from facto_widgets.widgets.panel import Panel, reference, serialised
 from facto_widgets.widgets.parts.controls import icon, select
@@ -245,7 +246,7 @@ def _target(layer: Markers | Boxes) -> dict[str, Any]:
     return target
 
 
-class MapView(ipywidgets.Box):
+class MapView(InCell, ipywidgets.Box):
     def __init__(self, store: Store, place: int | str) -> None:
         self.overlay = Overlay(store, place)
         super().__init__([self.overlay, self.overlay.marks.figure], _dom_classes=["fw-map"])

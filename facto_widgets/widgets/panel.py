@@ -11,6 +11,7 @@ import traitlets
 from facto_widgets.session.host import Host
 from facto_widgets.text.markup import Element
 from facto_widgets.widgets import assets
+from facto_widgets.widgets.cells import InCell
 from facto_widgets.widgets.channel import Channel, Shared, encoded
 
 KEPT_VERSIONS = 8
@@ -31,7 +32,7 @@ def reference() -> Any:
     return trait.tag(sync=True, **ipywidgets.widget_serialization)
 
 
-class Panel(anywidget.AnyWidget):
+class Panel(InCell, anywidget.AnyWidget):
     """Its own model never changes: all that does goes through its channel."""
 
     _esm = assets.module("loader.js")
@@ -89,6 +90,9 @@ class Panel(anywidget.AnyWidget):
             )
         if isinstance(result := handlers[event["handler"]](value), Download):
             self.channel.post({"download": result.name}, [result.content])
+
+    def _parts(self) -> list[Any]:
+        return [self.channel, self.shared]
 
     def close(self) -> None:
         if self.comm is not None:

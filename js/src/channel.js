@@ -20,7 +20,7 @@ export class Channel {
     return !lost && kernel?.id === this.kernelId;
   }
 
-  /** @param {"tree" | "scene" | "picture"} name */
+  /** @param {"tree" | "scene" | "picture" | "resumes"} name */
   read(name) {
     return JSON.parse(this.model.get(name));
   }

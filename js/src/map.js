@@ -1,8 +1,8 @@
 /** The sibling of a bqplot figure: its heading and legend, and everything that needs pixels. */
 
-import { keepPictures } from "./saved_picture.js";
 import { Plot } from "./plot.js";
 import { takePointer } from "./pointer.js";
+import { keepPictures } from "./saved_picture.js";
 import { readScene } from "./scene.js";
 import { tooltips } from "./tooltip.js";
 

@@ -49,6 +49,7 @@ def screen(notebook):
     errors, notebook.errors[:] = [x for x in notebook.errors if LATE not in x], []
     notebook.command("notebook:clear-all-cell-outputs")
     notebook.run("e.close(); logged.clear()")
+    notebook.page.evaluate("localStorage.clear()")
     notebook.page.set_viewport_size({"width": 1366, "height": 768})
     assert not logged
     assert not errors

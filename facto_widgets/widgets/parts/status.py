@@ -35,6 +35,7 @@ class Status(Part):
             "div",
             line,
             None if store.progress is None else tag("progress", value=f"{store.progress:.2f}"),
+            self._resume(),
             map(
                 self._offer,
                 self.remember(
@@ -56,6 +57,13 @@ class Status(Part):
             if notes
             else None,
         )
+
+    def _resume(self) -> Content:
+        say, store = self.say, self.store
+        if not store.resumption.is_offered(self.state.settings):
+            return None
+        text, tip = say("saved.resume"), say("saved.resume_tip")
+        return button(text, lambda _: store.resume(), tip, data_resume=True)
 
     def _lost_rows(self) -> Content:
         say, lost = self.say, self.state.lost_rows
