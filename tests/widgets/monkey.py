@@ -11,6 +11,7 @@ import pandas as pd
 import facto_widgets as fw
 from facto_widgets.datasets.examples import EXAMPLES
 from facto_widgets.figures.views import available_views
+from facto_widgets.session.resuming import Resumption
 from facto_widgets.session.saved.exploration import saved_bytes
 from tests.analysis.cases import METHODS, random_table
 from tests.widgets.user import assert_reproduced, assert_same, controls, elements, panels, send
@@ -241,6 +242,22 @@ def check_saving(explorer):
         reopened.close()
 
 
+def check_resuming(explorer):
+    state = explorer.store.state
+    writer, reader = Resumption(state.settings), Resumption(state.settings)
+    writer.recall("")
+    writer.note_click(state.settings.with_look(axes=()))
+    reader.recall(writer.text(state.settings))
+    resumed = reader.resumed(state)
+    assert resumed is not state
+    twin = fw.explore(resumed, snapshot=False)
+    try:
+        assert_same(twin.analysis, explorer.analysis)
+        assert on_screen(twin) == on_screen(explorer)
+    finally:
+        twin.close()
+
+
 def play(seed, steps, downloads=False, note=print):
     """Counts the steps that were "refused", those "accepted", and of those the "refits"."""
     random, tally = np.random.default_rng(seed), Counter()
@@ -256,6 +273,7 @@ def play(seed, steps, downloads=False, note=print):
             for step in range(steps):
                 if step % 8 == 7:
                     check_saving(explorer)
+                    check_resuming(explorer)
                 before, analysis = on_screen(explorer), explorer.analysis
                 past = len(explorer.store.past)
                 explorer.store.refusal = None

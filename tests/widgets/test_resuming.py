@@ -18,7 +18,11 @@ RESUME = "Resume where you left off"
 
 
 class Browser(dict):
+    def __init__(self):
+        self.shown = []
+
     def show(self, explorer, cell="first"):
+        self.shown.append(explorer)
         [panel] = [x for x in panels(explorer) if isinstance(x, ResumingPanel)]
         explorer.store.resumption.cell, key = cell, []
 
@@ -40,7 +44,9 @@ class Browser(dict):
 
 @pytest.fixture
 def browser():
-    return Browser()
+    yield (browser := Browser())
+    for explorer in browser.shown:
+        explorer.close()
 
 
 def click(explorer, edit, *arguments):
@@ -187,5 +193,4 @@ def test_a_wrong_character_anywhere_is_never_a_failure(browser, caplog):
         explorer = browser.open()
         if is_offered(explorer):
             control(explorer, RESUME).click()
-        explorer.close()
     assert not caplog.records
