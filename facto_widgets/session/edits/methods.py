@@ -43,7 +43,7 @@ def likelier_methods(state: State) -> list[str]:
     if state.recipe.method.kinds != MEASURES or state.recipe.derivations:
         return []
     table, columns = state.analysis.table, state.analysis.sample.active_columns["numeric"]
-    return [name for name, method in METHODS.items() if method.might_suit(table, columns)]
+    return [name for name in reversed(METHODS) if METHODS[name].might_suit(table, columns)]
 
 
 def unused_weights(state: State) -> list[Label]:
