@@ -1,8 +1,7 @@
 """The public calls, and the order of the steps."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import pandas as pd
 
@@ -12,24 +11,12 @@ from facto_widgets.tables.read.layout import Layout, lay_out
 from facto_widgets.tables.read.margins import ends_with_sums, named_columns, says_total
 from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options
+from facto_widgets.tables.read.outcome import FileReading
 from facto_widgets.tables.read.source import SOURCE_DIGEST, Source, digest, read_bytes
 from facto_widgets.tables.read.spreadsheet import is_workbook, read_workbook
 from facto_widgets.tables.read.text import read_text
 from facto_widgets.tables.table import as_list
-from facto_widgets.text import DataError, Message
-
-
-@dataclass(frozen=True, eq=False)
-class FileReading:
-    """A table, and how it was read."""
-
-    table: pd.DataFrame
-    options: dict[str, Any]
-    """The keywords of `read_table` that give this table again."""
-    notes: tuple[Message, ...]
-    """Each guess and each doubt, as a sentence."""
-    sheets: list[str]
-    """The sheets of a workbook. A text file has none."""
+from facto_widgets.text import DataError
 
 
 @checked

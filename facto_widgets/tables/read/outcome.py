@@ -1,0 +1,48 @@
+"""What reading a file gives: a table with its doubts, or a refusal with a way on."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from facto_widgets.text import DataError, Message
+
+DESCRIPTIONS = "descriptions"
+"""The key in a table's ``attrs`` of each column's label or question."""
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A guess that could change the result."""
+
+    cause: Message
+    """It names neither a keyword nor a control, so that it serves in Python and on screen."""
+    option: str
+    """The keyword of `read_table` that settles it."""
+    values: tuple[Any, ...] = ()
+    """Other values that the option may well need."""
+
+
+@dataclass(frozen=True, eq=False)
+class FileReading:
+    """A table, and how it was read."""
+
+    table: pd.DataFrame
+    options: dict[str, Any]
+    """The keywords of `read_table` that give this table again."""
+    notes: tuple[Message, ...]
+    """Each guess and each doubt, as a sentence."""
+    sheets: list[str]
+    """The sheets of a workbook, or the tables of an R file."""
+    doubts: tuple[Doubt, ...] = ()
+    format: str = "text"
+    """Or "workbook", or "typed" for one that stores its columns' types."""
+
+
+class FileError(DataError):
+    """A refusal that keeps what was understood of the file."""
+
+    doubt: Doubt | None = None
+    """The cause, and the option that may lift it."""
+    partial: FileReading | None = None
+    """The first rows as they were split, with the guesses made so far."""
