@@ -103,7 +103,7 @@ def bench(*arguments: str) -> None:
 def pin(*arguments: str) -> None:
     """Write requirements.txt again from pyproject.toml; add --upgrade for newer versions."""
     options = "--universal", "--python-version=3.11", "--no-header", "--no-annotate", "--quiet"
-    sources = "pyproject.toml", "--group=dev"
+    sources = "pyproject.toml", "--extra=formats", "--group=dev"
     run("uv", "pip", "compile", *sources, *options, "--output-file=requirements.txt", *arguments)
 
 
