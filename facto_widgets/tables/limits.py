@@ -1,6 +1,11 @@
 """Sizes past which input is refused, before anything large is allocated."""
 
-MAX_CELLS = 200_000_000
+import sys
+
+IN_BROWSER = sys.platform == "emscripten"
+"""Pyodide has 4 GB at most, and never gives memory back."""
+
+MAX_CELLS = 50_000_000 if IN_BROWSER else 200_000_000
 MAX_CATEGORIES = 1_000
 """For one variable."""
 MAX_AXES = 5_000

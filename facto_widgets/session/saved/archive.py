@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.session.saved.values import MAX_BYTES, NUMERIC, decode, encode, refusing, require
+from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.tables.read.source import MAX_FILE_BYTES, MEGABYTE
 from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError
@@ -20,8 +21,8 @@ Tables: TypeAlias = pd.DataFrame | Mapping[Label, pd.DataFrame]
 VERSION = 1
 SIGNATURE, MANIFEST = "facto_widgets", "manifest.json"
 """The first member is empty: its name, at a fixed place, tells even a truncated file."""
-MAX_MANIFEST_BYTES = 100 * MEGABYTE
-MAX_MANIFEST_VALUES = 10_000_000
+MAX_MANIFEST_BYTES = (25 if IN_BROWSER else 100) * MEGABYTE
+MAX_MANIFEST_VALUES = 2_500_000 if IN_BROWSER else 10_000_000
 MAX_MEMBERS = 100_000
 SAMPLE_BYTES = 1 << 16
 

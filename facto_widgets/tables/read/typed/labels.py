@@ -1,0 +1,147 @@
+"""Codes and their labels become categories, or stay numbers."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.tables.keys import words
+from facto_widgets.tables.kinds import holds_numbers
+from facto_widgets.tables.read.typed.stored import Variable
+
+_NO_ANSWER = re.compile(
+    r"(\d+ )?(n ?a|n ?r|dk|nsp|nspp|nrp|iap|missing|manquante?s?|unknown|inconnue?|skipped"
+    r"|refus(e|ed|al)?|prefer not|(don t|dont|do not|does not|doesn t) (know|apply)"
+    r"|no (answer|response|opinion)|not (applicable|asked|available|answered|stated|ascertained)"
+    r"|inap(plicable)?|can t (choose|say)|ne (sai[st]|se prononce|veut|souhaite) pas"
+    r"|(non|sans|pas de) (reponses?|objet|opinion|concerne|renseigne|declare)e?)\b.*"
+)
+_NINES = re.compile(r"9*9[6-9]|9{2,}[0-9]")
+FAR = 1.5
+"""How many times the highest value a code such as 999 must be, to be no value itself."""
+
+
+@dataclass
+class Labelling:
+    """Makes the columns of one table, and keeps what there is to say of them."""
+
+    missing: list[str] | None
+    """The labels, codes or texts that are gaps, besides those declared. None to guess them."""
+    declared: list[Any] = field(default_factory=list)
+    """The variables where a declared missing code was found."""
+    guessed: dict[Any, list[str]] = field(default_factory=dict)
+    """The labels that were taken for gaps, by variable."""
+    measures: list[Any] = field(default_factory=list)
+    """The variables that stay numbers, though some of their values have a label."""
+
+    def column(self, variable: Variable) -> Any:
+        values = _tidy(variable.values)
+        if variable.labels or variable.missing or self.missing:
+            values = self._coded(variable, values)
+        return _narrow(values).array
+
+    def _coded(self, variable: Variable, values: "pd.Series[Any]") -> "pd.Series[Any]":
+        def is_declared(code: Any) -> bool:
+            return any(low <= code <= high for low, high in variable.missing)
+
+        found = values.dropna().unique().tolist()
+        labels = {
+            code: text
+            for code, label in variable.labels.items()
+            if (text := label.strip()) not in ("", _spelt(code)) and not is_declared(code)
+        }
+        gaps = set(filter(is_declared, found))
+        if gaps:
+            self.declared.append(variable.name)
+        if named := set(self.missing or ()):
+            gaps |= {code for code in found if {labels.get(code), _spelt(code)} & named}
+        codes = [code for code in found if code not in gaps]
+        if labels and (not holds_numbers(values.dtype) or _are_categories(codes, labels)):
+            return _categories(values, sorted(codes), labels, variable.ordered)
+        if self.missing is None and (silent := _non_answers(codes, labels)):
+            self.guessed[variable.name] = [labels[code] for code in silent]
+            gaps.update(silent)
+        if any(code in labels and code not in gaps for code in codes):
+            self.measures.append(variable.name)
+        return values.mask(values.isin(gaps)) if gaps else values
+
+
+def _tidy(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """These programs write a gap in text as an empty string."""
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        blanks = [level for level in values.cat.categories if not str(level).strip()]
+        return values.cat.remove_categories(blanks) if blanks else values
+    if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in ("string", "empty"):
+        text = values.astype("str").str.strip()
+        return text.mask(text == "")
+    return values
+
+
+def _narrow(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Whole numbers are integers, as from a text file, and wide enough to be added up."""
+    if not (isinstance(values.dtype, np.dtype) and values.dtype.kind in "if"):
+        return values
+    numbers = values.to_numpy()
+    if numbers.dtype.kind == "i" or ((abs(numbers) < 2.0**53).all() and not (numbers % 1).any()):
+        return values.astype(np.int64)
+    return values.astype(float)
+
+
+def _spelt(code: Any) -> str:
+    return str(int(code) if isinstance(code, float) and code.is_integer() else code)
+
+
+def _says_no_answer(label: str) -> bool:
+    return bool(_NO_ANSWER.fullmatch(words(label)))
+
+
+def _are_categories(codes: list[Any], labels: dict[Any, str]) -> bool:
+    """A stray code leaves categories what they are. Labels at its ends leave a scale a number."""
+    bare = sum(code not in labels for code in codes)
+    if not bare:
+        return bool(codes)
+    silent = _non_answers(codes, labels)
+    answers = sorted(
+        c for c, label in labels.items() if not (c in silent or _says_no_answer(label))
+    )
+    if len(answers) > 1 and _are_anchors(answers, [c for c in codes if c not in labels]):
+        return False
+    return len(set(answers).intersection(codes)) >= bare
+
+
+def _are_anchors(labelled: list[Any], bare: list[Any]) -> bool:
+    apart = all(second - first > 1 for first, second in pairwise(labelled))
+    short = labelled[-1] - labelled[0] <= 10
+    return apart and short and labelled[0] < min(bare) and max(bare) < labelled[-1]
+
+
+def _non_answers(codes: list[Any], labels: dict[Any, str]) -> list[Any]:
+    """The labelled codes of a measure that are none of its values: "89 or older" is one."""
+    bare = [code for code in codes if code not in labels]
+    if not bare or not labels:
+        return []
+    lowest, highest = min(bare), max(bare)
+    # On a scale from -3 to 3, the labelled end is next to the other values.
+    return [
+        code
+        for code in sorted(labels.keys() & codes)
+        if _says_no_answer(labels[code])
+        or (code < 0 <= lowest and -code not in labels)
+        or (code > FAR * highest and _NINES.fullmatch(_spelt(code)))
+    ]
+
+
+def _categories(
+    values: "pd.Series[Any]", codes: list[Any], labels: dict[Any, str], ordered: bool
+) -> "pd.Series[Any]":
+    """Two codes with one label stay two categories."""
+    names = [labels.get(code, _spelt(code)) for code in codes]
+    while shared := {name for name, count in Counter(names).items() if count > 1}:
+        pairs = zip(names, codes, strict=True)
+        names = [f"{name} ({_spelt(code)})" if name in shared else name for name, code in pairs]
+    positions = pd.Index(codes).get_indexer(pd.Index(values))
+    return pd.Series(pd.Categorical.from_codes(positions, pd.Index(names), ordered))
