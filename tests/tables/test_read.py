@@ -161,7 +161,9 @@ def test_a_stray_word_leaves_text_that_can_be_repaired(first, last):
 def test_labels_that_look_like_numbers_wait_for_the_user():
     text = "station;ph\n2;7.8\n2.1;7.9\n2.10;8\n"
     assert read(text).columns.tolist() == ["station", "ph"]
-    assert "row_labels=True" in notes(text)["file.maybe_labels"]
+    assert [(d.option, d.values) for d in inspect_file(text.encode()).doubts] == [
+        ("row_labels", (True,))
+    ]
     assert read(text, row_labels=True).index.tolist() == ["2", "2.1", "2.10"]
 
 
@@ -206,8 +208,8 @@ def test_doubts():
         (b"a,b,c\nx,1,2\ny,1,2\nz", {}, "Line 4, .* 1 cell,"),
         (b'a,b\n1,"x\n2,y\n', {}, "quotation mark on line 2"),
         (b"id,a,a\nx,1,2\n", {}, "line 1, .* same name: “a”"),
-        (b"id;a\nx;5\ny;1,234\n", {}, 'line 3, “a” says “1,234”.*decimal="," or thousands=","'),
-        (b"age,18,40\nFR,5,6\nDE,7,8\n", {}, "header=1 for names, or header=False"),
+        (b"id;a\nx;5\ny;1,234\n", {}, "line 3, “a” says “1,234”.*decimal=.,."),
+        (b"age,18,40\nFR,5,6\nDE,7,8\n", {}, "header=1 . header=False"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", {}, r"old Excel file \(.xls\)"),
         (b"PK\x03\x04 cut short", {}, "damaged workbook"),
         (bytes(range(256)), {}, "neither a table"),

@@ -25,6 +25,7 @@ from facto_widgets.tables.read.cells import (
     mostly_numbers,
 )
 from facto_widgets.tables.read.options import Options
+from facto_widgets.text import Message
 
 _CODE = re.compile(r"^0\d+$", re.M)
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
@@ -132,7 +133,8 @@ def convert(column: Column, notation: Notation, lines: list[int], options: Optio
         options.note("file.unit", column=column.name, unit=column.unit)
     if strays:
         line = lines[np.argmax(column.codes == strays[0])]
-        options.note("file.stray", column=column.name, line=line, text=column.levels[strays[0]])
+        text = column.levels[strays[0]]
+        options.doubt(Message("file.stray", column=column.name, line=line, text=text), "missing")
         # With two notations in one column, neither can be trusted.
         mixed = any(is_number(column.levels[at]) for at in strays)
         return (column if mixed else _respelt(column, values, notation)).as_text()

@@ -1,5 +1,6 @@
 """The public calls, and the order of the steps."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -11,7 +12,7 @@ from facto_widgets.tables.read.layout import Layout, lay_out
 from facto_widgets.tables.read.margins import ends_with_sums, named_columns, says_total
 from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options
-from facto_widgets.tables.read.outcome import FileReading
+from facto_widgets.tables.read.outcome import FileError, FileReading, FileWarning
 from facto_widgets.tables.read.source import SOURCE_DIGEST, Source, digest, read_bytes
 from facto_widgets.tables.read.spreadsheet import is_workbook, read_workbook
 from facto_widgets.tables.read.text import read_text
@@ -56,7 +57,7 @@ def read_table(
     >>> table.loc["Brest"].tolist(), table.attrs["read_with"]["decimal"]
     ([6.1, 15.6], ',')
     """
-    return inspect_file(
+    reading = inspect_file(
         source,
         separator=separator,
         decimal=decimal,
@@ -67,7 +68,10 @@ def read_table(
         missing=missing,
         sheet=sheet,
         skip=skip,
-    ).table
+    )
+    if doubts := [doubt.in_python() for doubt in reading.doubts if not doubt.slight]:
+        warnings.warn("\n".join(doubts), FileWarning, stacklevel=3)
+    return reading.table
 
 
 @checked
@@ -94,22 +98,46 @@ def inspect_file(
         separator, decimal, thousands, encoding, header, row_labels, gaps, sheet, skip
     )
     raw = read_bytes(source)
+    format = "workbook" if is_workbook(raw) else "text"
+
+    def reading(table: pd.DataFrame) -> FileReading:
+        notes, doubts = tuple(options.notes), tuple(options.doubts)
+        return FileReading(table, options.keywords(), notes, options.sheets, doubts, format)
+
+    try:
+        table = _read(raw, options)
+    except DataError as cause:
+        error = (
+            cause
+            if isinstance(cause, FileError)
+            else FileError(cause.message.key, **cause.message.places)
+        )
+        lines = options.first_lines
+        cells = pd.DataFrame([dict(enumerate(x.cells)) for x in lines], [x.number for x in lines])
+        error.partial = reading(
+            cells.fillna("").astype(str).rename(columns=lambda at: f"V{at + 1}")
+        )
+        raise error from None
+    table.attrs["read_with"] = options.keywords()
+    table.attrs[SOURCE_DIGEST] = digest(raw)
+    return reading(table)
+
+
+def _read(raw: bytes, options: Options) -> pd.DataFrame:
     if is_workbook(raw):
         for option in ("separator", "encoding"):
             if getattr(options, option) is not None:
                 raise DataError("file.not_for_workbooks", option=option)
-        lines, sheets = read_workbook(raw, options)
-    elif sheet is not None:
+        lines = read_workbook(raw, options)
+    elif options.sheet is not None:
         raise DataError("file.no_sheets")
     else:
-        lines, sheets = read_text(raw, options), []
+        lines = read_text(raw, options)
+    options.first_lines = lines[:20]
     last = lines[-1].number if lines else 0
-    if outside := [line for line in skip or [] if not 1 <= line <= last]:
+    if outside := [line for line in options.skip or [] if not 1 <= line <= last]:
         raise DataError("file.skip_outside", lines=outside, last=last)
-    table = _table(lay_out(lines, options), options)
-    table.attrs["read_with"] = options.keywords()
-    table.attrs[SOURCE_DIGEST] = digest(raw)
-    return FileReading(table, options.keywords(), tuple(options.notes), sheets)
+    return _table(lay_out(lines, options), options)
 
 
 def _table(layout: Layout, options: Options) -> pd.DataFrame:

@@ -17,8 +17,8 @@ from facto_widgets.tables.read.cells import (
     mostly_numbers,
     spelling,
 )
-from facto_widgets.tables.read.options import Options
-from facto_widgets.text import DataError
+from facto_widgets.tables.read.options import Options, refusal
+from facto_widgets.text import DataError, Message
 
 YEARS = range(1800, 2101)
 _FOOTNOTE = re.compile(r"(sources?|notes?|champ|lecture)\s*:|# |\*|```", re.I)
@@ -47,7 +47,7 @@ def lay_out(lines: list[Line], options: Options) -> Layout:
     if not options.header:
         return _rectangle([""] * len(first.cells), _reach(first), first, [first, *body])
     if not body:
-        raise DataError("file.no_rows", line=first.number)
+        raise refusal(Message("file.no_rows", line=first.number), "header", False)
     names, needed = _texts(first), _reach(first)
     if _is_one_short(first, body):
         names, needed = ["", *names], needed + 1
@@ -102,7 +102,7 @@ def _table_start(lines: list[Line], options: Options) -> int:
     if options.header:
         numbers = [line.number for line in lines]
         if options.header not in numbers:
-            raise DataError("file.no_such_line", line=options.header)
+            raise refusal(Message("file.no_such_line", line=options.header), "header")
         return numbers.index(options.header)
     sample, width = lines[:SAMPLE], _usual_width(lines)
     used = {position for line in sample for position, text in enumerate(_texts(line)) if text}
@@ -143,11 +143,18 @@ def _is_header(first: Line, body: list[Line], options: Options) -> bool:
         return True
     whole = all(text.isdecimal() and len(text) < 20 for text in texts)
     if whole and _is_scale([int(text) for text in texts]):
-        options.note("file.header_of_numbers", line=first.number)
+        options.doubt(
+            Message("file.header_of_numbers", line=first.number), "header", False, slight=True
+        )
         return True
     if whole and not all(is_number(text) or text in ANY_GAP for text in _texts(first)):
-        raise DataError("file.header_or_data", line=first.number, values=_texts(first))
-    options.note("file.no_header", line=first.number)
+        raise refusal(
+            Message("file.header_or_data", line=first.number, values=_texts(first)),
+            "header",
+            first.number,
+            False,
+        )
+    options.doubt(Message("file.no_header", line=first.number), "header", first.number)
     return False
 
 
@@ -186,13 +193,16 @@ def _rectangle(names: list[str], needed: int, first: Line, body: list[Line]) -> 
         if len(line.cells) == width:
             continue
         if len(line.cells) < needed or _reach(line) > width:
-            raise DataError(
-                "file.ragged",
-                line=line.number,
-                start=spelling(line.cells[0])[:40],
-                count=len(line.cells),
-                first=first.number,
-                expected=len(first.cells),
+            raise refusal(
+                Message(
+                    "file.ragged",
+                    line=line.number,
+                    start=spelling(line.cells[0])[:40],
+                    count=len(line.cells),
+                    first=first.number,
+                    expected=len(first.cells),
+                ),
+                "separator",
             )
     cells = np.full((len(body), width), "", dtype=object)
     for row, line in zip(cells, body, strict=True):

@@ -9,8 +9,8 @@ import numpy as np
 from facto_widgets.tables.read.cells import LENIENT, Notation
 from facto_widgets.tables.read.columns import Column
 from facto_widgets.tables.read.layout import Layout
-from facto_widgets.tables.read.options import Options
-from facto_widgets.text import DataError, nearest
+from facto_widgets.tables.read.options import Options, refusal
+from facto_widgets.text import Message, nearest
 
 _TOTAL = re.compile(r"(grand )?(total|totals|totaux|sum|somme|ensemble|all)( général)?\s*:?", re.I)
 _NO_NAME = ("", "Unnamed: 0")
@@ -19,7 +19,7 @@ _NO_NAME = ("", "Unnamed: 0")
 def named_columns(layout: Layout, options: Options) -> tuple[Column | None, list[Column]]:
     """The column of row labels, if any, and the others."""
     if repeated := [name for name, count in Counter(layout.names).items() if name and count > 1]:
-        raise DataError("file.repeated_names", line=options.header, names=repeated)
+        raise refusal(Message("file.repeated_names", line=options.header, names=repeated), "header")
     names = [name or _free_name(at, layout.names) for at, name in enumerate(layout.names, 1)]
     columns = [Column.of(name, cells) for name, cells in zip(names, layout.cells.T, strict=True)]
     if options.row_labels is None:
@@ -29,7 +29,10 @@ def named_columns(layout: Layout, options: Options) -> tuple[Column | None, list
     if options.row_labels is not False:
         wanted = names[0] if options.row_labels is True else str(options.row_labels)
         if wanted not in names:
-            raise DataError("file.unknown_labels", column=wanted, hint=nearest(wanted, names))
+            raise refusal(
+                Message("file.unknown_labels", column=wanted, hint=nearest(wanted, names)),
+                "row_labels",
+            )
         found = columns.pop(names.index(wanted))
         name = layout.names[names.index(wanted)]
         labels = Column("" if name in _NO_NAME else name, found.codes, found.levels)
@@ -53,11 +56,15 @@ def _holds_labels(first: Column, unnamed: bool, options: Options) -> bool:
         return True
     if not first.is_numeric:
         if distinct > 0.8 * rows:
-            options.note("file.nearly_labels", column=first.name)
+            options.doubt(
+                Message("file.nearly_labels", column=first.name), "row_labels", True, slight=True
+            )
     elif distinct == rows:
         values = first.numbers(LENIENT["," if "," in first.joined else "."])
         if (values == values.round()).all() or all(a <= b for a, b in pairwise(values)):
-            options.note("file.maybe_labels", column=first.name)
+            options.doubt(
+                Message("file.maybe_labels", column=first.name), "row_labels", True, slight=True
+            )
     return False
 
 

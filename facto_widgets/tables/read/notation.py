@@ -17,8 +17,8 @@ from facto_widgets.tables.read.cells import (
     is_number,
 )
 from facto_widgets.tables.read.columns import Column
-from facto_widgets.tables.read.options import Options
-from facto_widgets.text import DataError
+from facto_widgets.tables.read.options import Options, refusal
+from facto_widgets.text import DataError, Message
 
 
 def settle_notation(columns: list[Column], lines: list[int], options: Options) -> Notation:
@@ -114,12 +114,17 @@ def _guess_decimal(columns: list[Column], lines: list[int], options: Options) ->
         if any(_groups_digits(column) for column, _, _ in doubtful):
             return OTHER_MARK[marks.pop()]
     column, mark, text = doubtful[0]
-    raise DataError(
-        "file.decimal_or_thousands",
-        line=lines[np.argmax(column.codes == column.texts.index(text))],
-        column=column.name,
-        text=text,
-        mark=mark,
+    raise refusal(
+        Message(
+            "file.decimal_or_thousands",
+            line=lines[np.argmax(column.codes == column.texts.index(text))],
+            column=column.name,
+            text=text,
+            mark=mark,
+        ),
+        "decimal",
+        mark,
+        OTHER_MARK[mark],
     )
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from facto_widgets.tables.read.cells import Line
+from facto_widgets.tables.read.outcome import Doubt, FileError
 from facto_widgets.text import DataError, Message, check_choice
 
 
@@ -19,6 +21,9 @@ class Options:
     skip: list[int] | None = None
     notes: list[Message] = field(default_factory=list)
     guessed_skips: list[int] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    sheets: list[str] = field(default_factory=list)
+    first_lines: list[Line] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         check_choice("decimal", self.decimal, (None, ".", ","))
@@ -38,6 +43,18 @@ class Options:
     def note(self, key: str, /, **places: Any) -> None:
         self.notes.append(Message(key, **places))
 
+    def doubt(self, cause: Message, option: str, *values: Any, slight: bool = False) -> None:
+        self.notes.append(cause)
+        self.doubts.append(Doubt(cause, option, values, slight))
+
     def keywords(self) -> dict[str, Any]:
-        given = {each.name: getattr(self, each.name) for each in fields(self)[:-2]}
+        given = {each.name: getattr(self, each.name) for each in fields(self)[:-5]}
         return given | {"skip": sorted(self.skip or self.guessed_skips)}
+
+
+def refusal(cause: Message, option: str, *values: Any) -> FileError:
+    """One that an option may lift."""
+    doubt = Doubt(cause, option, values)
+    error = FileError(doubt.in_python().key, **doubt.in_python().places)
+    error.doubt = doubt
+    return error

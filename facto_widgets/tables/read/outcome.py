@@ -21,6 +21,14 @@ class Doubt:
     """The keyword of `read_table` that settles it."""
     values: tuple[Any, ...] = ()
     """Other values that the option may well need."""
+    slight: bool = False
+    """The guess is nearly always right: worth showing beside the table, but no warning."""
+
+    def in_python(self) -> Message:
+        """The cause, and the keyword to give."""
+        if keywords := [f"{self.option}={value!r}" for value in self.values]:
+            return Message("file.try_values", cause=self.cause, keywords=" | ".join(keywords))
+        return Message("file.try_keyword", cause=self.cause, keyword=self.option)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,3 +54,7 @@ class FileError(DataError):
     """The cause, and the option that may lift it."""
     partial: FileReading | None = None
     """The first rows as they were split, with the guesses made so far."""
+
+
+class FileWarning(UserWarning):
+    """`read_table` made a guess that could change the result."""

@@ -8,9 +8,9 @@ from contextlib import closing
 from typing import Any
 
 from facto_widgets.tables.read.cells import Cell, Line, spelling, tidy
-from facto_widgets.tables.read.options import Options
+from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.source import MEGABYTE
-from facto_widgets.text import DataError, nearest
+from facto_widgets.text import DataError, Message, nearest
 
 MAX_UNPACKED_BYTES = 500 * MEGABYTE
 MAX_SHEET_CELLS = 20_000_000
@@ -23,8 +23,8 @@ def is_workbook(raw: bytes) -> bool:
     return raw.startswith((b"PK\x03\x04", _OLD_EXCEL))
 
 
-def read_workbook(raw: bytes, options: Options) -> tuple[list[Line], list[str]]:
-    """The lines of one sheet, and the names of all."""
+def read_workbook(raw: bytes, options: Options) -> list[Line]:
+    """The lines of one sheet."""
     if raw.startswith(_OLD_EXCEL):
         raise DataError("file.old_excel")
     import openpyxl
@@ -41,7 +41,8 @@ def read_workbook(raw: bytes, options: Options) -> tuple[list[Line], list[str]]:
             ) as book,
         ):
             sheets = {sheet.title: sheet for sheet in book.worksheets}
-            return _choose(sheets, options), list(sheets)
+            options.sheets = list(sheets)
+            return _choose(sheets, options)
     except (DataError, MemoryError):
         raise
     except Exception as error:  # a damaged archive can fail in any layer, from zlib to XML
@@ -52,7 +53,7 @@ def _choose(sheets: dict[str, Any], options: Options) -> list[Line]:
     if options.sheet is not None:
         if options.sheet not in sheets:
             hint = nearest(options.sheet, sheets)
-            raise DataError("file.unknown_sheet", sheet=options.sheet, hint=hint)
+            raise refusal(Message("file.unknown_sheet", sheet=options.sheet, hint=hint), "sheet")
         return _lines(sheets[options.sheet])
     chosen: list[Line] = []
     for name in sorted(sheets, key=lambda name: sheets[name].sheet_state != "visible"):

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from facto_widgets.tables.read.cells import SAMPLE, Line, is_number, tidy
-from facto_widgets.tables.read.options import Options
+from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.text import DataError, Message
 
 SEPARATORS = {
@@ -47,7 +47,7 @@ def read_text(raw: bytes, options: Options) -> list[Line]:
                 lines.append(Line(number, cells))
             number = reader.line_num + 1
     except csv.Error:
-        raise DataError("file.open_quote", line=number) from None
+        raise refusal(Message("file.open_quote", line=number), "separator") from None
     return lines
 
 
@@ -61,7 +61,7 @@ def _decode(raw: bytes, options: Options) -> str:
         # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
         best = max(matches, key=lambda match: match.multi_byte_usage, default=None)
         if best is None:
-            raise DataError("file.not_text")
+            raise refusal(Message("file.not_text"), "encoding")
         options.encoding = best.encoding
         options.note("file.encoding", encoding=best.encoding)
     try:
@@ -70,10 +70,12 @@ def _decode(raw: bytes, options: Options) -> str:
         raise DataError("file.unknown_encoding", encoding=options.encoding) from None
     except UnicodeError as error:
         line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise DataError("file.wrong_encoding", encoding=options.encoding, line=line) from None
+        raise refusal(
+            Message("file.wrong_encoding", encoding=options.encoding, line=line), "encoding"
+        ) from None
     start = text[:4096]
     if len(_CONTROL.findall(start)) > len(start) / 25 or _OTHER_FORMAT.match(start):
-        raise DataError("file.not_text")
+        raise refusal(Message("file.not_text"), "encoding")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
 
 
@@ -136,7 +138,7 @@ def _guess_separator(text: str, options: Options) -> str:
         if best is None or trial.beats(best):
             best = trial
     if best is None:
-        options.note("file.no_separator")
+        options.doubt(Message("file.no_separator"), "separator")
         return "\t"
     options.note("file.separator", separator=Message(SEPARATORS[best.separator]))
     return best.separator
