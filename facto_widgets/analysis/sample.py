@@ -21,7 +21,11 @@ TREATMENTS = {"numeric": ("drop", "mean"), "categorical": ("category", "passive"
 
 def read_missing(missing: Missing) -> dict[str, str]:
     """The treatment of gaps for each kind of column that has one."""
-    chosen = {"categorical": "category"}
+    return {"categorical": "category"} | given_treatments(missing)
+
+
+def given_treatments(missing: Missing) -> dict[str, str]:
+    chosen: dict[str, str] = {}
     if isinstance(missing, Mapping):
         for kind, treatment in missing.items():
             check_choice("missing", kind, TREATMENTS)

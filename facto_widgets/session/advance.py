@@ -1,5 +1,6 @@
 """From one state to the next: refit what must be, and keep the picture steady."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import read_missing
-from facto_widgets.engine.arrays import Ints
+from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.figures.look import CLUSTER, MEASURES, Look, first_axes
 from facto_widgets.figures.palette import free_slots
 from facto_widgets.figures.views import available_views, default_views
@@ -15,7 +16,7 @@ from facto_widgets.figures.views.bars import contributing_clouds
 from facto_widgets.session import news, remembering
 from facto_widgets.session.classes import cluster_as, with_classes
 from facto_widgets.session.matching import SAME_AXIS, axis_correlations, match_axes, match_rows
-from facto_widgets.session.state import Settings, State
+from facto_widgets.session.state import Settings, State, Visit
 from facto_widgets.text import DataError, check_choice
 
 
@@ -68,15 +69,17 @@ def _refitted(state: State, settings: Settings) -> State:
     rows = match_rows(state.analysis, analysis)
     links = axis_correlations(state.analysis, analysis, rows)
     successors = match_axes(links)
-    # Turning axes that nobody has looked at would only litter the code with flips.
-    seen = max(*settings.look.axes, *settings.look.axis_names, *state.recipe.flipped, 3)
-    # Another method faces as courses show it, unless an axis is plainly the same.
-    opposed = links < (0 if analysis.method == state.analysis.method else -SAME_AXIS)
-    if turned := [
-        new + 1 for old, new in successors.items() if opposed[old, new] and min(old, new) < seen
-    ]:
-        analysis = analysis.flip(*turned)
-    look = _adapted(settings.look, analysis, rows, successors)
+    names = _carried(settings.look.axis_names, successors)
+    if visit := remembering.earlier_visit(state, analysis.recipe):
+        analysis, settings = _as_it_was(
+            analysis, settings.with_look(axis_names=names), visit, state
+        )
+    else:
+        analysis = _facing_as(
+            state.analysis, analysis, links, (*settings.look.axes, *settings.look.axis_names)
+        )
+        settings = settings.with_look(axis_names=names)
+    look = _adapted(settings.look, analysis, rows)
     offered = available_views(analysis)
     slots = zip(settings.views, default_views(state.analysis), default_views(analysis), strict=True)
     views = tuple(view if view != was and view in offered else now for view, was, now in slots)
@@ -84,25 +87,61 @@ def _refitted(state: State, settings: Settings) -> State:
     if cut and np.count_nonzero(analysis.cloud(cut.of).weights) < 2:
         cut = replace(cut, of="rows")
     settings = replace(settings, recipe=analysis.recipe, look=look, views=views, cut=cut)
-    if not remembering.same_method(state.recipe, analysis.recipe):
-        settings = replace(settings, remembered=remembering.on_leaving(state, analysis))
+    settings = replace(settings, remembered=remembering.after(state, settings.remembered, analysis))
     following = with_classes(state, State(_with_group_slots(settings, analysis), analysis))
     said = news.of_refit(state, following, np.abs(links), successors)
     return checked_state(replace(following, news=(*said, *following.news)))
 
 
-def _adapted(look: Look, analysis: Analysis, rows: Ints, successors: dict[int, int]) -> Look:
+def _carried(names: Mapping[int, str], successors: dict[int, int]) -> dict[int, str]:
+    return {
+        successors[axis - 1] + 1: name for axis, name in names.items() if axis - 1 in successors
+    }
+
+
+def _facing_as(
+    before: Analysis, analysis: Analysis, links: Floats, seen: Iterable[int]
+) -> Analysis:
+    # Turning axes that nobody has looked at would only litter the code with flips.
+    last = max(3, *seen, *before.recipe.flipped)
+    # Another method faces as courses show it, unless an axis is plainly the same.
+    opposed = links < (0 if analysis.method == before.method else -SAME_AXIS)
+    pairs = match_axes(links).items()
+    turned = [new + 1 for old, new in pairs if opposed[old, new] and min(old, new) < last]
+    return analysis.flip(*turned) if turned else analysis
+
+
+def _as_it_was(
+    analysis: Analysis, settings: Settings, visit: Visit, left: State
+) -> tuple[Analysis, Settings]:
+    """With the orientation, names, number of classes and colours that it had when it was left."""
+    unchanged = visit.recipe.fits_as(analysis.recipe)
+    before = analysis.flip(*visit.recipe.flipped) if unchanged else visit.recipe.run()
+    links = axis_correlations(before, analysis, match_rows(before, analysis))
+    own = _carried(visit.axis_names, match_axes(links))
+    newer = {axis: x for axis, x in settings.look.axis_names.items() if x not in own.values()}
+    settings = settings.with_look(axis_names=newer | own)
+    if visit.color_by in analysis.table and visit.color_by not in left.analysis.table:
+        settings = settings.with_look(color_by=visit.color_by)
+    if (
+        settings.cut
+        and visit.n_clusters
+        and visit.n_clusters <= analysis.cloud(settings.cut.of).is_active.sum()
+    ):
+        settings = replace(settings, cut=replace(settings.cut, n_clusters=visit.n_clusters))
+    return _facing_as(before, analysis, links, (*settings.look.axes, *own)), settings
+
+
+def _adapted(look: Look, analysis: Analysis, rows: Ints) -> Look:
     whole = max(look.axes) <= analysis.n_axes and len(look.axes) > 1
     selection = rows[look.selection]
     coloured = look.color_by in (*MEASURES, CLUSTER) or look.color_by in analysis.table
-    names = {successors.get(axis - 1, -1) + 1: name for axis, name in look.axis_names.items()}
     remaining = {
         cloud: set(analysis.cloud(cloud).labels_at(look.chosen(analysis, cloud)))
         for cloud in {cloud for cloud, _ in look.focus}
     }
     return look.with_options(
         axes=look.axes if whole else first_axes(analysis),
-        axis_names={axis: name for axis, name in names.items() if axis},
         selection=np.sort(selection[selection >= 0]),
         focus=tuple((cloud, label) for cloud, label in look.focus if label in remaining[cloud]),
         color_by=look.color_by if coloured else None,

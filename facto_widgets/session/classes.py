@@ -12,7 +12,7 @@ from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.figures.look import CLUSTER, Look
 from facto_widgets.figures.palette import CLASSES, free_slots
 from facto_widgets.interpret.clustering import Clustering, Tree
-from facto_widgets.session.matching import one_to_one
+from facto_widgets.session.matching import match_table_rows, one_to_one
 from facto_widgets.session.saved.frames import fingerprint
 from facto_widgets.session.state import Cut, KnownClass, State
 from facto_widgets.tables.table import Table, remembered
@@ -101,8 +101,12 @@ def with_classes(before: State, state: State) -> State:
         settings = settings.with_look(class_names={}, class_slots=(), color_by=color_by)
         return replace(state, settings=replace(settings, known_classes=known))
     now = Partition.of(new)
-    if was and was.lines != now.lines:
-        known = _moved(known, was, now)
+    if old and was and was.lines != now.lines and old.tree.of == new.tree.of:
+        if new.tree.of == "rows":
+            places = match_table_rows(before.analysis, state.analysis)
+        else:
+            places = now.labels.to_flat_index().get_indexer(was.labels.to_flat_index())
+        known = _moved(known, was, now, places)
     usual = {Speaker(x)("view.class", number=k + 1) for k in range(now.count) for x in LANGUAGES}
     named = now.matches([each for each in known if each.name and each.name not in usual])
     coloured = [each for each in known if each.slot is not None]
@@ -137,11 +141,10 @@ def _learnt(shown: Partition, look: Look, known: tuple[KnownClass, ...]) -> tupl
     return (*fresh, *kept, *colours, *earlier[: max(KEPT_COLOURS - len(colours), 0)])
 
 
-def _moved(known: tuple[KnownClass, ...], was: Partition, now: Partition) -> tuple[KnownClass, ...]:
-    """Follow the members into a table that has lost or merged some lines."""
-    if not now.labels.is_unique or was.lines[0] != now.lines[0]:
-        return known
-    places = now.labels.to_flat_index().get_indexer(was.labels.to_flat_index())
+def _moved(
+    known: tuple[KnownClass, ...], was: Partition, now: Partition, places: Ints
+) -> tuple[KnownClass, ...]:
+    """Follow the members into a table that has lost, merged or renamed some lines."""
 
     def move(each: KnownClass) -> KnownClass:
         found = places[each.members] if each.lines == was.lines else places[:0]

@@ -6,24 +6,41 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, correlations
+from facto_widgets.tables.calls import Call
+from facto_widgets.tables.table import Table
 
 COMPARED_ROWS = 4_000
 STEADIED_AXES = 4
 SAME_AXIS = 0.71
+ROW_STEPS = ("keep_rows", "label_rows", "merge_rows")
+
+
+def origins(before: Table, step: Call) -> Ints:
+    """Where each row of the new table was in the old one."""
+    rows = np.arange(len(before))
+    if step.name == "merge_rows":
+        return np.delete(rows, before.find_rows(step.arguments[0])[1:])
+    return before.find_rows(step.arguments[0]) if step.name == "keep_rows" else rows
+
+
+def match_table_rows(before: Analysis, after: Analysis) -> Ints:
+    """Where each row of the first analysis's table lies in the second's, or −1."""
+    old, new = before.table.frame.index, after.table.frame.index
+    if old is new or old.equals(new):
+        return np.arange(len(old))
+    places, steps = np.full(len(old), -1), after.recipe.steps
+    if steps and steps[:-1] == before.recipe.steps and steps[-1].name in ROW_STEPS:
+        places[origins(before.table, steps[-1])] = np.arange(len(new))
+    elif new.is_unique:
+        places = new.to_flat_index().get_indexer(old.to_flat_index())
+    return places
 
 
 def match_rows(before: Analysis, after: Analysis) -> Ints:
-    """Where each row of the first analysis lies in the second, or −1."""
-    old, new = before.sample, after.sample
-    if before.table is after.table or before.table.frame.index.equals(after.table.frame.index):
-        if len(old.positions) == len(new.positions) == len(after.table):
-            return old.positions
-        places = np.full(len(after.table), -1)
-        places[new.positions] = np.arange(len(new.positions))
-        return places[old.positions]
-    if new.index.is_unique:
-        return new.index.to_flat_index().get_indexer(old.index.to_flat_index())
-    return np.full(len(old.positions), -1)
+    """The same for their clouds of rows."""
+    places = np.full(len(after.table) + 1, -1)
+    places[after.sample.positions] = np.arange(len(after.sample.positions))
+    return places[match_table_rows(before, after)[before.sample.positions]]
 
 
 def axis_correlations(before: Analysis, after: Analysis, rows: Ints) -> Floats:

@@ -1,6 +1,7 @@
 """What the user chose under one method, kept while another cannot use it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from facto_widgets.analysis.default_roles import weight_columns
@@ -10,12 +11,14 @@ from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.session.edits import crossing
 from facto_widgets.session.edits.roles import usual_roles
-from facto_widgets.session.state import Remembered, State
+from facto_widgets.session.state import Remembered, State, Visit
 from facto_widgets.tables.calls import without_defaults
 from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.keys import named_weights
 from facto_widgets.tables.table import Label, Labels, Table, as_list
 
 ROLE_OPTIONS = ("active", "supplementary")
+KEPT_VISITS = 12
 
 
 def same_method(first: Recipe, second: Recipe) -> bool:
@@ -30,8 +33,27 @@ def history(state: State) -> tuple[Recipe, ...]:
     return (*(each for each in others if not same_method(each, state.recipe)), state.recipe)
 
 
-def on_leaving(state: State, following: Analysis) -> Remembered:
-    return Remembered(history(state), given_roles(state), _unusual_roles(following))
+def _same_kind(first: Recipe, second: Recipe) -> bool:
+    return same_method(first, second) and first.derivations == second.derivations
+
+
+def after(state: State, remembered: Remembered, following: Analysis) -> Remembered:
+    """With what this analysis leaves behind, if the following one is of another kind."""
+    recipe, look = state.recipe, state.look
+    if _same_kind(recipe, following.recipe):
+        return remembered
+    count = state.clustering.n_clusters if state.clustering else None
+    others = [each for each in remembered.visits if not _same_kind(each.recipe, recipe)]
+    visits = (*others[-KEPT_VISITS:], Visit(recipe, look.axis_names, count, look.color_by))
+    if same_method(recipe, following.recipe):
+        return replace(remembered, visits=visits)
+    return Remembered(history(state), given_roles(state), _unusual_roles(following), visits)
+
+
+def earlier_visit(state: State, recipe: Recipe) -> Visit | None:
+    """That of the kind of analysis to which the user is coming back."""
+    visits = () if _same_kind(state.recipe, recipe) else state.settings.remembered.visits
+    return next((each for each in visits if _same_kind(each.recipe, recipe)), None)
 
 
 def _unusual_roles(analysis: Analysis) -> dict[Label, str]:
@@ -50,6 +72,8 @@ def given_roles(state: State) -> dict[Label, str]:
     changed = {column: role for column, role in now.items() if role != before.get(column)}
     amounts = map(crossing.row_options(recipe).get, crossing.AMOUNTS)
     weights = weight_columns(crossing.individuals(recipe), *amounts) if recipe.method.kinds else []
+    if recipe.method.kinds and not crossing.is_crossed(recipe):  # they would pass for counts
+        weights += [c for c in named_weights(recipe.table) if c not in state.analysis.roles]
     return kept | dict.fromkeys(weights, "out") | changed
 
 

@@ -33,6 +33,16 @@ class Cut:
 
 
 @dataclass(frozen=True, eq=False)
+class Visit:
+    """An analysis that was left for another, and what belonged to its axes and its table."""
+
+    recipe: Recipe
+    axis_names: Mapping[int, str]
+    n_clusters: int | None
+    color_by: Label
+
+
+@dataclass(frozen=True, eq=False)
 class Remembered:
     """Choices that the current method may have no use for, kept for those that do."""
 
@@ -42,6 +52,7 @@ class Remembered:
     """Those that the user gave to columns, under any method."""
     arrival: Mapping[Label, str] = field(default_factory=dict)
     """The unusual roles that the current method began with."""
+    visits: tuple[Visit, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,7 +17,7 @@ from facto_widgets.session.origin import find_origin
 from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.state import Edit, State
 from facto_widgets.session.store import Store
-from facto_widgets.tables.calls import Call, plain
+from facto_widgets.tables.calls import plain
 from facto_widgets.tables.table import Labels, as_list
 from facto_widgets.text import DataError, check_choice
 from facto_widgets.widgets.cells import InCell, made_here
@@ -88,8 +88,8 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
 
     def apply(self, name: str, /, *arguments: Any, **keywords: Any) -> None:
         """Recode or derive, as in ``apply("cut", "age")`` or ``apply("separate", "taste")``."""
-        call = Call(name, tuple(map(plain, arguments)), plain(keywords))
-        self._change(lambda state: apply(state, call))
+        name, given = getattr(name, "__name__", name), [plain(each) for each in arguments]
+        self._change(lambda state: apply(state, name, *given, **plain(keywords)))
 
     def back(self) -> None:
         """From a derived analysis to the one that it came from."""

@@ -86,3 +86,15 @@ def test_the_workbook_has_the_names_and_every_row(explorer, tmp_path):
     assert classes["name"].equals(classes["cluster"].map(NAMES).rename("name"))
     assert classes["cluster"][~classes["active"]].to_dict() == nearest.to_dict()
     assert set(sheets["clusters_numeric"]["class_name"]) <= set(NAMES.values())
+
+
+def test_rows_are_followed_through_new_and_repeated_labels(explore):
+    table = ATHLETES.iloc[:, :10].assign(code=[f"c{k}" for k in range(41)])
+    table.index = ["Martin"] * 10 + list(table.index[10:])
+    explorer = explore(table, n_clusters=4, class_names=NAMES, selection=["Sebrle"])
+    explorer.apply("keep_rows", list(table.index[:-1]))
+    distinct = explore(ATHLETES.iloc[:, :10], n_clusters=4, class_names=NAMES)
+    distinct.apply("keep_rows", list(ATHLETES.index[:-1]))
+    assert (names := explorer.class_names) == distinct.class_names != {}
+    explorer.apply("label_rows", "code")
+    assert (explorer.class_names, explorer.selection) == (names, [table["code"]["Sebrle"]])

@@ -146,3 +146,62 @@ def test_a_group_cannot_bear_the_name_of_a_subgroup():
     groups = {"Field/Jumps": ["x"], "Field": {"Jumps": ["z"], "Throws": ["w"]}}
     with pytest.raises(fw.DataError, match="Field/Jumps"):
         fw.hmfa(DATA, groups)
+
+
+@pytest.mark.parametrize("other", ["ca", "mca", "three_way"])
+@pytest.mark.parametrize("changes", [{}, {"weights": "w"}])
+def test_an_analysis_faces_and_is_named_as_it_was_left(explore, other, changes):
+    names = {1: "first", 2: "second", 3: "third"}
+    table = DATA.dropna().assign(w=1 + DATA["w"] / 1000)
+    explorer = explore(table, method="pca", active=list("xyz"), axis_names=names, n_clusters=5)
+    explorer.color_by = "a"
+    explorer.flip(1)
+    before = explorer.analysis.rows.positions
+    explorer.update(method="mca", **changes)
+    explorer.method = other
+    explorer.method = "pca"
+    assert_close(explorer.analysis.rows.positions, before, 0.05)
+    assert (explorer.axis_names, explorer.n_clusters, explorer.color_by) == (names, 5, "a")
+
+
+def test_the_whole_mfa_too(explore):
+    explorer = explore(DATA, method="mfa", **CHOICES["mfa"], axis_names={1: "one", 2: "two"})
+    explorer.flip(1)
+    before = explorer.analysis.rows.positions
+    explorer.apply("separate", "three")
+    explorer.back()
+    assert_close(explorer.analysis.rows.positions, before)
+    assert explorer.axis_names == {1: "one", 2: "two"}
+
+
+def test_weights_and_gaps_outlast_a_crossing_and_each_other(explore):
+    explorer = explore(DATA, method="pca", weights="w", missing="mean")
+    explorer.apply(fw.cross, "c", "d")
+    assert explorer.analysis.table.frame.equals(fw.cross(DATA, "c", "d", weights="w"))
+    explorer.update(method="mca", missing="passive")
+    explorer.method = "famd"
+    assert_alike(explorer.analysis, fw.famd(DATA, weights="w", missing=["mean", "passive"]))
+    with pytest.raises(fw.DataError, match="weighted by"):
+        explorer.apply("as_categories", "w")
+
+
+def test_unused_weights_are_no_counts(explore):
+    counts = random_table(size=40).filter(like="n").assign(poids=np.linspace(0.5, 1.5, 40))
+    explorer = explore(counts)
+    explorer.method = "ca"
+    assert explorer.active == list(counts.columns[:-1])
+
+
+def test_every_recoding_function_applies(explore):
+    table = pd.get_dummies(DATA.dropna(), columns=["c"])
+    explorer = explore(table, method="famd", active=table.columns, n_clusters=2)
+    classes = explorer.clustering
+    explorer.apply("add_classes", "kind")
+    explorer.apply("join_indicators")
+    explorer.apply("drop_rows", ["r0"])
+    assert explorer.analysis.table["kind"].cat.codes.tolist() == (classes.labels - 1).tolist()[1:]
+    assert_close(
+        explorer.analysis.variances,
+        fw.famd(DATA.dropna().drop("r0"), active=DATA.columns).variances,
+    )
+    assert_reproduced(explorer, table)

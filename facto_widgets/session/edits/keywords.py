@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from facto_widgets.analysis.derived.derivation import OFFERS
 from facto_widgets.analysis.method import METHODS, find_method
 from facto_widgets.figures.display import DISPLAY
 from facto_widgets.figures.look import read_options
@@ -16,8 +17,9 @@ from facto_widgets.session.edits import crossing, groups, methods, recoding, rol
 from facto_widgets.session.state import Cut, Edit, Settings, State
 from facto_widgets.tables.calls import Call, plain
 from facto_widgets.tables.checks import check_flag
+from facto_widgets.tables.indicators import find_indicators
 from facto_widgets.tables.table import as_list
-from facto_widgets.text import DataError, nearest
+from facto_widgets.text import DataError, check_choice, nearest
 
 ROLE_LISTS = ("active", "supplementary")
 CUT = {
@@ -100,10 +102,7 @@ def _refit(state: State, changes: dict[str, Any]) -> Settings:
         options["supplementary_rows"] = table.name_rows(
             table.find_rows(options["supplementary_rows"])
         )
-    given = {option: value for option, value in options.items() if value is not None}
-    recipe = replace(recipe, options=methods.without_rivals(recipe.options, given)).with_options(
-        **options
-    )
+    recipe = methods.with_given(recipe, options)
     if recipe.method.kinds and "groups" not in options:
         moves = roles.forced_by(recipe, state, options) | moves
     if moves or lists:
@@ -139,15 +138,27 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
     return settings.with_look(**read_options(look))
 
 
-def apply(state: State, call: Call) -> Settings:
-    """A recoding function, or a derived analysis."""
-    if call.name not in (*recoding.STEPS, "cross"):
+def apply(state: State, name: str, /, *arguments: Any, **keywords: Any) -> Settings:
+    """A recoding function less its table, or a derived analysis."""
+    sides, table = state.analysis.sides, state.analysis.table
+    derived = [*OFFERS, *(each.name for each in (sides.analyses if sides else ()))]
+    check_choice("name", name, dict.fromkeys([*recoding.STEPS, *derived]))
+    if name == "add_classes":  # those on screen
+        return recoding.keep_classes(state, *arguments, **keywords)
+    call = Call(name, arguments, keywords)
+    if name in derived:
         return methods.derive(state, call)
     step = call.in_usual_form()
-    if step.name == "cross":
-        return crossing.cross(state, *step.arguments, **step.keywords)
-    return (
-        recoding.merge(state, step)
-        if step.name in recoding.MERGES
-        else recoding.recode(state, step)
-    )
+    match name:
+        case "cross":
+            weighing = step.keywords or crossing.amounts(state.recipe)
+            return crossing.cross(state, *step.arguments, **weighing)
+        case "merge_rows" | "merge_columns":
+            return recoding.merge(state, step)
+        case "drop_rows":  # as a step, it marks the start of a crossing
+            kept = np.delete(np.arange(len(table)), table.find_rows(step.arguments[0]))
+            return recoding.recode(state, Call("keep_rows", (table.name_rows(kept),)))
+        case "join_indicators":
+            variables = step.keywords.get("variables") or find_indicators(table)
+            return recoding.recode(state, Call(name, (variables,)), "active")
+    return recoding.recode(state, step)

@@ -6,11 +6,11 @@ from itertools import takewhile
 from typing import Any
 
 from facto_widgets.analysis.default_roles import COUNTS, MEASURES, no_column_fits
-from facto_widgets.analysis.derived.derivation import OFFERS
 from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.analysis.groups.outline import ROLES
 from facto_widgets.analysis.method import METHODS, Method, find_method
 from facto_widgets.analysis.recipe import Recipe
+from facto_widgets.analysis.sample import given_treatments
 from facto_widgets.session import remembering
 from facto_widgets.session.edits import crossing, roles
 from facto_widgets.session.state import Settings, State
@@ -19,6 +19,12 @@ from facto_widgets.tables.indicators import joining
 from facto_widgets.tables.keys import named_weights
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Speaker
+
+RIVALS = {
+    "weights": ["counts"],
+    "counts": ["weights"],
+    "groups": ["active_groups", "supplementary_groups"],
+}
 
 
 def offered_methods(state: State) -> list[Method]:
@@ -91,7 +97,7 @@ def recipe_for(
         return _crossed(method, history, active, given)
     recipe = _on_individuals(method, last, [x for role in ROLES for x in as_list(given.get(role))])
     options = remembering.given_options(history, recipe)
-    recipe = recipe.with_options(**(without_rivals(options, given) | dict(given)))
+    recipe = with_given(recipe.with_options(**options), given)
     if not method.kinds:
         return recipe
     earlier = [each for each in history if remembering.same_method(each, recipe)]
@@ -104,15 +110,16 @@ def recipe_for(
     return roles.written(recipe, _roles(recipe, given_roles, given))
 
 
-def without_rivals(options: Mapping[str, Any], given: Collection[str]) -> dict[str, Any]:
-    """Less the options that the `given` ones make meaningless."""
-    rivals = {
-        "weights": ["counts"],
-        "counts": ["weights"],
-        "groups": ["active_groups", "supplementary_groups"],
-    }
-    ousted = {rival for option in given for rival in rivals.get(option, ())}
-    return {name: value for name, value in options.items() if name not in ousted}
+def with_given(recipe: Recipe, given: Mapping[str, Any]) -> Recipe:
+    """Less the options that these make meaningless. A treatment of gaps speaks of its own kind."""
+    named = [option for option, value in given.items() if value is not None]
+    ousted = {rival for option in named for rival in RIVALS.get(option, ())}
+    options = {name: x for name, x in recipe.options.items() if name not in ousted} | dict(given)
+    if "missing" in named:
+        old, new = map(given_treatments, (recipe.get("missing"), given["missing"]))
+        if not old.keys() <= new.keys():
+            options["missing"] = old | new
+    return replace(recipe, options={}).with_options(**options)
 
 
 def _on_individuals(method: Method, last: Recipe, named: list[Label]) -> Recipe:
@@ -141,7 +148,7 @@ def _crossed(
             is_same = earlier.steps[: len(recipe.steps)] == recipe.steps
             if is_same and all(earlier.agrees(recipe, option) for option in crossing.AMOUNTS):
                 recipe = earlier
-    return replace(recipe, options=without_rivals(recipe.options, given)).with_options(**given)
+    return with_given(recipe, given)
 
 
 def _roles(
@@ -192,8 +199,6 @@ def derive(state: State, call: Call) -> Settings:
     if call.name in rivals:
         kept = takewhile(lambda each: each.name not in rivals, state.recipe.derivations)
         return state.settings.with_recipe(derivations=(*kept, call))
-    if call.name not in OFFERS:
-        raise DataError("ui.not_a_step", name=call.name)
     return state.settings.with_recipe(derivations=(*state.recipe.derivations, call))
 
 

@@ -10,7 +10,8 @@ from facto_widgets.analysis.groups.outline import ROLES
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.sample import read_missing
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.session.edits import groups, roles
+from facto_widgets.session.edits import crossing, groups, roles
+from facto_widgets.session.matching import origins
 from facto_widgets.session.remembering import existing_categories
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
@@ -19,15 +20,15 @@ from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.tables.totals import find_total_rows
 from facto_widgets.text import MISSING, DataError
 
-MERGES = ("merge_rows", "merge_columns")
-NAMING = ("cut", "merge_categories", *MERGES)
+NAMING = ("cut", "merge_categories", "merge_rows", "merge_columns")
 """The steps that make up names, and so need the language."""
 STEPS = (
     *NAMING,
     *("as_categories", "as_numbers", "order_categories", "spread_categories"),
-    *("keep_rows", "label_rows", "mark_rows"),
+    *("keep_rows", "drop_rows", "label_rows", "mark_rows"),
+    *("add_classes", "cross", "join_indicators"),
 )
-"""Those that can be asked for by name."""
+"""Every function that a recipe can recode with."""
 
 
 def can_recode(state: State) -> bool:
@@ -41,8 +42,11 @@ def recode(state: State, step: Call, newcomers: str = "supplementary") -> Settin
         step = replace(step, keywords={"language": language, **step.keywords})
     recipe, before = replace(state.recipe, steps=(*state.recipe.steps, step)), state.analysis.table
     table: Table = recipe.table
+    for column in (given for name in crossing.AMOUNTS if (given := recipe.get(name)) in before):
+        if column not in table or table.kind(column) != "numeric":
+            raise DataError("recode.holds_the_weights", column=column)
     options = _column_options(state, recipe, step) | _row_options(
-        state, table, _origins(before, step)
+        state, table, origins(before, step)
     )
     if recipe.accepts("passive"):
         options["passive"] = _passive(state, table, step)
@@ -129,14 +133,6 @@ def _not_counts(state: State) -> list[Label]:
     return sorted((named | held) & set(table.columns_of("numeric")), key=table.position)
 
 
-def _origins(before: Table, step: Call) -> Ints:
-    """Where each row of the new table was in the old one."""
-    rows = np.arange(len(before))
-    if step.name == "merge_rows":
-        return np.delete(rows, before.find_rows(step.arguments[0])[1:])
-    return before.find_rows(step.arguments[0]) if step.name == "keep_rows" else rows
-
-
 def _row_options(state: State, table: Table, origins: Ints) -> dict[str, Any]:
     """Keywords that give each row the role and the weight that it had."""
     recipe, analysis, before = state.recipe, state.analysis, state.analysis.table
@@ -216,7 +212,7 @@ def isolate_selection(state: State) -> Settings:
 def keep_classes(state: State, name: str) -> Settings:
     cut, clustering = state.settings.cut, state.clustering
     if not cut or not clustering:
-        return state.settings
+        raise DataError("host.no_classes_to_keep")
     names = {code + 1: state.look.class_name(code) for code in range(clustering.n_clusters)}
     step = Call("add_classes", (name, cut.call(on=state.recipe.call())), {"names": names})
     column, look = state.analysis.table.padded(name), state.look

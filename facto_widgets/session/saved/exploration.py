@@ -16,13 +16,12 @@ from facto_widgets.session.edits import roles
 from facto_widgets.session.edits.recoding import STEPS
 from facto_widgets.session.saved.archive import pack, unpack
 from facto_widgets.session.saved.values import refusing, require
-from facto_widgets.session.state import Cut, KnownClass, Remembered, Settings, State
+from facto_widgets.session.state import Cut, KnownClass, Remembered, Settings, State, Visit
 from facto_widgets.tables.calls import CHAINED
 from facto_widgets.tables.table import snapshot
 from facto_widgets.text import DataError
 
 SUFFIX = ".facto"
-STORED_STEPS = (*STEPS, "add_classes", "cross", "drop_rows", "join_indicators")
 LOOK = (
     *("axes", "language", "axis_names", "color_by", "selection", "focus", "class_names"),
     *("class_slots", "group_slots", "level_slots"),
@@ -64,6 +63,7 @@ def choices_of(settings: Settings) -> dict[str, Any]:
         "other_recipes": list(map(_plain_recipe, remembered.recipes)),
         "given_roles": remembered.roles,
         "arrival_roles": remembered.arrival,
+        "visits": [vars(x) | {"recipe": _plain_recipe(x.recipe)} for x in remembered.visits],
         "known_classes": list(map(vars, settings.known_classes)),
     }
 
@@ -82,6 +82,9 @@ def state_from(choices: Mapping[str, Any], source: Source) -> State:
     """Only registered methods and steps run, and whatever does not fit the table is refused."""
     with refusing():
         others = tuple(_recipe(each, source) for each in choices["other_recipes"])
+        visits = tuple(
+            Visit(**x | {"recipe": _recipe(x["recipe"], source)}) for x in choices["visits"]
+        )
         look = Look(display=Display(**choices["display"]), **{x: choices["look"][x] for x in LOOK})
         settings = Settings(
             _recipe(choices["recipe"], source),
@@ -89,7 +92,9 @@ def state_from(choices: Mapping[str, Any], source: Source) -> State:
             Cut(**choices["cut"]) if choices["cut"] is not None else None,
             tuple(choices["views"]),
             str(choices["tab"]),
-            Remembered(others, dict(choices["given_roles"]), dict(choices["arrival_roles"])),
+            Remembered(
+                others, dict(choices["given_roles"]), dict(choices["arrival_roles"]), visits
+            ),
             tuple(KnownClass(**each) for each in choices["known_classes"]),
         )
         state = checked_state(restore(settings))
@@ -101,7 +106,7 @@ def _recipe(plain: Mapping[str, Any], source: Source) -> Recipe:
     if (name := plain["method"]) not in METHODS:
         raise DataError("saved.unknown_step", name=name)
     steps, derivations = tuple(plain["steps"]), tuple(plain["derivations"])
-    require(all(call.name in STORED_STEPS and call.on is None for call in steps))
+    require(all(call.name in STEPS and call.on is None for call in steps))
     require(all(call.name in CHAINED and call.on is None for call in derivations))
     recipe = Recipe(source, name, {}, steps, derivations, frozenset(plain["flipped"]))
     return recipe.with_options(**plain["options"])
