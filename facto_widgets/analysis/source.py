@@ -17,6 +17,7 @@ class File:
     options: Mapping[str, Any] = field(default_factory=dict)
     path: str | None = None
     """None for an upload."""
+    pasted: bool = False
 
 
 class Source:
@@ -30,6 +31,8 @@ class Source:
     ) -> None:
         """`notes` say how the file was read."""
         self.data, self.notes, self.file = data, notes, file
+        self.doubts: tuple[Message, ...] = ()
+        """The reader's, where the user has yet to be told them."""
         self._recent: dict[tuple[Call, ...], Any] = {}
 
     @property

@@ -27,9 +27,10 @@ from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.indicators import joining
 from facto_widgets.tables.read import FileReading, inspect_file
+from facto_widgets.tables.read.outcome import FileError
 from facto_widgets.tables.read.source import read_bytes
 from facto_widgets.tables.table import Label, Table, as_list
-from facto_widgets.text import Message, Speaker
+from facto_widgets.text import DataError, Message, Speaker
 
 LONGEST_NAME = 80
 
@@ -38,11 +39,24 @@ def read_file(content: bytes, file: File | None) -> State | Source:
     """A saved exploration or a table, whichever the bytes hold."""
     if is_saved(content):
         return opened(content)
-    return source_of(inspect_file(content), file)
+    try:
+        reading = inspect_file(content)
+    except FileError as error:
+        if error.doubt is None:
+            raise
+        raise DataError("start.read_it_first", doubts=error.message) from None
+    return _with_doubts(reading, file)
+
+
+def _with_doubts(reading: FileReading, file: File | None) -> Source:
+    """For a file that the user has not seen in the preview."""
+    source = source_of(reading, file)
+    source.doubts = tuple(doubt.in_python() for doubt in reading.doubts if not doubt.slight)
+    return source
 
 
 def source_of(reading: FileReading, file: File | None) -> Source:
-    origin = (Message("start.origin", name=file.name),) if file else ()
+    origin = (Message("start.origin", name=file.name),) if file and not file.pasted else ()
     return Source(Table.of(reading.table), (*origin, *reading.notes), file)
 
 
@@ -60,7 +74,10 @@ def first_state(data: Any, changes: Mapping[str, Any]) -> State:
         named = [label for labels in lists for label in as_list(labels)]
         recipe, reasons = _first_recipe(data, changes.pop("method", None), given, named, look.say)
         state = begin(Settings(recipe, look))
-        if data.notes:
+        if data.doubts:
+            *others, last = data.doubts
+            reasons += [*others, Message("start.read_it_first", doubts=last)]
+        elif data.notes:
             reasons.append(Message("news.file"))
     else:
         analysis, recipe = data if isinstance(data, Analysis) else None, data.recipe
@@ -83,7 +100,7 @@ def _read(data: Any) -> Any:
     if isinstance(data, bytes | IOBase):
         return read_file(read_bytes(data), None)
     if isinstance(data, FileReading):
-        return source_of(data, None)
+        return _with_doubts(data, None)
     is_ready = isinstance(data, State | Source) or isinstance(getattr(data, "recipe", 0), Recipe)
     return data if is_ready else Source(Table.of(data))
 

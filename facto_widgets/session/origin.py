@@ -44,7 +44,7 @@ def source_key(source: Source) -> str:
 
 def find_origin(source: Source, say: Speaker) -> Origin:
     """Its file, a variable or an example, provided that it still holds the very same table."""
-    file, frames = source.file, source.frames
+    file, frames = source.file if source.file and not source.file.pasted else None, source.frames
     reading = file and _reading(file)
     if file and reading and _is_unchanged(file, frames):
         return Origin(reading)

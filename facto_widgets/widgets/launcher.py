@@ -5,38 +5,27 @@ from functools import partial
 from typing import Any
 
 import ipywidgets
-import numpy as np
 from IPython.display import display
 
 from facto_widgets.analysis.source import File
 from facto_widgets.datasets.examples import EXAMPLES
-from facto_widgets.figures.sheets.sheet import frame_sheet, printed
 from facto_widgets.session.edits.keywords import setting_names
 from facto_widgets.session.host import Host
 from facto_widgets.session.opening import source_of
 from facto_widgets.session.saved.archive import is_saved
-from facto_widgets.tables.read import FileReading, inspect_file
+from facto_widgets.session.upload import Upload
+from facto_widgets.tables.read.source import MAX_FILE_BYTES
 from facto_widgets.text import LANGUAGES, DataError, Speaker
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.cells import InCell, made_here
 from facto_widgets.widgets.explorer import Explorer
 from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.controls import button, row, select
+from facto_widgets.widgets.parts.preview import Preview
 from facto_widgets.widgets.saved_picture import SavedPicture
 from facto_widgets.widgets.traits import RESULTS
 
-UPLOAD_LIMIT = 100_000_000
-PREVIEW_LINES = 6
-OVERRIDES: dict[str, dict[Any, str]] = {
-    "separator": {
-        ";": "file.semicolons",
-        ",": "file.commas",
-        "\t": "file.tabs",
-        " ": "file.spaces",
-    },
-    "decimal": {".": "start.point", ",": "start.comma"},
-    "row_labels": {True: "start.first_column", False: "start.none"},
-}
+UPLOAD_LIMIT = min(100_000_000, MAX_FILE_BYTES)
 
 
 class Launcher(InCell, ipywidgets.Box):
@@ -46,9 +35,8 @@ class Launcher(InCell, ipywidgets.Box):
         self.explorer: Explorer | None = None
         self.data: Any = None
         self._open_explorer, self._say, self._host = open_explorer, Speaker(language), Host()
-        self._file: dict[str, Any] | None = None
-        self._overrides: dict[str, Any] = {}
-        self._reading: FileReading | None = None
+        self._upload: Upload | None = None
+        self._last_good: Upload | None = None
         self._choosing = True
         self._saved_picture = SavedPicture()
         self._panel = Panel(self._host, self._render, "launcher")
@@ -82,9 +70,19 @@ class Launcher(InCell, ipywidgets.Box):
         upload = tag(
             "input",
             type="file",
-            accept=".csv,.tsv,.txt,.dat,.xlsx,.facto",
             on_upload=self._receive,
             data_limit=UPLOAD_LIMIT,
+        )
+        paste = tag(
+            "input.fw-paste",
+            type="text",
+            value="",
+            placeholder=say("start.paste"),
+            aria_label=say("start.paste"),
+            title=say("start.paste_tip"),
+            on_upload=self._receive,
+            data_limit=UPLOAD_LIMIT,
+            data_pasted=say("start.pasted"),
         )
         languages = select(
             {code: code.upper() for code in LANGUAGES},
@@ -97,10 +95,11 @@ class Launcher(InCell, ipywidgets.Box):
             row(tag("h4.fw-grow", say("start.own")), languages),
             row(
                 tag("label.fw-button.fw-upload", say("start.upload"), upload),
-                tag("span.fw-quiet", say("start.formats")),
+                paste,
             ),
+            tag("p.fw-quiet", say("start.formats")),
             tag("p.fw-refusal", say.label(refusal), role="alert") if refusal else None,
-            self._preview() if self._file else None,
+            self._previews(),
             tag("h4", say("start.examples")),
             tag("div.fw-examples", examples),
         )
@@ -109,68 +108,45 @@ class Launcher(InCell, ipywidgets.Box):
         with self._host.batch():
             self._say = Speaker(language)
 
-    def _preview(self) -> Content:
-        say, reading = self._say, self._reading
-        offered = {
-            name: {value: say(key) for value, key in texts.items()}
-            for name, texts in OVERRIDES.items()
-        }
-        offered["thousands"] = {".": say("start.point"), ",": say("start.comma")}
-        offered["header"] = {False: say("start.none")} | {
-            line: say("start.line", line=line) for line in range(1, 11)
-        }
-        if reading and reading.sheets:
-            offered = {"sheet": {name: name for name in reading.sheets}} | offered
-        controls = row(
-            select(
-                {None: say("start.guess")} | texts,
-                self._overrides.get(name),
-                partial(self._override, name),
-                say("start.override_tip"),
-                say(f"start.{name}"),
-            )
-            for name, texts in offered.items()
-        )
-        if not reading or not self._file:
-            return controls
-        table, name = reading.table, self._file["name"]
-        given = {option: x for option, x in self._overrides.items() if x is not None}
-        size = say("word.size", rows=len(table), columns=table.shape[1])
-        lines = np.arange(min(len(table), PREVIEW_LINES))
-        return tag(
-            "section.fw-card",
-            tag(
-                "header",
-                tag("strong", name),
-                tag("span.fw-quiet", size),
-                button(
-                    say("start.go"),
-                    lambda _: self._open(source_of(reading, File(name, given))),
-                    say("start.go_tip"),
-                ),
-            ),
-            controls,
-            tag(
-                "div.fw-scroll",
-                printed(frame_sheet(table, say, ".10g"), lines, say, most_columns=30),
-            ),
-            tag("p.fw-quiet", " ".join(map(say.label, reading.notes))),
-        )
+    def _previews(self) -> list[Content]:
+        """The file at hand and, if that is refused, the last other one that could be read."""
+        upload, good = self._upload, self._last_good
+        shown = [upload] if upload else []
+        if upload and good and good.content is not upload.content:
+            shown.append(good)
+        return [
+            Preview(
+                each, self._say, partial(self._set, each), partial(self._explore, each)
+            ).render()
+            for each in shown
+        ]
 
     def _receive(self, file: dict[str, Any]) -> None:
-        self._file, self._reading, self._overrides = None, None, {}
         if file["size"] > UPLOAD_LIMIT:
             raise DataError("file.too_large", limit=UPLOAD_LIMIT / 1e6)
         if is_saved(file["content"]):
             self._open(file["content"])
         else:
-            self._file = file
-            self._override("header", None)
+            self._show(
+                Upload.of(file["content"], File(file["name"], pasted=file.get("pasted", False)))
+            )
 
-    def _override(self, name: str, value: Any) -> None:
-        self._overrides[name], self._reading = value, None
-        if self._file:
-            self._reading = inspect_file(self._file["content"], **self._overrides)
+    def _set(self, upload: Upload, option: str, value: Any) -> None:
+        self._show(self._latest(upload).with_option(option, value))
+
+    def _latest(self, upload: Upload) -> Upload:
+        """A second choice may be made before the first is drawn."""
+        return self._upload if self._upload and self._upload.content is upload.content else upload
+
+    def _show(self, upload: Upload) -> None:
+        self._upload = upload
+        if not upload.refusal:
+            self._last_good = upload
+
+    def _explore(self, upload: Upload, _: object) -> None:
+        upload = self._latest(upload)
+        if upload.reading and not upload.refusal:
+            self._open(source_of(upload.reading, upload.file))
 
     def _open(self, data: Any) -> None:
         """A saved exploration has its own language."""

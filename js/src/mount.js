@@ -156,19 +156,34 @@ function listen(panel, signal) {
   on("mousedown", (event) => event.shiftKey && event.stopPropagation());
   on("input", (event) => send(event, "input", field(event).value, { live: true }));
   on("toggle", (event) => send(event, "toggle", field(event).hasAttribute("open")));
+  /** @param {Event} event @param {Blob} file @param {Record<string, unknown>} details */
+  const upload = async (event, file, details) => {
+    const source = sourceOf(event, "upload");
+    const size = file.size > Number(field(event).dataset.limit) ? 0 : file.size;
+    // The server closes the connection on a large message, so a file goes in pieces.
+    for (let start = 0; start < size; start += CHUNK_BYTES) {
+      const piece = await file.slice(start, start + CHUNK_BYTES).arrayBuffer();
+      channel.send({ chunk: start }, [piece]);
+    }
+    if (source) panel.report({ value: { ...details, size: file.size }, upload: true }, source);
+  };
   on("change", async (event) => {
     const input = field(event);
     const file = input.files?.[0];
     if (!file)
       return send(event, "change", input.type === "checkbox" ? input.checked : input.value);
-    // The server closes the connection on a large message, so a file goes in pieces.
-    const size = file.size > Number(input.dataset.limit) ? 0 : file.size;
-    for (let start = 0; start < size; start += CHUNK_BYTES) {
-      const piece = await file.slice(start, start + CHUNK_BYTES).arrayBuffer();
-      channel.send({ chunk: start }, [piece]);
-    }
-    send(event, "upload", { name: file.name, size: file.size }, { upload: true });
+    await upload(event, file, { name: file.name });
     input.value = "";
+  });
+  on("paste", (event) => {
+    const name = field(event).dataset?.pasted;
+    if (!name) return;
+    event.preventDefault();
+    event.stopPropagation();
+    upload(event, new Blob([event.clipboardData?.getData("text/plain") ?? ""]), {
+      name,
+      pasted: true,
+    });
   });
 
   on("dragstart", (event) => {

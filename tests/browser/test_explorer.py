@@ -281,3 +281,15 @@ def test_an_upload_is_previewed_explored_and_pictured(screen, folder):
     expect(screen.map().locator(".fw-labels")).to_contain_text("Nîmes")
     assert screen.value("e.data.shape") == [15, 16]
     saved_picture(screen, folder, "16 variables")
+
+
+def test_cells_are_pasted(screen):
+    screen.open("")
+    cells = fw.datasets.temperatures().iloc[:, :12].to_csv(sep="\t", decimal=",")
+    screen.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    screen.page.evaluate("text => navigator.clipboard.writeText(text)", cells)
+    screen.page.locator(".fw-paste").click()
+    screen.keyboard.press("ControlOrMeta+v")
+    expect(screen.page.locator(".fw-preview")).to_contain_text("Bordeaux")
+    screen.button("Explore").click()
+    expect(screen.map()).to_contain_text("79.8%")

@@ -15,7 +15,7 @@ from facto_widgets.tables.calls import Call
 from tests.analysis.cases import assert_close, assert_same_up_to_sign
 from tests.session.explorations import EXPLORATIONS, MONTHS, SAMPLES, layers, survey_table
 from tests.widgets.monkey import check_saving
-from tests.widgets.user import control, panels, send, text_of
+from tests.widgets.user import control, text_of, upload
 
 VERSIONS = range(1, VERSION + 1)
 each_version = pytest.mark.parametrize("version", VERSIONS)
@@ -88,13 +88,7 @@ def test_the_button_saves_and_the_upload_reopens():
     button.panel.channel.post = lambda message, buffers=(): posted.extend(buffers)
     button.click()
     start = fw.explore()
-    panel = panels(start)[0]
-    panel.receive({"chunk": 0}, [posted[0]])
-    handler = next(
-        k for k, x in enumerate(panel._handlers[panel.tree["version"]]) if x == start._receive
-    )
-    file = {"name": "a.facto", "size": len(posted[0])}
-    send(panel, version=panel.tree["version"], handler=handler, upload=True, value=file)
+    upload(start, "a.facto", posted[0])
     assert start.explorer.code(True) == explorer.code(True)
     assert "telle qu’elle a été enregistrée" in text_of(start)
     explorer.close(), start.close()

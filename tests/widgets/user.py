@@ -119,3 +119,10 @@ def lasso(explorer, cloud, positions, slot=0):
 def cities(**options):
     others = ["latitude", "longitude", "mean", "amplitude"]
     return fw.pca(fw.datasets.temperatures(), supplementary=others, **options)
+
+
+def upload(start, name, content, **details):
+    field = next(x for x in elements(start) if "upload" in x.events)
+    field.panel.receive({"chunk": 0}, [content])
+    event = {"version": field.panel.tree["version"], "handler": field.events["upload"]}
+    send(field.panel, **event, upload=True, value={"name": name, "size": len(content), **details})

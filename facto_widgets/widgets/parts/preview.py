@@ -1,0 +1,207 @@
+"""A file's first rows as they were understood, with a control for every guess."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.analysis.default_roles import Reader
+from facto_widgets.figures.sheets.sheet import frame_sheet, printed
+from facto_widgets.session.upload import Upload
+from facto_widgets.tables.read.outcome import Doubt
+from facto_widgets.tables.table import Table
+from facto_widgets.text import Speaker
+from facto_widgets.text.markup import Element, tag
+from facto_widgets.widgets.panel import Handler
+from facto_widgets.widgets.parts.controls import button, labelled, row, select, text_field
+
+PREVIEW_LINES, PREVIEW_COLUMNS = 6, 30
+HEADER_LINES = 10
+MARKS = {".": "start.point", ",": "start.comma"}
+SEPARATORS = {
+    ";": "start.semicolon",
+    ",": "start.comma",
+    "\t": "start.tab",
+    " ": "start.space",
+    "|": "start.bar",
+}
+ENCODINGS = {
+    "utf_8": "start.utf_8",
+    "cp1252": "start.western",
+    "mac_roman": "start.mac",
+    "cp1250": "start.central",
+    "cp1251": "start.cyrillic",
+    "cp850": "start.dos",
+    "utf_16": "start.utf_16",
+}
+NAMED: dict[str, dict[Any, str]] = {
+    "separator": SEPARATORS,
+    "decimal": MARKS,
+    "thousands": {"": "start.none", " ": "start.space", **MARKS, "'": "start.apostrophe"},
+    "encoding": ENCODINGS,
+    "header": {False: "start.none"},
+    "row_labels": {False: "start.none", True: "start.first_column"},
+    "gaps_as_zero": {False: "start.as_gaps", True: "start.as_zeros"},
+}
+"""The values that each menu always has, with the key of their words."""
+CONTROLS = {
+    "text": (
+        "header",
+        "row_labels",
+        "separator",
+        "decimal",
+        "thousands",
+        "encoding",
+        "missing",
+        "skip",
+    ),
+    "workbook": ("header", "row_labels", "decimal", "missing", "skip"),
+    "typed": ("row_labels",),
+}
+
+
+@dataclass(frozen=True)
+class Preview:
+    upload: Upload
+    say: Speaker
+    on_option: Callable[[str, Any], object]
+    on_explore: Handler
+
+    def render(self) -> Element:
+        say, upload, reading = self.say, self.upload, self.upload.reading
+        is_read = reading is not None and not upload.refusal
+        causes = [doubt.cause for doubt in upload.doubts]
+        size = None
+        if reading and is_read:
+            size = say("word.size", rows=len(reading.table), columns=reading.table.shape[1])
+        notes = (
+            [note for note in reading.notes if note not in causes] if reading and is_read else []
+        )
+        return tag(
+            "section.fw-card.fw-preview",
+            tag(
+                "header",
+                tag("strong", upload.file.name),
+                tag("span.fw-quiet.fw-grow", size),
+                button(
+                    say("start.go"),
+                    self.on_explore,
+                    say("start.go_tip"),
+                    is_read,
+                    repeats=True,
+                    data_main=True,
+                ),
+            ),
+            tag("p.fw-refusal", say.label(upload.refusal), role="alert")
+            if upload.refusal and not causes
+            else None,
+            map(self._doubt, upload.doubts),
+            row(map(self._control, self._options())),
+            tag("div.fw-scroll", self._rows(reading.table)) if reading else None,
+            tag("p.fw-quiet", " ".join(map(say.label, notes))),
+        )
+
+    def _options(self) -> list[str]:
+        upload, reading = self.upload, self.upload.reading
+        sheet = ["sheet"] if reading and len(reading.sheets) > 1 else []
+        usual = CONTROLS[reading.format] if reading else ()
+        doubted = (doubt.option for doubt in upload.doubts)
+        return list(dict.fromkeys([*sheet, *usual, *doubted, *upload.file.options]))
+
+    def _doubt(self, doubt: Doubt) -> Element:
+        """Its cause, the name of the control that settles it, and that control's likely values."""
+        say, name = self.say, self.say(f"start.{doubt.option}")
+        answers = (
+            button(
+                say("start.answer", control=name, value=self._words(doubt.option, value)),
+                partial(self._answer, doubt.option, value),
+                say(f"start.{doubt.option}_tip"),
+            )
+            for value in doubt.values
+        )
+        text = say.label(doubt.cause)
+        if not doubt.values:
+            text = f"{text} {say('start.settled_by', control=name)}"
+        if self.upload.refusal:
+            return tag("div.fw-row.fw-refusal", tag("span", text, role="alert"), answers)
+        return tag(
+            "div.fw-row.fw-quiet" if doubt.slight else "div.fw-row.fw-doubt",
+            tag("span", text, role="status"),
+            answers,
+        )
+
+    def _answer(self, option: str, value: Any, _: object) -> None:
+        self.on_option(option, value)
+
+    def _words(self, option: str, value: Any) -> str:
+        if value is None:
+            return self.say("start.guess")
+        if isinstance(value, list | tuple):
+            return "; ".join(map(str, value)) or self.say("start.none")
+        if option == "header" and value:
+            return self.say("start.line", line=value)
+        key = NAMED.get(option, {}).get(value)
+        return self.say(key) if key else self.say.label(value)
+
+    def _control(self, option: str) -> Element:
+        say, upload, reading = self.say, self.upload, self.upload.reading
+        given = upload.file.options.get(option)
+        guessed = reading.options.get(option) if reading and given is None else None
+        label, tip = say(f"start.{option}"), say(f"start.{option}_tip")
+        guess = (
+            say("start.guess")
+            if guessed is None
+            else say("start.guessed", value=self._words(option, guessed))
+        )
+        if option in ("missing", "skip"):
+            # What is typed replaces the guess, so the guess is there to be added to.
+            typed = "" if given is None and not guessed else self._words(option, guessed or given)
+            field = text_field(typed, partial(self._list, option), tip, guess)
+            control = labelled(
+                label, replace(field, attributes=field.attributes | {"aria-label": label}), tip
+            )
+        else:
+            values = [*self._values(option), given]
+            texts = {None: guess} | {x: self._words(option, x) for x in values if x is not None}
+            control = select(texts, given, partial(self.on_option, option), tip, label)
+        is_doubted = any(each.option == option and not each.slight for each in upload.doubts)
+        return tag("span.fw-doubted" if is_doubted else "span", control)
+
+    def _values(self, option: str) -> list[Any]:
+        reading, values = self.upload.reading, list(NAMED.get(option, ()))
+        values += [
+            x for doubt in self.upload.doubts if doubt.option == option for x in doubt.values
+        ]
+        if option == "header":
+            return [False, *range(1, HEADER_LINES + 1), *values]
+        if reading and option == "row_labels":
+            return [*values, *map(str, reading.table.columns[:PREVIEW_COLUMNS])]
+        return [*reading.sheets] if reading and option == "sheet" else values
+
+    def _list(self, option: str, text: str) -> None:
+        """Semicolons separate spellings; anything but digits separates the numbers of lines."""
+        if not text.strip():
+            self.on_option(option, None)
+        elif option == "skip":
+            self.on_option(option, [int(number) for number in re.findall(r"\d{1,9}", text)])
+        else:
+            spellings = (each.strip() for each in text.split(";"))
+            self.on_option(option, [x for x in spellings if x and x != self.say("start.none")])
+
+    def _rows(self, frame: pd.DataFrame) -> Element:
+        """With each column's kind over its name."""
+        say, table = self.say, Table(frame.iloc[:, :PREVIEW_COLUMNS])
+        reader, sheet = Reader(table), frame_sheet(table.frame.head(PREVIEW_LINES), say, ".10g")
+        lines = printed(sheet, np.arange(len(sheet.index)), say, PREVIEW_COLUMNS)
+        if self.upload.refusal:
+            return lines
+        kinds = [reader.looks(column) for column in table.columns]
+        cells = (tag(f"td.fw-kind-{kind}", say(f"word.{kind}")) for kind in kinds)
+        heading, body = lines.children
+        assert isinstance(heading, Element)
+        heading = tag("thead", heading.children, tag("tr.fw-kinds", tag("th"), cells))
+        return replace(lines, children=(heading, body))

@@ -1,0 +1,103 @@
+"""The upload screen shows a file as it was understood, and every refusal has a way on."""
+
+import re
+from io import BytesIO
+
+import pandas as pd
+import pytest
+
+import facto_widgets as fw
+from tests.analysis.cases import assert_close
+from tests.widgets.user import control, controls, elements, status, text_of, upload
+
+CITIES = fw.datasets.temperatures().iloc[:, :12]
+AGES = b"age,18,40\nweight,60,72\nheight,170,168\nshoe,38,42\n"
+
+
+@pytest.fixture
+def start(explore):
+    return explore()
+
+
+def alerts(start):
+    return [x.text for x in elements(start) if x.attributes.get("role") == "alert"]
+
+
+def can_explore(start):
+    return [x for x in controls(start) if x.text == "Explore"]
+
+
+def test_rows_kinds_and_guesses_are_in_sight(start):
+    table = CITIES.assign(coast=["yes", "no", "no"] * 5, day=pd.date_range("2024", periods=15))
+    upload(start, "a.csv", table.to_csv(sep=";", decimal=",").encode())
+    kinds = next(x for x in elements(start) if x.attributes.get("class") == "fw-kinds")
+    assert kinds.text == "numeric" * 12 + "categorical" + "date"
+    shown = {
+        name: control(start, name).options[0] for name in ("Separator", "Decimals", "Encoding")
+    }
+    assert shown == {
+        "Separator": "semicolon (guessed)",
+        "Decimals": "comma (guessed)",
+        "Encoding": "UTF-8 (guessed)",
+    }
+    control(start, "Explore").click()
+    assert_close(start.explorer.analysis.variances, fw.pca(CITIES).variances)
+
+
+@pytest.mark.parametrize(
+    ("content", "answer", "expected"),
+    [
+        (AGES, "Column names: line 1", [[60, 72], [170, 168], [38, 42]]),
+        (b"n;x;y\na;1,234;7\nb;2,345;9\n", "Decimals: comma", [[1.234, 7], [2.345, 9]]),
+    ],
+)
+def test_a_refusal_shows_the_rows_and_offers_its_answers(start, content, answer, expected):
+    upload(start, "a.csv", content)
+    assert alerts(start)
+    assert not re.search(r"\w=", text_of(start))
+    assert [x for x in elements(start) if x.name == "td"]
+    assert not can_explore(start)
+    control(start, answer).click()
+    control(start, "Explore").click()
+    assert start.data.to_numpy().tolist() == expected
+
+
+def test_gaps_lines_and_accents_can_be_corrected(start):
+    content = "town;a;b\nŁódź;1;-99\nKraków;4;5\nGdańsk;3;9\nToruń;8;2\nŻory;2;2\n".encode("cp1250")
+    upload(start, "a.csv", content)
+    control(start, "Encoding").choose("Windows, Central European")
+    control(start, "Gaps").fire("change", "-99; n. d.")
+    control(start, "Lines left out").fire("change", "6")
+    control(start, "Explore").click()
+    assert start.data["b"].isna().to_dict() == {"Łódź": 1, "Kraków": 0, "Gdańsk": 0, "Toruń": 0}
+    assert 'encoding="cp1250"' in start.explorer.code(standalone=True)
+
+
+def test_a_refused_sheet_keeps_its_menu(start):
+    with pd.ExcelWriter(file := BytesIO()) as book:
+        pd.read_csv(BytesIO(AGES), header=None).to_excel(
+            book, sheet_name="odd", header=False, index=False
+        )
+        CITIES.to_excel(book, sheet_name="cities")
+    upload(start, "a.xlsx", file.getvalue())
+    control(start, "Sheet").choose("cities")
+    control(start, "Explore").click()
+    assert start.data.shape == CITIES.shape
+
+
+@pytest.mark.parametrize("bad", [b"", b"%PDF-1.4 ...", b"PK\x03\x04 cut", AGES])
+def test_the_last_good_table_stays(start, bad):
+    upload(start, "good.csv", CITIES.to_csv().encode())
+    upload(start, "bad.csv", bad)
+    assert alerts(start)
+    (button,) = can_explore(start)
+    button.click()
+    assert start.data.shape == CITIES.shape
+
+
+def test_a_doubt_reaches_whoever_opens_a_path(explore, tmp_path):
+    CITIES.to_csv(path := tmp_path / "a.csv", header=False)
+    assert "header=1" in status(explore(path))
+    path.write_bytes(AGES)
+    with pytest.raises(fw.DataError, match=r"header=1.*fw\.read_table"):
+        explore(path)
