@@ -9,7 +9,17 @@ from lite import pyodide
 from lite.tools import PINS, ROOT, python_of, run, uv
 
 FOLDER = ROOT / "build" / "twin"
-TEST_TOOLS = ("hypothesis", "ipykernel", "nbclient", "polars", "pyarrow", "pytest", "scikit-learn")
+TEST_TOOLS = (
+    "hypothesis",
+    "ipykernel",
+    "nbclient",
+    "polars",
+    "pyarrow",
+    "pytest",
+    "scikit-learn",
+    "pyreadstat",
+    "rdata",
+)
 
 
 def interpreter(version: str) -> str | Path:

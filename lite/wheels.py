@@ -18,6 +18,8 @@ from lite.tools import PINS, ROOT, builder, run, uv
 
 # These hold JavaScript alone, which the kernel has no use for.
 FRONT_END_ONLY = {"jupyterlab-widgets", "widgetsnbextension"}
+# The site serves these, and Pyodide has pyarrow. A browser fetches them only when asked to.
+ON_DEMAND = {"rdata"}
 SOURCE_SUFFIXES = {".py", ".toml", ".js", ".ts", ".css"}
 
 
@@ -92,7 +94,7 @@ def add_ours(pyodide: Pyodide) -> list[Wheel]:
         wheels += new
         pyodide.packages |= {wheel.name: wheel.lock_entry() for wheel in new}
         wanted = {canonicalize_name(need.name) for wheel in new for need in wheel.requirements}
-        missing = sorted(wanted - pyodide.packages.keys())
+        missing = sorted((wanted | ON_DEMAND) - pyodide.packages.keys())
         new = download(missing, pyodide, "--constraint", PINS) if missing else []
     for wheel in wheels:
         check_versions(wheel, pyodide)

@@ -68,7 +68,9 @@ class Document:
             x for x, held in (("groups", len(analysis.groups)), ("tree", look.clustering)) if held
         ]
         views = dict.fromkeys([*self.views, *default_views(analysis), *extra, "eigenvalues"])
-        reading = interpret(analysis, look.language, axes=look.axes) if self.with_reading else None
+        reading = (
+            interpret(analysis, axes=look.axes).told_by(look.say) if self.with_reading else None
+        )
         return {
             "choices": self._choices(),
             "figures": tag("div.fw-figures", map(self._figure, views)),
@@ -225,14 +227,18 @@ def report(
     *,
     language: str | None = None,
     clustering: Clustering | None = None,
+    variable_labels: bool | None = None,
 ) -> Path:
     """Write the choices made, figures, reading, classes, tables and code as one HTML file.
 
     `subject` is an analysis, or an explorer, which brings its plane, names, classes and language.
+    `variable_labels` writes each variable's label or question in place of its name.
     The code names no row that the report does not show: a variable stands for such values.
     """
     document = document_of(subject, clustering)
     target = Target(path, (".html", ".htm"), document.analysis)
     look = document.look if language is None else replace(document.look, language=language)
+    if variable_labels is not None:
+        look = look.with_options(variable_labels=variable_labels).applied_to(document.analysis)
     target.write(replace(document, look=look).html().encode())
     return target.path

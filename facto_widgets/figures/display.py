@@ -22,6 +22,8 @@ class Display:
     row_labels: str = _one_of(*LABEL_RULES)
     labels: str = _one_of(*LABEL_RULES)
     min_cos2: float = 0.5
+    variable_labels: bool = False
+    """Whether a variable's label or question is written in place of its name."""
     ellipses: str | None = _one_of(None, "confidence", "concentration", "hulls")
     scaling: str = _one_of("symmetric", "rows", "columns")
     """Or which cloud lies at the barycentres of the other."""

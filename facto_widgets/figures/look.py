@@ -15,6 +15,7 @@ from facto_widgets.figures.display import DISPLAY, Display
 from facto_widgets.figures.palette import GAP, class_color, free_slots
 from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
 from facto_widgets.tables.calls import plain
+from facto_widgets.tables.stand_ins import stand_ins
 from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import LANGUAGES, MISSING, DataError, Speaker, check_choice
 
@@ -43,10 +44,26 @@ class Look:
     """For the categories that were classes, and keep their colours."""
     palette: Mapping[Label, str] = field(default_factory=dict)
     """Colours by the name of a class, a category or a group."""
+    stand_ins: Mapping[str, str] = field(default_factory=dict)
+    """The text to write for a variable. It follows from the analysis, through `applied_to`."""
 
     @property
     def say(self) -> Speaker:
-        return Speaker(self.language)
+        return Speaker(self.language, self.stand_ins)
+
+    @property
+    def wording(self) -> tuple[str, Mapping[str, str]]:
+        """All that the words of a text depend on."""
+        return self.language, self.stand_ins
+
+    def applied_to(self, analysis: Analysis) -> "Look":
+        """With the variables' labels, if they are wanted."""
+        if not self.display.variable_labels:
+            return replace(self, stand_ins={})
+        groups = (name for path in analysis.group_paths for name in path)
+        taken = {*self.axis_names.values(), *self.class_names.values(), *groups}
+        texts = stand_ins(analysis.table)
+        return replace(self, stand_ins={c: text for c, text in texts.items() if c not in taken})
 
     @property
     def dimensions(self) -> list[int]:

@@ -5,7 +5,7 @@ import numpy as np
 from facto_widgets.analysis.clouds import Barycentres, Cloud
 from facto_widgets.engine.arrays import Floats, Ints, largest, ratio
 from facto_widgets.figures.look import Look
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import Speaker
 
 LONGEST = 24
@@ -33,6 +33,11 @@ def short_label(label: Label, say: Speaker, length: int = LONGEST) -> str:
     while room > 1 and sum(min(len(part), room) for part in parts) > length:
         room -= 1
     return say.label(tuple(shortened(part, room) for part in parts))
+
+
+def other_name(table: Table, column: Label, say: Speaker) -> str | None:
+    """What to tell on hover: a variable's label or, where that is written already, its name."""
+    return str(column) if column in say.stand_ins else table.descriptions.get(column)
 
 
 def point_names(cloud: Cloud, positions: Ints, say: Speaker, length: int = LONGEST) -> list[str]:

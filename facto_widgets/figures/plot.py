@@ -60,6 +60,7 @@ def plot(
     if look.class_names:
         classes = look.clustering or look.tree(analysis).cut()
         check_class_names("class_names", look.class_names, classes.sizes.index.tolist())
+    look = look.applied_to(analysis)
     return figure_of([draw(view, analysis, look)], look.say, ax)
 
 
@@ -81,6 +82,8 @@ def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
     rules = (look.get(name) for name in VIEWS[view].options if name.endswith("labels"))
     if "cos2" not in rules:
         idle["min_cos2"] = "export.need_cos2_rule"
+    if not analysis.table.descriptions:
+        idle["variable_labels"] = "export.need_variable_labels"
     if not analysis.sample.testable:
         idle["regions"] = "export.need_individuals"
     if len(analysis.groups.active_members) < 2:

@@ -6,6 +6,7 @@ from facto_widgets.analysis.clouds import Barycentres, Directions
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.look import Look
+from facto_widgets.figures.naming import other_name
 from facto_widgets.figures.sheets.sheet import number_spec
 from facto_widgets.figures.views.dendrogram import members
 from facto_widgets.text.markup import Element, plain_table, tag
@@ -39,7 +40,12 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
     figures["cos2"] = cloud.cos2_on(axes)[position], ".2f"
     if isinstance(cloud, Barycentres):
         figures["v_test"] = cloud.scores[position, axes], ".1f"
-    lines = [] if cloud.is_active[position] else [say("term.supplementary")]
+    label, lines = cloud.labels_at(at)[0], []
+    if name in ("categories", "variables", "links", "columns"):
+        column = label[0] if isinstance(cloud, Barycentres) else label
+        lines += filter(None, [other_name(analysis.table, column, say)])
+    if not cloud.is_active[position]:
+        lines.append(say("term.supplementary"))
     if isinstance(cloud, Barycentres):
         lines.append(say("view.held_by", share=100 * cloud.shares[position]))
     if classes := Colouring(analysis, look).classes(name):
@@ -53,7 +59,7 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
             for term, (values, spec) in figures.items()
         ),
     )
-    return _box(say.label(cloud.labels_at(at)[0]), lines, table)
+    return _box(say.label(label), lines, table)
 
 
 def _box(title: str, lines: list[str], table: Element | None = None) -> Element:

@@ -116,7 +116,7 @@ class State:
 
     @cached_property
     def look(self) -> Look:
-        return replace(self.settings.look, clustering=self.clustering)
+        return replace(self.settings.look, clustering=self.clustering).applied_to(self.analysis)
 
     @cached_property
     def notes(self) -> tuple[Message, ...]:

@@ -1,4 +1,4 @@
-"""Each variable's label or question, which travels in its table's ``attrs``."""
+"""What a file says of its variables, which travels in the table's ``attrs``."""
 
 from collections.abc import Mapping
 from typing import Any, Self
@@ -6,27 +6,34 @@ from typing import Any, Self
 import pandas as pd
 
 DESCRIPTIONS = "descriptions"
-"""The key in a table's ``attrs`` of each column's label or question."""
+"""The key of each column's label or question."""
+CODES = "codes"
+"""The key of the number behind each label, by column. None is for an answer that is no value."""
 
 
-class Descriptions(dict[Any, str]):
+class Shared(dict[Any, Any]):
     """pandas deep-copies ``attrs`` for each column that is looked at. Copies share this instead."""
 
     def __deepcopy__(self, memo: Any) -> Self:
         return self
 
 
-def descriptions_of(frame: pd.DataFrame) -> Descriptions:
-    """Those that say more than the name. Anything may have been put under the key."""
-    given = frame.attrs.get(DESCRIPTIONS)
-    pairs = given.items() if isinstance(given, Mapping) else ()
-    texts = ((column, " ".join(text.split())) for column, text in pairs if isinstance(text, str))
-    return Descriptions({column: text for column, text in texts if text and text != column})
+def share_attrs(frame: pd.DataFrame) -> None:
+    """Give a frame mappings of its own, which the frames that are made from it will share."""
+    for key in (DESCRIPTIONS, CODES):
+        if isinstance(given := frame.attrs.get(key), Mapping):
+            frame.attrs[key] = Shared(given)
 
 
-def describe(frame: pd.DataFrame, descriptions: Mapping[Any, str]) -> None:
-    frame.attrs[DESCRIPTIONS] = descriptions
-    if kept := descriptions_of(frame):
-        frame.attrs[DESCRIPTIONS] = kept
-    else:
-        del frame.attrs[DESCRIPTIONS]
+def by_column(frame: pd.DataFrame, key: str) -> Mapping[Any, Any]:
+    """Anything may have been put under the key."""
+    given = frame.attrs.get(key)
+    return given if isinstance(given, Mapping) else {}
+
+
+def descriptions_of(frame: pd.DataFrame) -> dict[Any, str]:
+    """Those that say more than their column's name, each on one line."""
+    given = by_column(frame, DESCRIPTIONS)
+    columns = frame.columns.tolist() if given else []
+    texts = {c: " ".join(text.split()) for c in columns if isinstance(text := given.get(c), str)}
+    return {column: text for column, text in texts.items() if text and text != column}

@@ -6,11 +6,23 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.tables.kinds import usual_order
 from facto_widgets.tables.table import Label, Table
 
 
-def draw_categories(table: Table, variable: Label, rows: Ints, masses: Floats, seed: int) -> Ints:
-    """A category for each of `rows`, in proportion to the categories' `masses`."""
+def draw_categories(
+    table: Table,
+    variable: Label,
+    rows: Ints,
+    masses: Floats,
+    seed: int,
+    nominal: list[Label] | None,
+) -> Ints:
+    """A category for each of `rows`, in proportion to the categories' `masses`.
+
+    `nominal` gives the categories if their order means nothing, so that it changes no draw.
+    """
+    order = np.arange(len(masses)) if nominal is None else np.array(usual_order(nominal))
     keys = pd.DataFrame(
         {
             "label": [str(label) for label in table.frame.index[rows]],
@@ -20,5 +32,5 @@ def draw_categories(table: Table, variable: Label, rows: Ints, masses: Floats, s
     )
     hashes = pd.util.hash_pandas_object(keys, index=False).to_numpy()
     uniform = (pd.util.hash_array(hashes) >> np.uint64(11)) / 2.0**53
-    bounds = np.cumsum(masses)
-    return np.searchsorted(bounds / bounds[-1], uniform, side="right")
+    bounds = np.cumsum(masses[order])
+    return order[np.searchsorted(bounds / bounds[-1], uniform, side="right")]

@@ -11,6 +11,7 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Mask
 from facto_widgets.tables.calls import Call, public
+from facto_widgets.tables.kinds import with_sorted_levels
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index, remembered
 from facto_widgets.text import NONE, DataError
 
@@ -173,4 +174,4 @@ def _joined(table: Table, columns: list[Label]) -> Any:
     for gaps in table.gaps_in(columns).values():
         codes[gaps[held[gaps] == 0]] = -1
     values = pd.Categorical.from_codes(codes, flat_index([*levels, NONE]))
-    return values.remove_unused_categories()
+    return with_sorted_levels(values.remove_unused_categories())

@@ -34,7 +34,9 @@ class Answers:
 
     codes: Ints
     levels: list[Any]
+    """In the order that the column declares, or else sorted."""
     ordered: bool
+    """Whether that order means something, so that maps join the categories."""
 
     @classmethod
     def of(cls, column: "pd.Series[Any]") -> "Answers":
@@ -44,10 +46,11 @@ class Answers:
             raise DataError("error.nested_cells", column=column.name) from None
         levels = [_plain(level) for level in found.tolist()]
         ordered = isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
-        if ordered:
+        numbers = all(isinstance(level, int | float) for level in levels)
+        if ordered or (isinstance(column.dtype, pd.CategoricalDtype) and not numbers):
             order = np.argsort(column.cat.categories.get_indexer(found)).tolist()
         else:
-            order = sorted(range(len(levels)), key=lambda position: _sort_key(levels[position]))
+            order = usual_order(levels)
         ranks = np.append(np.argsort(order), -1).astype(np.intp)
         return cls(ranks[codes], [levels[position] for position in order], ordered)
 
@@ -62,6 +65,15 @@ class Answers:
 
 def _plain(level: Any) -> Any:
     return int(level) if isinstance(level, float) and level.is_integer() else level
+
+
+def usual_order(levels: list[Any]) -> list[int]:
+    """The positions of the levels once sorted, numbers first."""
+    return sorted(range(len(levels)), key=lambda position: _sort_key(levels[position]))
+
+
+def with_sorted_levels(values: "pd.Categorical[Any]") -> "pd.Categorical[Any]":
+    return values.reorder_categories(values.categories[usual_order(values.categories.tolist())])
 
 
 def _sort_key(level: Any) -> tuple[float, str]:

@@ -1,6 +1,6 @@
 """Recoding. Each function returns a new DataFrame, and leaves the one it is given as it was."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -12,7 +12,9 @@ from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import public
 from facto_widgets.tables.checks import find_level
 from facto_widgets.tables.cutting import Cutter
+from facto_widgets.tables.descriptions import CODES, by_column
 from facto_widgets.tables.draws import draw_categories
+from facto_widgets.tables.kinds import usual_order, with_sorted_levels
 from facto_widgets.tables.read.notation import read_alone
 from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
 from facto_widgets.text import MISSING, DataError, Speaker, check_choice
@@ -27,8 +29,12 @@ def _with_column(table: Table, column: Label, values: Any) -> pd.DataFrame:
 def _with_categories(
     table: Table, column: Label, codes: Ints, levels: list[Label], ordered: bool
 ) -> pd.DataFrame:
+    """Categories that were merely sorted are sorted again."""
     categories = flat_index(levels)
     values = pd.Categorical.from_codes(codes, categories, ordered).remove_unused_categories()
+    known = table.answers(column).levels
+    if not ordered and usual_order(known) == list(range(len(known))):
+        values = with_sorted_levels(values)
     return _with_column(table, column, values)
 
 
@@ -79,7 +85,7 @@ def cut(
 def merge_categories(
     data: Data, column: Label, categories: Labels, name: Label = None, *, language: str = "en"
 ) -> pd.DataFrame:
-    """Make one category of several. It takes the place of the first in an ordered variable.
+    """Make one category of several. It takes the place of the first, unless they are sorted.
 
     Unless it has a `name`, it is called after them all, the gaps being named in `language`.
     """
@@ -108,8 +114,9 @@ def spread_categories(data: Data, column: Label, categories: Labels, seed: int =
     if not counts.any():
         raise DataError("error.nothing_to_spread_on", variable=column)
     codes, rows = codes.copy(), np.flatnonzero(np.isin(codes, spread))
-    codes[rows] = draw_categories(table, column, rows, counts, seed)
-    return _with_categories(table, column, codes, levels, table.answers(column).ordered)
+    ordered = table.answers(column).ordered
+    codes[rows] = draw_categories(table, column, rows, counts, seed, None if ordered else levels)
+    return _with_categories(table, column, codes, levels, ordered)
 
 
 @public
@@ -136,6 +143,7 @@ def as_categories(data: Data, column: Label) -> pd.DataFrame:
 def as_numbers(data: Data, column: Label, *, decimal: str | None = None) -> pd.DataFrame:
     """Read text as numbers, as in a file. Words become gaps, and dates days since 1970.
 
+    The labels of an SPSS, Stata or R file give their codes back.
     `decimal` is needed only if nothing in the column shows what the mark of ``1,234`` is.
 
     >>> import facto_widgets as fw
@@ -148,6 +156,10 @@ def as_numbers(data: Data, column: Label, *, decimal: str | None = None) -> pd.D
     if table.holds_times(column):
         return _with_column(table, column, table.raw_numbers(column))
     answers = table.answers(column)
+    codes = by_column(table.frame, CODES).get(column)
+    if isinstance(codes, Mapping) and codes.keys() >= set(answers.levels):
+        numbers = np.array([*(codes[level] for level in answers.levels), None], float)
+        return _with_column(table, column, numbers[answers.codes])
     cells = [float(x) if isinstance(x, Real | Decimal) else str(x) for x in answers.levels]
     numbers = read_alone(column, cells, decimal)
     if np.isnan(numbers).all():
@@ -190,4 +202,5 @@ def mark_rows(
         raise DataError("error.name_taken", name=categories[1])
     codes = np.ones(len(table), np.intp)
     codes[table.find_rows(rows)] = 0
-    return add_column(table, name, pd.Categorical.from_codes(codes, pd.Index(categories)))
+    marks: Any = pd.Categorical.from_codes(codes, pd.Index(categories))
+    return add_column(table, name, with_sorted_levels(marks))

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, Mask
+from facto_widgets.tables.descriptions import descriptions_of, share_attrs
 from facto_widgets.tables.kinds import (
     FEW_VALUES,
     Answers,
@@ -81,7 +82,9 @@ def read_mask(labels: Labels, index: "pd.Index[Any]") -> Mask | None:
 
 def _as_frame(data: Data) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
-        return data.copy(deep=False)  # pandas copies on write, so this is a free snapshot
+        frame = data.copy(deep=False)  # pandas copies on write, so this is a free snapshot
+        share_attrs(frame)
+        return frame
     if isinstance(data, np.ndarray) and data.ndim == 2:
         return pd.DataFrame(data)
     if hasattr(data, "iter_columns"):
@@ -200,6 +203,11 @@ class Table:
         """For each row, 1 if it is the first with its label, 2 if the second, and so on."""
         labels = pd.Series(pd.factorize(self.frame.index.to_flat_index())[0])
         return np.asarray(labels.groupby(labels).cumcount() + 1)
+
+    @cached_property
+    def descriptions(self) -> dict[Label, str]:
+        """The label or question of each column that has one."""
+        return descriptions_of(self.frame)
 
     def row_label(self, position: Any) -> Label:
         return self.frame.index[[position]].tolist()[0]

@@ -11,7 +11,7 @@ The key ``"error.constant"`` is the entry ``constant`` of ``error.toml``. A plac
 import difflib
 import string
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache, partial
 from importlib.resources import files
 from numbers import Integral, Real
@@ -49,9 +49,10 @@ def _template(key: str, language: str) -> str:
 class Speaker(string.Formatter):
     """Writes sentences, labels and numbers in one language."""
 
-    def __init__(self, language: str = "en") -> None:
+    def __init__(self, language: str = "en", stand_ins: Mapping[str, str] | None = None) -> None:
+        """`stand_ins` are the texts to write in place of some labels."""
         check_choice("language", language, LANGUAGES)
-        self.language = language
+        self.language, self.stand_ins = language, stand_ins or {}
 
     def __call__(self, key: str, /, **places: Any) -> str:
         template = _template(key, self.language)
@@ -70,11 +71,11 @@ class Speaker(string.Formatter):
             return self(value.key, **value.places)
         if isinstance(value, tuple):
             return " · ".join(self.label(part) for part in value)
-        return (
-            self(_TRANSLATED[value])
-            if isinstance(value, str) and value in _TRANSLATED
-            else str(value)
-        )
+        if not isinstance(value, str):
+            return str(value)
+        if value in _TRANSLATED:
+            return self(_TRANSLATED[value])
+        return self.stand_ins.get(value) or str(value)
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:

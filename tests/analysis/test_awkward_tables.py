@@ -54,7 +54,7 @@ def assert_refused(call, *culprits):
 
 @for_methods(WITH_WORDS)
 def test_shared_and_unused_levels(method):
-    declared = DATA.astype({"a": pd.CategoricalDtype(["z", "q", "p"])})
+    declared = DATA.astype({"a": pd.CategoricalDtype(["z", "p", "q"])})
     assert_identical(method(declared), method(DATA))
     assert {("a", "p"), ("b", "p")} < set(method(DATA).categories.index)
 

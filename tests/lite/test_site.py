@@ -68,6 +68,13 @@ def test_every_wheel_is_the_sites_or_pyodides_own(pyodide):
         assert entry["version"] == version(name), "JupyterLab and the site must agree"
 
 
+def test_workbooks_are_read_at_once_and_other_formats_on_demand(pyodide):
+    at_once, later = pyodide.needed_by("facto-widgets"), pyodide.needed_by("rdata", "pyarrow")
+    assert "python-calamine" in at_once
+    assert {"rdata", "xarray", "pyarrow"} <= later - at_once
+    assert Wheel.read(wheel_of("rdata", pyodide), pyodide).version == version("rdata")
+
+
 def test_our_wheel_is_whole_and_loads_on_import(pyodide):
     files = Wheel.read(wheel_of("facto-widgets", pyodide), pyodide).files
     wanted = "_js/map.js", "datasets/wine.csv", "text/ui.toml", "export/report.css"

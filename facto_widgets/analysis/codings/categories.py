@@ -57,7 +57,8 @@ class Variable:
             return answers.codes
         codes = np.array(renumbered)[answers.codes]
         if self.spread_masses is not None and len(gaps):
-            codes[gaps] = draw_categories(table, self.name, gaps, self.spread_masses, seed=0)
+            nominal = None if self.ordered else self.levels
+            codes[gaps] = draw_categories(table, self.name, gaps, self.spread_masses, 0, nominal)
         return codes
 
     def unseen(self, table: Table) -> list[Label]:

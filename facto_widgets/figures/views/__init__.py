@@ -11,7 +11,7 @@ from facto_widgets.figures.scene import Scene
 from facto_widgets.figures.views import bars, dendrogram, maps
 from facto_widgets.text import check_choice
 
-_PLANE = ("axes", "axis_names", "color_by", "min_cos2")
+_PLANE = ("axes", "axis_names", "color_by", "min_cos2", "variable_labels")
 _CLASSES = ("ellipses", "barycentres", "clustering", "class_names", "tree_top")
 _ROWS = (*_PLANE, "selection", "row_labels", *_CLASSES)
 _NAMED = (*_PLANE, "labels")
@@ -48,7 +48,8 @@ VIEWS = {
     "separate_eigenvalues": View(bars.separate_eigenvalues, (), lambda a: len(a.groups)),
     "eigenvalues": View(bars.eigenvalues, ("axes", "reference")),
     "contributions": View(
-        bars.contributions, ("axes", "color_by", "selection", "of", "on", "clustering")
+        bars.contributions,
+        ("axes", "color_by", "selection", "of", "on", "clustering", "variable_labels"),
     ),
     "tree": View(dendrogram.dendrogram, ("selection", "clustering", "class_names")),
 }

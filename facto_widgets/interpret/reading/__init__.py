@@ -27,6 +27,10 @@ class Reading:
     language: str
     percentages: tuple[float, ...]
 
+    def told_by(self, say: Speaker) -> "Reading":
+        findings = (replace(f, text=" ".join(map(say.label, f.sentences))) for f in self.findings)
+        return replace(self, findings=tuple(findings), language=say.language)
+
     def sections(self) -> list[tuple[str, list[Finding]]]:
         say = Speaker(self.language)
 
@@ -82,11 +86,10 @@ def interpret(
             elements=tuple(
                 analysis.cloud(finding.cloud).labels_at(np.array(finding.positions, np.intp))
             ),
-            text=" ".join(map(say.label, finding.sentences)),
         )
         for finding in raw
     )
-    return Reading(findings, language, tuple(analysis.eigenvalues["percent"]))
+    return Reading(findings, language, tuple(analysis.eigenvalues["percent"])).told_by(say)
 
 
 def _findings(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:

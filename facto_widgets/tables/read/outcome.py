@@ -5,10 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from facto_widgets.tables.descriptions import DESCRIPTIONS as DESCRIPTIONS
 from facto_widgets.text import DataError, Message
-
-DESCRIPTIONS = "descriptions"
-"""The key in a table's ``attrs`` of each column's label or question."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from facto_widgets.figures.naming import shortened
+from facto_widgets.figures.naming import other_name, shortened
 from facto_widgets.session.edits import roles
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Element, tag
@@ -42,6 +42,8 @@ class Chips(Part):
         main, other = MOVES[role, role == "active" or able(column)]
         position, gaps = table.position(column), len(table.gaps(column))
         facts = [say("word.column_kind", column=column, kind=say(f"word.{kind}"))]
+        if also := other_name(table, column, say):
+            facts.append(also)
         if gaps:
             facts.append(say("ui.gaps", count=gaps))
         idle = column in self.remember("idle", lambda: roles.idle_columns(self.state), analysis)

@@ -25,6 +25,8 @@ class DisplayMenu(Part):
             for option in VIEWS[view].options
             if option not in idle_options(view, analysis, self.look)
         }
+        if analysis.table.descriptions:  # the chips and the tabs obey it too
+            options.add("variable_labels")
         harmless = {
             "show": active.all() or not active.any(),
             "reference": not analysis.sample.testable,

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
+from facto_widgets.figures.naming import other_name
 from facto_widgets.session.edits import showing
 from facto_widgets.session.state import Settings, State
 from facto_widgets.session.store import Store
@@ -47,11 +48,13 @@ class Part:
         return [labels[k] for k in self.positions_matching(labels, search)]
 
     def positions_matching(self, labels: list[Any], search: str) -> Sequence[int]:
-        """Of the labels whose text holds what was typed, in any case."""
+        """Of the labels whose text or question holds what was typed, in any case."""
         say, wanted = self.say, search.strip().casefold()
         if not wanted:
             return range(len(labels))
-        return [k for k, label in enumerate(labels) if wanted in say.label(label).casefold()]
+        table = self.analysis.table
+        texts = (f"{say.label(x)}\n{other_name(table, x, say) or ''}" for x in labels)
+        return [k for k, text in enumerate(texts) if wanted in text.casefold()]
 
     def while_current(self, handler: Handler) -> Handler:
         """For a handler that means nothing after a refit. It does not keep the old fit alive."""

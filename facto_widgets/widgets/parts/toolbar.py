@@ -27,7 +27,7 @@ class Toolbar(Part):
     def render(self) -> Element:
         say, store = self.say, self.store
         method = self.state.recipe.name
-        offered = self.remember("offered", self._offered, self.analysis, say.language)
+        offered = self.remember("offered", self._offered, self.analysis, self.look.wording)
         axes = {
             axis: say("word.dimension", axis=axis) for axis in range(1, self.analysis.n_axes + 1)
         }

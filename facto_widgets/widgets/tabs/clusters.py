@@ -46,7 +46,7 @@ class ClustersTab(Tab):
             "cards",
             lambda: class_cards(clustering, description, look, titles),
             clustering,
-            look.language,
+            look.wording,
             look.class_names,
         )
         return tag(

@@ -50,7 +50,7 @@ class CodingTab(Tab):
         )
         return tag(
             "div.fw-cards",
-            tag("section.fw-card", heading, self.editor.render()),
+            tag("section.fw-card", heading, self._question(), self.editor.render()),
             tag(
                 "section.fw-card.fw-form",
                 tag("header", tag("strong", say("ui.whole_table"))),
@@ -59,6 +59,13 @@ class CodingTab(Tab):
             ),
             self._crossing(),
         )
+
+    def _question(self) -> Content:
+        """In full, since the list shortens what it shows."""
+        table, column = self.analysis.table, self.editor.column
+        if column not in table.descriptions:
+            return None
+        return tag("p.fw-quiet", f"{column} · {table.descriptions[column]}")
 
     def _edit(self, column: Label) -> None:
         self.editor = VariableEditor(self.store, column)

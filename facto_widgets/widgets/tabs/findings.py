@@ -61,9 +61,9 @@ class ReadingTab(Tab):
         analysis, look = self.analysis, self.look
         reading = self.remember(
             "reading",
-            lambda: interpret(analysis, look.language, axes=look.axes),
+            lambda: interpret(analysis, axes=look.axes).told_by(look.say),
             analysis,
-            look.language,
+            look.wording,
             look.axes,
         )
         sections = (

@@ -32,7 +32,7 @@ class SelectionTab(Tab):
             look.selection,
             look.focus,
             look.axes,
-            look.language,
+            look.wording,
             look.axis_names,
         )
         return tag(

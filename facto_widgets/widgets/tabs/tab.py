@@ -50,7 +50,7 @@ class Tab(Part, ABC):
             self.analysis,
             look.clustering,
             look.axes,
-            look.language,
+            look.wording,
             look.axis_names,
             look.class_names,
         )

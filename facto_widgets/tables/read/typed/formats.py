@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from facto_widgets.tables.descriptions import describe
+from facto_widgets.tables.descriptions import CODES, DESCRIPTIONS, share_attrs
 from facto_widgets.tables.read.outcome import Doubt, FileError, FileReading
 from facto_widgets.tables.read.typed.labels import Labelling
 from facto_widgets.tables.read.typed.parquet import is_parquet, read_parquet
@@ -71,8 +71,10 @@ def read_typed(
         if row_labels and stored.index is None:
             notes.append(Message("typed.labels", column=table.columns[0]))
     table = _with_row_labels(table, row_labels, own=stored.index is not None)
-    table.attrs = stored.attrs
-    describe(table, {v.name: v.description for v in stored.variables if v.name in table.columns})
+    descriptions = {each.name: each.description for each in stored.variables if each.description}
+    found = {DESCRIPTIONS: descriptions, CODES: labelling.codes}
+    table.attrs = stored.attrs | {key: value for key, value in found.items() if value}
+    share_attrs(table)
     options = {
         "sheet": stored.sheet,
         "row_labels": row_labels,

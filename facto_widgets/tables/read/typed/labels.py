@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -21,6 +22,7 @@ _NO_ANSWER = re.compile(
     r"|(non|sans|pas de) (reponses?|objet|opinion|concerne|renseigne|declare)e?)\b.*"
 )
 _NINES = re.compile(r"9*9[6-9]|9{2,}[0-9]")
+LONGEST_SCALE = 10
 FAR = 1.5
 """How many times the highest value a code such as 999 must be, to be no value itself."""
 
@@ -37,6 +39,8 @@ class Labelling:
     """The labels that were taken for gaps, by variable."""
     measures: list[Any] = field(default_factory=list)
     """The variables that stay numbers, though some of their values have a label."""
+    codes: dict[Any, dict[str, float | None]] = field(default_factory=dict)
+    """For the variables whose numbers became categories."""
 
     def column(self, variable: Variable) -> Any:
         values = _tidy(variable.values)
@@ -61,13 +65,25 @@ class Labelling:
             gaps |= {code for code in found if {labels.get(code), _spelt(code)} & named}
         codes = [code for code in found if code not in gaps]
         if labels and (not holds_numbers(values.dtype) or _are_categories(codes, labels)):
-            return _categories(values, sorted(codes), labels, variable.ordered)
+            return self._categories(variable, values, sorted(codes), labels)
         if self.missing is None and (silent := _non_answers(codes, labels)):
             self.guessed[variable.name] = [labels[code] for code in silent]
             gaps.update(silent)
         if any(code in labels and code not in gaps for code in codes):
             self.measures.append(variable.name)
         return values.mask(values.isin(gaps)) if gaps else values
+
+    def _categories(
+        self, variable: Variable, values: "pd.Series[Any]", codes: list[Any], labels: dict[Any, str]
+    ) -> "pd.Series[Any]":
+        names = _names(codes, labels)
+        if holds_numbers(values.dtype):
+            self.codes[variable.name] = {
+                name: None if _is_no_answer(code, labels) else code
+                for name, code in zip(names, codes, strict=True)
+            }
+        positions = pd.Index(codes).get_indexer(pd.Index(values))
+        return pd.Series(pd.Categorical.from_codes(positions, pd.Index(names), variable.ordered))
 
 
 def _tidy(values: "pd.Series[Any]") -> "pd.Series[Any]":
@@ -95,8 +111,22 @@ def _spelt(code: Any) -> str:
     return str(int(code) if isinstance(code, float) and code.is_integer() else code)
 
 
+@lru_cache(maxsize=2**12)
 def _says_no_answer(label: str) -> bool:
     return bool(_NO_ANSWER.fullmatch(words(label)))
+
+
+def _is_no_answer(code: Any, labels: dict[Any, str]) -> bool:
+    """By its words or as a 99, beyond the answers: "No opinion" may be the middle of a scale."""
+
+    def looks_so(each: Any) -> bool:
+        nines = each - 1 not in labels and _NINES.fullmatch(_spelt(each))
+        return each in labels and (bool(nines) or _says_no_answer(labels[each]))
+
+    if not looks_so(code):
+        return False
+    answers = [each for each in labels if not looks_so(each)]
+    return not (answers and min(answers) < code < max(answers))
 
 
 def _are_categories(codes: list[Any], labels: dict[Any, str]) -> bool:
@@ -115,7 +145,7 @@ def _are_categories(codes: list[Any], labels: dict[Any, str]) -> bool:
 
 def _are_anchors(labelled: list[Any], bare: list[Any]) -> bool:
     apart = all(second - first > 1 for first, second in pairwise(labelled))
-    short = labelled[-1] - labelled[0] <= 10
+    short = labelled[-1] - labelled[0] <= LONGEST_SCALE
     return apart and short and labelled[0] < min(bare) and max(bare) < labelled[-1]
 
 
@@ -129,19 +159,16 @@ def _non_answers(codes: list[Any], labels: dict[Any, str]) -> list[Any]:
     return [
         code
         for code in sorted(labels.keys() & codes)
-        if _says_no_answer(labels[code])
+        if (_says_no_answer(labels[code]) and not (lowest < code < highest <= LONGEST_SCALE))
         or (code < 0 <= lowest and -code not in labels)
         or (code > FAR * highest and _NINES.fullmatch(_spelt(code)))
     ]
 
 
-def _categories(
-    values: "pd.Series[Any]", codes: list[Any], labels: dict[Any, str], ordered: bool
-) -> "pd.Series[Any]":
+def _names(codes: list[Any], labels: dict[Any, str]) -> list[str]:
     """Two codes with one label stay two categories."""
     names = [labels.get(code, _spelt(code)) for code in codes]
     while shared := {name for name, count in Counter(names).items() if count > 1}:
         pairs = zip(names, codes, strict=True)
         names = [f"{name} ({_spelt(code)})" if name in shared else name for name, code in pairs]
-    positions = pd.Index(codes).get_indexer(pd.Index(values))
-    return pd.Series(pd.Categorical.from_codes(positions, pd.Index(names), ordered))
+    return names

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facto_widgets.tables.descriptions import descriptions_of
 from facto_widgets.tables.read.typed.stored import (
     Stored,
     Variable,
@@ -30,12 +29,8 @@ def read_parquet(raw: bytes, sheet: str | None, encoding: str | None) -> Stored:
     table = file.read(names, use_threads=False)
     table.validate(full=True)
     frame = table.to_pandas(use_threads=False, date_as_object=False)
-    descriptions, attrs = descriptions_of(frame), frame.attrs
-    frame.attrs = {}
-    variables = [
-        Variable(name, values.reset_index(drop=True), descriptions.get(name, ""))
-        for name, values in frame.items()
-    ]
+    attrs, frame.attrs = frame.attrs, {}
+    variables = [Variable(name, values.reset_index(drop=True)) for name, values in frame.items()]
     numbered = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     index = None if numbered else frame.index
     return Stored(variables, index, frame.columns.name, left_out=nested, attrs=attrs)

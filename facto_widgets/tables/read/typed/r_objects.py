@@ -26,8 +26,8 @@ _HEADER = re.compile(
 
 
 def is_r(raw: bytes) -> bool:
-    try:
-        return bool(_HEADER.match(_opened(raw).read(64)))
+    try:  # bzip2 finds damage only at the end of a block
+        return bool(_HEADER.match(_opened(raw).read(MEGABYTE)))
     except Exception:  # each compression has its own errors, and reading will tell of them
         return True
 

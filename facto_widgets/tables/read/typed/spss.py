@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from facto_widgets.tables.read.source import MAX_TYPED_CELLS, MAX_UNPACKED_BYTES
+from facto_widgets.tables.read.typed.apart import read_apart
 from facto_widgets.tables.read.typed.stored import (
     Stored,
     Variable,
@@ -24,6 +25,12 @@ def is_spss(raw: bytes) -> bool:
 
 
 def read_spss(raw: bytes, sheet: str | None, encoding: str | None) -> Stored:
+    """Some damaged headers crash the library, where they should make it raise."""
+    library("pyreadstat", "SPSS")
+    return read_apart(_read_in_some_encoding, raw, encoding)
+
+
+def _read_in_some_encoding(raw: bytes, encoding: str | None) -> Stored:
     pyreadstat = library("pyreadstat", "SPSS")
     for attempt in [encoding] if encoding else [None, "cp1252"]:
         try:

@@ -24,6 +24,16 @@ FIRST_MISSING_CODE = 2_147_483_621
 """Where labels put "." and ".a" to ".z". pandas makes gaps of the values."""
 
 
+class _Whole(io.BytesIO):
+    """pandas would take half a label for a whole one."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        content = super().read(size)
+        if size and 0 < len(content) < size:
+            raise EOFError
+        return content
+
+
 def is_stata(raw: bytes) -> bool:
     return raw.startswith(b"<stata_dta>") or bool(_OLD_HEADER.match(raw))
 
@@ -32,7 +42,7 @@ def read_stata(raw: bytes, sheet: str | None, encoding: str | None) -> Stored:
     if raw.startswith(b"<") and b"</stata_dta>" not in raw[-100:]:
         raise EOFError  # the labels come last, and pandas would do without them
     # pandas has no public name for the size, nor for the set of labels that each variable uses.
-    reader: Any = StataReader(io.BytesIO(raw), convert_categoricals=False)
+    reader: Any = StataReader(_Whole(raw), convert_categoricals=False)
     with reader:
         descriptions = reader.variable_labels()
         check_cells(reader._nobs * len(descriptions))
