@@ -3,13 +3,14 @@ import os
 import platform
 from importlib.metadata import version
 
-from benchmarks import browser, fits
+from benchmarks import browser, fits, reading
 
 SECTIONS = {
     "peers": fits.beside_peers,
     "growth": fits.growth,
     "import": fits.importing,
     "toggle": fits.toggling,
+    "reading": reading.beside_pandas,
     "browser": browser.click_to_picture,
 }
 

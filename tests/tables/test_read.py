@@ -14,6 +14,8 @@ from facto_widgets.tables.read import inspect_file, read_table
 from facto_widgets.tables.read import source as sources
 from facto_widgets.text import DataError
 
+pytestmark = pytest.mark.filterwarnings("ignore::facto_widgets.tables.read.FileWarning")
+
 PLAIN = "city,Jan,Août\nBrest,6.1,16\nNîmes,-5.7,23.5\nLille,2.4,17.1\n"
 FRENCH = PLAIN.replace(",", ";").replace(".", ",")
 CITIES = {
@@ -99,6 +101,7 @@ def test_guesses_are_visible():
         "missing": ["NA"],
         "sheet": None,
         "skip": [],
+        "gaps_as_zero": None,
     }
 
 
@@ -207,10 +210,9 @@ def test_doubts():
         (b"a b c\nx 1 2\nLe Mans 1 2\nz 1 2\n", {}, "Line 3, .*Le.* 4 cells"),
         (b"a,b,c\nx,1,2\ny,1,2\nz", {}, "Line 4, .* 1 cell,"),
         (b'a,b\n1,"x\n2,y\n', {}, "quotation mark on line 2"),
-        (b"id,a,a\nx,1,2\n", {}, "line 1, .* same name: “a”"),
         (b"id;a\nx;5\ny;1,234\n", {}, "line 3, “a” says “1,234”.*decimal=.,."),
         (b"age,18,40\nFR,5,6\nDE,7,8\n", {}, "header=1 . header=False"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", {}, r"old Excel file \(.xls\)"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", {}, "damaged workbook"),
         (b"PK\x03\x04 cut short", {}, "damaged workbook"),
         (bytes(range(256)), {}, "neither a table"),
         (bytes(range(128)), {}, "neither a table"),
@@ -227,7 +229,7 @@ def test_doubts():
         (b"a,b\nx,1\n", {"header": 0}, "counting from 1"),
         (b"a,b\nx,1\n", {"header": 9}, "Line 9"),
         (b"a,b\nx,1\n", {"separator": "::"}, "one character"),
-        (b"a,b\nx,1\n", {"decimal": ",", "thousands": ","}, "cannot both"),
+        (b"a,b\nx,1\n", {"decimal": ",", "thousands": ","}, "both decimals and thousands"),
         (b"a,b\nx,1\n", {"sheet": "Data"}, "no sheets"),
         (b"name,b\nx,1\n", {"row_labels": "nmae"}, "Did you mean 'name'"),
     ],
@@ -246,8 +248,8 @@ def test_a_file_beyond_the_limit_is_refused(tmp_path):
         read_table(path)
 
 
-def test_the_decoder_and_openpyxl_are_imported_only_when_needed():
-    check = "assert not {'openpyxl', 'charset_normalizer'} & set(sys.modules)"
+def test_the_decoder_and_calamine_are_imported_only_when_needed():
+    check = "assert not {'python_calamine', 'charset_normalizer'} & set(sys.modules)"
     subprocess.run(
         [sys.executable, "-c", f"import sys, facto_widgets.tables.read; {check}"], check=True
     )

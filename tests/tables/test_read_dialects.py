@@ -14,6 +14,8 @@ from hypothesis import strategies as st
 from facto_widgets.tables.read import inspect_file, read_table
 from facto_widgets.text import DataError
 
+pytestmark = pytest.mark.filterwarnings("ignore::facto_widgets.tables.read.FileWarning")
+
 SEEDED = settings(max_examples=200, derandomize=True, database=None, deadline=None)
 WORDS = ["oui", "None", "Plutôt pas", "été", "a;b", "x, y", 'dit "non"', "l’œuf", "15-24", "> 60"]
 NAMES = ["Août", "poids, kg", "x1", "Long.jump", "100m", "salon de thé", "âge"]

@@ -1,12 +1,18 @@
 import datetime
 import io
+import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
 
-from facto_widgets.tables.read import inspect_file, read_table, spreadsheet
+import facto_widgets as fw
+from facto_widgets.tables.read import FileError, inspect_file, read_table, spreadsheet
 from facto_widgets.text import DataError
+
+WORKBOOKS = Path(__file__).parent / "workbooks"
+"""One table, saved by LibreOffice in three formats."""
 
 
 def save(**sheets):
@@ -59,3 +65,75 @@ def test_limits(monkeypatch, limit):
     monkeypatch.setattr(spreadsheet, limit, 3)
     with pytest.raises(DataError, match="limit"):
         read_table(save(Data=[["id", "x"], ["a", 1]]))
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
+def test_what_libreoffice_saves(extension):
+    reading = inspect_file(WORKBOOKS / f"survey.{extension}")
+    expected = {
+        "x": [1.234, 2.345],
+        "typed": [1.5, 2.125],
+        "2020": [3, None],
+        "day": pd.to_datetime(["2024-02-01", "2024-03-01"]),
+        "sure": [1, 0] if extension == "ods" else ["TRUE", "FALSE"],  # as the files store them
+        "twice": [2.468, 4.69],
+    }
+    pd.testing.assert_frame_equal(reading.table, pd.DataFrame(expected, index=["Nîmes", "b"]))
+    assert (reading.sheets, reading.options["header"]) == (["About", "Data"], 3)
+
+
+def test_a_refused_sheet_leaves_the_others_within_reach():
+    raw = save(First=[["age", 18, 40], ["a", 5, 6], ["b", 7, 8]], Second=[["id", "y"], ["b", 2]])
+    with pytest.raises(FileError) as refusal:
+        read_table(raw)
+    partial = refusal.value.partial
+    assert (partial.sheets, partial.options["sheet"]) == (["First", "Second"], "First")
+    assert partial.table.loc[1].tolist() == ["age", "18", "40"]
+
+
+def test_a_cell_in_a_far_corner_refuses_its_sheet_alone():
+    raw = save(Far=[["id", "x"], ["a", 1]], Near=[["id", "y"], ["b", 2]])
+    book = openpyxl.load_workbook(io.BytesIO(raw))
+    book["Far"]["XFD1048576"] = 1
+    book["Near"]["XFD1048576"].number_format = "0.0"
+    book.save(file := io.BytesIO())
+    with pytest.raises(FileError, match="far corner"):
+        read_table(file.getvalue())
+    assert read_table(file.getvalue(), sheet="Near").to_dict() == {"y": {"b": 2}}
+
+
+def changed_ods(member, old, new):
+    file = io.BytesIO()
+    with zipfile.ZipFile(WORKBOOKS / "survey.ods") as source, zipfile.ZipFile(file, "w") as copy:
+        for name in source.namelist():
+            content = source.read(name)
+            copy.writestr(name, content.replace(old, new) if name == member else content)
+    return file.getvalue()
+
+
+def test_repeated_rows_count_only_if_they_hold_a_value():
+    end = b"</table:table>"
+    rows = b"""<table:table-row table:number-rows-repeated="1000000">
+        <table:table-cell table:number-columns-repeated="1000" %b/></table:table-row>"""
+    assert len(read_table(changed_ods("content.xml", end, rows % b"" + end))) == 2
+    filled = rows % b'office:value-type="float" office:value="1"'
+    with pytest.raises(FileError, match="limit"):
+        read_table(changed_ods("content.xml", end, filled + end))
+
+
+def test_a_protected_workbook():
+    end = b"</manifest:manifest>"
+    with pytest.raises(FileError, match="password"):
+        read_table(changed_ods("META-INF/manifest.xml", end, b"<manifest:encryption-data/>" + end))
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
+def test_a_workbook_cut_short(extension):
+    with pytest.raises(FileError, match="damaged"):
+        read_table((WORKBOOKS / f"survey.{extension}").read_bytes()[:2000])
+
+
+def test_a_saved_exploration_is_no_table(tmp_path):
+    fw.explore(fw.datasets.decathlon()).save(path := tmp_path / "a.facto")
+    with pytest.raises(FileError, match=r"fw\.explore"):
+        read_table(path)

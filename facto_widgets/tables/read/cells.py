@@ -1,12 +1,13 @@
 """What a single cell may spell: a number in some notation, or a gap."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from functools import cached_property, lru_cache
+from typing import TypeAlias
 
 import numpy as np
 
@@ -32,11 +33,51 @@ OTHER_MARK = {".": ",", ",": "."}
 _SPELLINGS = {" ": " \u00a0\u202f\u2009", "'": "'’"}
 
 
-class Line(NamedTuple):
+@dataclass
+class Line:
     """A row that is not blank, and where it starts in the file, counting from 1."""
 
     number: int
-    cells: list[Cell]
+    width: int
+    content: str | list[Cell]
+    """Text is split only on demand, since pandas reads the body."""
+    separator: str = ""
+    rows: int = 1
+    """The middle of a long and regular file stays in one piece."""
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        if isinstance(self.content, list):
+            return self.content
+        row = self.content.partition("\n")[0]
+        return [*next(csv.reader([row], delimiter=self.separator, skipinitialspace=True))]
+
+    def split(self) -> list["Line"]:
+        if isinstance(self.content, list):
+            return [self]
+        rows = self.content.split("\n")
+        return [Line(k, self.width, row, self.separator) for k, row in enumerate(rows, self.number)]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [str(cell).strip() for cell in self.cells]
+
+    @cached_property
+    def reach(self) -> int:
+        """How many cells it has, without the empty ones at its end."""
+        return next((at for at in range(len(self.texts), 0, -1) if self.texts[at - 1]), 0)
+
+    def overflows(self, width: int) -> bool:
+        return self.width > width and not self._shortened(width) and self.reach > width
+
+    def fitted(self, width: int) -> "Line":
+        content = self._shortened(width) or (self.cells + [""] * (width - self.width))[:width]
+        return Line(self.number, width, content, self.separator)
+
+    def _shortened(self, width: int) -> str:
+        """Its text, if only separators lie past this width."""
+        text, end = self.content, self.separator * (self.width - width)
+        return text[: -len(end)] if isinstance(text, str) and text.endswith(end) else ""
 
 
 @dataclass(frozen=True)
@@ -72,6 +113,7 @@ class Notation:
 
 
 LENIENT = {decimal: Notation(decimal, f"{other} '") for decimal, other in OTHER_MARK.items()}
+_NUMBER = re.compile("|".join(notation.pattern.pattern for notation in LENIENT.values()))
 
 
 def bare(text: str, unit: str = UNITS) -> str:
@@ -79,12 +121,12 @@ def bare(text: str, unit: str = UNITS) -> str:
     return re.sub(rf"^([-+−]?)[{unit}]\s*|\s*[{unit}]$", r"\1", text)
 
 
+@lru_cache(maxsize=2**14)
 def is_number(cell: Cell) -> bool:
     """Whether a cell is a number in any notation."""
     if not isinstance(cell, str):
         return True
-    text = bare(cell.strip())
-    return any(notation.pattern.fullmatch(text) for notation in LENIENT.values())
+    return bool(_NUMBER.fullmatch(cell) or _NUMBER.fullmatch(bare(cell.strip())))
 
 
 def has_two_values(text: str) -> bool:
@@ -93,14 +135,10 @@ def has_two_values(text: str) -> bool:
 
 
 def mostly_numbers(cells: Iterable[Cell]) -> bool:
-    found = [is_number(cell) for cell in cells if spelling(cell) not in ANY_GAP]
+    found = [is_number(cell) for cell in cells if str(cell).strip() not in ANY_GAP]
     return 2 * sum(found) > len(found)
 
 
 def tidy(text: str, space: str = " ") -> str:
     """One spelling for answers that look the same, whatever their accents and spaces."""
     return unicodedata.normalize("NFC", text).replace("\u00a0", space)
-
-
-def spelling(cell: Cell) -> str:
-    return str(cell).strip()

@@ -1,94 +1,100 @@
 """A column of cells, and the numbers, dates or text that it becomes."""
 
 import re
-from contextlib import suppress
+import warnings
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from pandas.tseries.api import guess_datetime_format
 
 from facto_widgets.engine.arrays import Floats, Ints
-from facto_widgets.tables.kinds import spells_number
-from facto_widgets.tables.read.cells import (
-    ANY_GAP,
-    GAPS_AMONG_NUMBERS,
-    SAMPLE,
-    UNITS,
-    Cell,
-    Notation,
-    bare,
-    has_two_values,
-    is_number,
-    mostly_numbers,
-)
+from facto_widgets.tables.kinds import FEW_VALUES, spells_number
+from facto_widgets.tables.read import cells
+from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Notation, is_number
 from facto_widgets.tables.read.options import Options
-from facto_widgets.text import Message
 
+_TEXT = pd.StringDtype(na_value=np.nan)
+_TICKS = {"1", "1.0", *"xX✓✔"}
 _CODE = re.compile(r"^0\d+$", re.M)
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Column:
-    """Each distinct cell is looked at once: `levels[codes]` is the column."""
+    """A cell that recurs is looked at once: `levels[codes]` is the column."""
 
     name: str
     codes: Ints
     levels: list[Cell]
 
     @classmethod
-    def of(cls, name: str, cells: NDArray[np.object_]) -> "Column":
-        codes, found = pd.factorize(cells)
-        levels = found.tolist()
-        with suppress(TypeError):  # a workbook's floats
-            # Fresh copies lie side by side in memory, which makes every later pass much quicker.
-            levels = "\0".join(levels).split("\0")
-        return cls(name, codes, [cell.strip() if type(cell) is str else cell for cell in levels])
+    def of(cls, values: Any) -> "Column":
+        """From a tuple of cells, or an array of text."""
+        if isinstance(values, tuple):
+            codes, found = pd.factorize(np.array(values, object))
+            return cls("", codes, [x.strip() if type(x) is str else x for x in found.tolist()])
+        is_varied = len(values) > 1000 and len(values[:100].unique()) == 100
+        codes, found = (np.arange(len(values)), values) if is_varied else values.factorize()
+        levels = np.asarray(found).tolist()
+        column = cls("", codes, list(map(str.strip, levels)))
+        if column.levels == levels and all(levels):
+            column.text = values
+        return column
 
-    def without(self, gaps: list[str]) -> "Column":
-        """The same, with these spellings made empty."""
-        blank = dict.fromkeys(gaps, "")
-        if blank.keys().isdisjoint(self.levels):
-            return self
-        return replace(self, levels=["" if level in blank else level for level in self.levels])
+    @cached_property
+    def filled(self) -> set[Cell]:
+        found = set(self.levels)
+        found.discard("")
+        return found
+
+    @cached_property
+    def is_ticked(self) -> bool:
+        """Whether it is a tick box, saved as one mark or nothing."""
+        if len(self.filled) != 1 or all(self.levels) or not self.filled <= _TICKS:
+            return False
+        return len(self.codes) > 7 or sum(bool(self.levels[code]) for code in self.codes) > 1
 
     @cached_property
     def is_numeric(self) -> bool:
         """Whether most of its values are numbers."""
-        filled = np.array([level not in ANY_GAP for level in self.levels])
-        codes = self.codes[filled[self.codes]]
-        return mostly_numbers(self.levels[code] for code in codes[:: len(codes) // SAMPLE + 1])
+        codes = self.codes
+        if not ANY_GAP.isdisjoint(self.filled) or not all(self.levels):
+            codes = codes[np.array([level not in ANY_GAP for level in self.levels])[codes]]
+        seen = Counter(codes[:: len(codes) // SAMPLE + 1].tolist())
+        return 2 * sum(n for code, n in seen.items() if is_number(self.levels[code])) > seen.total()
 
     @cached_property
     def unit(self) -> str:
         """The sign that all its numbers bear, if any."""
         numbers = (str(level) for level in self.levels if is_number(level))
         first = next(numbers, "")
-        unit = next((sign for sign in UNITS if sign in first), "")
+        unit = next((sign for sign in cells.UNITS if sign in first), "")
         return unit if unit and all(unit in number for number in numbers) else ""
 
     @cached_property
     def texts(self) -> list[str]:
         """The levels as a notation should see them. A workbook's floats are left blank."""
         texts = [level if isinstance(level, str) else "" for level in self.levels]
-        return [bare(text, self.unit) for text in texts] if self.unit else texts
+        return [cells.bare(text, self.unit) for text in texts] if self.unit else texts
 
     @cached_property
     def joined(self) -> str:
         return "\n".join(self.texts)
 
-    def as_text(self) -> Any:
-        return pd.array([str(level) or None for level in self.levels], dtype="str")[self.codes]
+    @cached_property
+    def text(self) -> Any:
+        return pd.array([str(level) or None for level in self.levels], dtype=_TEXT).take(self.codes)
 
-    def as_labels(self) -> Any:
+    def as_labels(self, name: str | None) -> Any:
         """Labels keep their spelling: 2.1 and 2.10 are two stations, and NA is Namibia."""
-        whole = all(_INTEGER.fullmatch(str(level)) for level in self.levels)
-        labels = np.array(list(map(int, self.levels)))[self.codes] if whole else self.as_text()
-        return pd.Index(labels, name=self.name or None)
+        whole = all(map(_INTEGER.fullmatch, map(str, self.levels)))
+        labels = np.array(list(map(int, self.levels)))[self.codes] if whole else self.text
+        return pd.Index(labels, name=name)
 
     def numbers(self, notation: Notation) -> Floats:
         """The value of each level, or NaN."""
@@ -99,22 +105,46 @@ class Column:
         return values
 
 
-def guess_gaps(columns: list[Column], options: Options) -> list[str]:
-    """The spellings of a gap that the file uses. A doubtful one must occur only among numbers."""
-    found, answers = set[str](), set[str]()
-    for column in columns:
-        spellings = ANY_GAP.intersection(column.levels)
-        found |= spellings
-        if not column.is_numeric:
-            answers |= spellings & GAPS_AMONG_NUMBERS
-    gaps = sorted(found - answers - {""})
-    if gaps:
-        options.note("file.gaps", spellings=gaps)
-    return gaps
+def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> list[Column]:
+    """The same, with their gaps made empty. A doubtful spelling must occur only among numbers."""
+    gaps, coded = options.missing or [], []
+    if options.missing is None:
+        found, answers = set(spelt), set[str]()
+        for column in columns:
+            spellings = {*ANY_GAP.intersection(column.levels)} - {""}
+            is_text = bool(spellings and column.filled - ANY_GAP and not column.is_numeric)
+            if is_text:
+                answers |= spellings & cells.GAPS_AMONG_NUMBERS
+            if (
+                is_text
+                and "NA" in spellings
+                and all(re.fullmatch("[A-Z]{2}", str(x)) for x in column.filled - spellings)
+            ):
+                coded.append(column.name)
+                spellings.remove("NA")
+            found |= spellings
+        if gaps := sorted(found - answers):
+            options.doubt("file.gaps", "missing", [], slight=True, spellings=gaps)
+        if coded:
+            options.doubt("file.na_is_a_code", "missing", sorted({*gaps, "NA"}), columns=coded)
+        # No list says that NA is a gap in some columns only.
+        options.missing = None if coded and "NA" in gaps else gaps
+
+    def emptied(column: Column) -> Column:
+        blank = set(gaps) - {"NA"} if column.name in coded else set(gaps)
+        if blank.isdisjoint(column.levels):
+            return column
+        column = replace(column, levels=["" if x in blank else x for x in column.levels])
+        column.is_ticked = False  # a spelt gap is no empty box
+        return column
+
+    return list(map(emptied, columns))
 
 
-def convert(column: Column, notation: Notation, lines: list[int], options: Options) -> Any:
+def convert(column: Column, notation: Notation, lines: Ints, options: Options) -> Any:
     """The values of a column whose gaps are empty."""
+    if column.is_ticked and options.gaps_as_zero is not False:
+        return np.array([level != "" for level in column.levels], float)[column.codes]
     if all(level == "" for level in column.levels):
         options.note("file.empty_column", column=column.name)
         return np.full(len(column.codes), np.nan)
@@ -126,22 +156,25 @@ def convert(column: Column, notation: Notation, lines: list[int], options: Optio
         and (code := _CODE.search(column.joined))
     ):
         options.note("file.codes", column=column.name, example=code[0])
-        return column.as_text()
+        return column.text
     values = column.numbers(notation)
-    strays = [at for at in np.flatnonzero(np.isnan(values)) if column.levels[at]]
     if column.unit:
         options.note("file.unit", column=column.name, unit=column.unit)
-    if strays:
-        line = lines[np.argmax(column.codes == strays[0])]
-        text = column.levels[strays[0]]
-        options.doubt(Message("file.stray", column=column.name, line=line, text=text), "missing")
+    if strays := [at for at in np.flatnonzero(np.isnan(values)) if column.levels[at]]:
+        line, text = int(lines[np.argmax(column.codes == strays[0])]), column.levels[strays[0]]
         # With two notations in one column, neither can be trusted.
         mixed = any(is_number(column.levels[at]) for at in strays)
-        return (column if mixed else _respelt(column, values, notation)).as_text()
-    for each in {notation, Notation(".")}:  # with missing=-99, the cell -99.0 is a gap too
-        values[np.isin(values, each.read(options.missing or []))] = np.nan
-    whole = (np.abs(values) < 2**53).all() and (values == values.round()).all()
-    return (values.astype(np.int64) if whole else values)[column.codes]
+        gaps = sorted({*(options.missing or []), *(str(column.levels[at]) for at in strays[:5])})
+        way: tuple[Any, ...] = ("decimal",) if mixed else ("missing", gaps)
+        # Answers such as 1, 2 and "3 or more" are categories anyway.
+        slight = (
+            not mixed
+            and len(column.levels) <= FEW_VALUES
+            and np.isin(column.codes, strays).sum() > 2
+        )
+        options.doubt("file.stray", *way, slight=slight, column=column.name, line=line, text=text)
+        return (column if mixed else _respelt(column, values, notation)).text
+    return values[column.codes]
 
 
 def _respelt(column: Column, values: Floats, notation: Notation) -> Column:
@@ -152,22 +185,35 @@ def _respelt(column: Column, values: Floats, notation: Notation) -> Column:
         if np.isnan(value):
             return level
         text = str(level) if plain else str(value).removesuffix(".0")
-        return f"{text}0" if has_two_values(text) else text
+        return f"{text}0" if cells.has_two_values(text) else text
 
     return replace(column, levels=list(map(respell, column.levels, values.tolist())))
 
 
 def _dates_or_text(column: Column, options: Options) -> Any:
-    text = column.as_text()
+    text = column.text
     answers = list(dict.fromkeys(str(level) for level in column.levels if level != ""))
-    if all(map(_ISO_DATE.fullmatch, answers)):
-        dates = pd.to_datetime(text, format="ISO8601", errors="coerce")
-        if (dates.isna() == text.isna()).all():
-            return dates.array
+    formats = {"ISO8601"} if all(map(_ISO_DATE.fullmatch, answers)) else _formats(answers[0])
+    readings = [pd.to_datetime(text, format=each, errors="coerce") for each in formats]
+    readings = [dates for dates in readings if (dates.isna() == text.isna()).all()]
+    if readings and readings[0].equals(readings[-1]):
+        return readings[0].array
+    if readings:
+        options.note("file.day_or_month", column=column.name, example=answers[0])
     seen: dict[str, str] = {}
     for answer in answers:
-        twin = seen.setdefault(answer.casefold().rstrip("."), answer)
-        if twin != answer:
+        if (twin := seen.setdefault(answer.casefold().rstrip("."), answer)) != answer:
             options.note("file.twins", column=column.name, answers=[twin, answer])
             break
     return text
+
+
+def _formats(text: str) -> set[str]:
+    """Those in which it is a whole date, with the day first or the month first."""
+    if len(text) > 40 or not re.search(r"\b(19|20)\d\d\b", text):
+        return set()
+    with warnings.catch_warnings(action="ignore"):
+        found = {
+            guess_datetime_format(text, first) or "" for first in (False, not text[:4].isdigit())
+        }
+    return {each for each in found if "%d" in each and "%z" not in each.lower()}

@@ -2,42 +2,50 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
+from facto_widgets.tables.limits import MAX_CELLS
 from facto_widgets.tables.read.cells import (
     ANY_GAP,
     GAPS,
     SAMPLE,
     Line,
+    Notation,
     is_number,
     mostly_numbers,
-    spelling,
 )
 from facto_widgets.tables.read.options import Options, refusal
-from facto_widgets.text import DataError, Message
+from facto_widgets.text import DataError
 
-YEARS = range(1800, 2101)
 _FOOTNOTE = re.compile(r"(sources?|notes?|champ|lecture)\s*:|# |\*|```", re.I)
+_SEEN = 60
+"""Columns enough to tell names from data."""
 
 
 @dataclass(frozen=True)
 class Layout:
     names: list[str]
     """Empty where the header gives none."""
-    cells: NDArray[np.object_]
-    line_numbers: list[int]
+    lines: list[Line]
+    """Each has one cell for each name."""
+    questions: list[str] = field(default_factory=list)
 
 
-def lay_out(lines: list[Line], options: Options) -> Layout:
-    skipped = set(options.skip or [])
-    if not (lines := [line for line in lines if line.number not in skipped]):
-        raise DataError("file.empty")
+def lay_out(all_lines: list[Line], options: Options) -> Layout:
+    skipped, last = (
+        set(options.skip or []),
+        max((x.number + x.rows - 1 for x in all_lines), default=0),
+    )
+    if outside := sorted(line for line in skipped if not 1 <= line <= last):
+        raise refusal("file.skip_outside", "skip", lines=outside, last=last)
+    if not (lines := [line for line in all_lines if line.number not in skipped]):
+        raise refusal("file.empty", "sheet") if options.sheets[1:] else DataError("file.empty")
     if options.skip is None:
         lines = _without_footnotes(lines, options)
+    if half := _half_table(lines, options):
+        return half
     start = _table_start(lines, options)
     if above := [line.number for line in lines[:start]]:
         options.note("file.skipped_above", lines=above)
@@ -45,56 +53,85 @@ def lay_out(lines: list[Line], options: Options) -> Layout:
     if options.header is None:
         options.header = _is_header(first, body, options) and first.number
     if not options.header:
-        return _rectangle([""] * len(first.cells), _reach(first), first, [first, *body])
+        return _rectangle([""] * first.width, first.reach, first, lines[start:], options)
+    corner = [""] * _is_one_short(first, body)
+    extra = _questions(all_lines[all_lines.index(first) + 1 :][:SAMPLE])
+    if options.skip is None and extra:
+        options.guessed_skips += (numbers := [line.number for line in extra])
+        options.doubt("file.questions", "skip", [], slight=len(extra) > 1, lines=numbers)
+        body = body[len(extra) :]
+    elif options.skip is None and body and _is_units(body[0], body[1:]):
+        options.guessed_skips.append(number := body.pop(0).number)
+        options.doubt("file.units_row", "skip", [], slight=True, line=number)
     if not body:
-        raise refusal(Message("file.no_rows", line=first.number), "header", False)
-    names, needed = _texts(first), _reach(first)
-    if _is_one_short(first, body):
-        names, needed = ["", *names], needed + 1
-    if options.skip is None and _is_units(body[0], body[1:]):
-        options.guessed_skips.append(body[0].number)
-        options.note("file.units_row", line=body.pop(0).number)
-    return _rectangle(names, needed, first, body)
-
-
-def _texts(line: Line) -> list[str]:
-    return [spelling(cell) for cell in line.cells]
-
-
-def _reach(line: Line) -> int:
-    """How many cells a line has, without the empty ones at its end."""
-    return max(position for position, text in enumerate(_texts(line), 1) if text)
+        raise refusal("file.no_rows", "header", False, line=first.number)
+    layout = _rectangle(corner + first.texts, len(corner) + first.reach, first, body, options)
+    if extra and extra[0].number < body[0].number:
+        layout.questions.extend(extra[0].texts)
+    return layout
 
 
 def _usual_width(lines: list[Line]) -> int:
-    return Counter(len(line.cells) for line in reversed(lines[:SAMPLE])).most_common(1)[0][0]
+    return Counter(line.width for line in reversed(lines[:SAMPLE])).most_common(1)[0][0]
+
+
+def _columns(line: Line, below: list[Line], depth: int = 20) -> list[tuple[str, list[str]]]:
+    """A line's first cells, each with those under it."""
+    width = _usual_width(below) if below else 0
+    columns = zip(
+        *(each.cells[:_SEEN] for each in below[:depth] if each.width == width), strict=True
+    )
+    return [(x, [str(y).strip() for y in ys]) for x, ys in zip(line.texts, columns, strict=False)]
 
 
 def _above_numbers(line: Line, below: list[Line]) -> list[str]:
-    """A line's cells in the columns that hold numbers further down."""
-    width = _usual_width(below) if below else 0
-    columns = zip(*(each.cells for each in below[:20] if len(each.cells) == width), strict=True)
-    pairs = zip(_texts(line), columns, strict=False)
-    return [text for text, column in pairs if mostly_numbers(column)]
+    return [text for text, column in _columns(line, below) if mostly_numbers(column)]
 
 
 def _without_footnotes(lines: list[Line], options: Options) -> list[Line]:
     end = len(lines)
-    while end and _reach(lines[end - 1]) == 1:
+    while end and lines[end - 1].reach == 1:
         end -= 1
-    if end < 2:
-        return lines
-    for position in range(end, len(lines)):
-        line, text = lines[position], spelling(lines[position].cells[0])
+    for position in range(end, len(lines)) if end > 1 else ():
+        line, text = lines[position], lines[position].texts[0]
         apart = line.number > lines[position - 1].number + 1
         # A label followed by empty cells is a row of gaps, unless it is a whole phrase.
-        prose = len(text.split()) > 3 or (len(line.cells) == 1 and not is_number(text))
+        prose = len(text.split()) > 3 or (line.width == 1 and not is_number(text))
         if (apart and prose) or _FOOTNOTE.match(text):
-            below = [each.number for each in lines[position:]]
-            options.guessed_skips += below
-            options.note("file.skipped_below", lines=below)
+            options.guessed_skips += (below := [each.number for each in lines[position:]])
+            options.doubt("file.skipped_below", "skip", [], slight=True, lines=below)
             return lines[:position]
     return lines
+
+
+def _half_table(lines: list[Line], options: Options) -> Layout | None:
+    """Distances whose lines grow by one cell, or shrink by one. The other half becomes gaps."""
+    start, step = len(lines) - 1, lines[-1].width - lines[-2:][0].width
+    while abs(step) == 1 and start and lines[start].width - lines[start - 1].width == step:
+        start -= 1
+    start += not all(map(is_number, lines[start].texts[1:]))
+    size, body = len(lines) - start, lines[start:]
+    names = labels = [line.texts[0] for line in body]
+    header = start and lines[start - 1].number
+    if header:
+        names = lines[start - 1].texts
+    if (
+        size < 3
+        or options.header not in (None, header)
+        or not size <= max(line.width for line in body) <= size + 1
+        or not size <= len(names) <= size + 1
+        or len(set(labels) - set(names)) > 1
+        or is_number(labels[0]) > bool(header)
+    ):
+        return None
+    options.header = header or False
+    options.note("file.half")
+    rows = []
+    for line in body:
+        gaps, (label, *cells) = [""] * (size + 1 - line.width), line.cells
+        cells = [label, *cells, *gaps] if step > 0 else [label, *gaps, *cells]
+        rows.append(Line(line.number, size + 1, cells))
+    return Layout(["", *names][-size - 1 :], rows)
 
 
 def _table_start(lines: list[Line], options: Options) -> int:
@@ -102,13 +139,16 @@ def _table_start(lines: list[Line], options: Options) -> int:
     if options.header:
         numbers = [line.number for line in lines]
         if options.header not in numbers:
-            raise refusal(Message("file.no_such_line", line=options.header), "header")
+            raise refusal("file.no_such_line", "header", line=options.header)
         return numbers.index(options.header)
     sample, width = lines[:SAMPLE], _usual_width(lines)
-    used = {position for line in sample for position, text in enumerate(_texts(line)) if text}
+    seen = sample[: 5 + 10_000 // width]
+    filled = Counter(at for line in seen for at, text in enumerate(line.texts) if text)
+    # Columns of a few stray cells would make the header look half empty.
+    used = [at for at, count in filled.items() if 5 * count > len(seen)] or list(filled)
 
     def is_title(line: Line) -> bool:
-        texts = _texts(line)
+        texts = line.texts
         if texts[0].startswith(("#", "```")) and (len(texts) != width or options.separator == " "):
             return True
         # An empty corner counts as a name, and so does the one that a short header lacks.
@@ -117,7 +157,7 @@ def _table_start(lines: list[Line], options: Options) -> int:
 
     def fullness(line: Line) -> int:
         """How many different names it gives, besides that of the labels."""
-        return len(set(_texts(line)[1:]) - {""}) if _reach(line) <= width else 0
+        return len(set(line.texts[1:]) - {""}) if line.reach <= width else 0
 
     start = next((position for position, line in enumerate(sample) if not is_title(line)), 0)
     # A long title or a row of group names gives way to a fuller row of words under it.
@@ -125,7 +165,7 @@ def _table_start(lines: list[Line], options: Options) -> int:
         line, best = sample[position], sample[start]
         texts = _above_numbers(line, sample[position + 1 :])
         apart = line.number > sample[position - 1].number + 1
-        if any(map(is_number, texts)):
+        if any(map(is_number, texts)) or len(_questions(sample[position:])) > 1:
             break
         if set(texts) - ANY_GAP or (apart and not fullness(best)):
             if fullness(line) + apart > fullness(best):
@@ -136,77 +176,98 @@ def _table_start(lines: list[Line], options: Options) -> int:
 
 
 def _is_header(first: Line, body: list[Line], options: Options) -> bool:
-    texts = [text for text in _above_numbers(first, body) if text not in ANY_GAP]
-    has_corner = not spelling(first.cells[0]) or _is_one_short(first, body)
-    if has_corner or not texts or not all(map(is_number, texts)):
-        options.note("file.header", line=first.number)
+    line, pairs = first.number, _columns(first, body)
+    numeric = [(text, below) for text, below in pairs if mostly_numbers(below)]
+    texts = [text for text, _ in numeric if text not in ANY_GAP]
+    if not first.texts[0] or _is_one_short(first, body) or not all(map(is_number, texts)):
+        options.note("file.header", line=line)
         return True
-    whole = all(text.isdecimal() and len(text) < 20 for text in texts)
-    if whole and _is_scale([int(text) for text in texts]):
-        options.doubt(
-            Message("file.header_of_numbers", line=first.number), "header", False, slight=True
-        )
+    if texts and _is_scale([[text, *below] for text, below in numeric if text not in ANY_GAP]):
+        options.doubt("file.header_of_numbers", "header", False, slight=True, line=line)
         return True
-    if whole and not all(is_number(text) or text in ANY_GAP for text in _texts(first)):
-        raise refusal(
-            Message("file.header_or_data", line=first.number, values=_texts(first)),
-            "header",
-            first.number,
-            False,
-        )
-    options.doubt(Message("file.no_header", line=first.number), "header", first.number)
+    words = [pair for pair in _columns(first, body, SAMPLE) if pair[0] not in {*ANY_GAP, *texts}]
+    recur = 2 * sum(text in below for text, below in words) > len(words)
+    names = [*texts, *(text for text, _ in words)]
+    repeats = len(set(names)) < len(names)
+    # A question may be named after one of its answers, so recurring words alone prove little.
+    if not texts and not (recur and repeats):
+        if recur:
+            options.doubt("file.header_of_answers", "header", False, slight=True, line=line)
+        else:
+            options.note("file.header", line=line)
+        return True
+    if words and all(map(str.isdecimal, texts)) and not (recur or repeats):
+        raise refusal("file.header_or_data", "header", line, False, line=line, values=first.texts)
+    options.doubt("file.no_header", "header", line, line=line)
     return False
 
 
-def _is_scale(values: list[int]) -> bool:
-    """Whether numbers run like column names: years in order, or 1, 2, 3."""
-    steps = {after - before for before, after in pairwise(values)}
-    if all(value in YEARS for value in values):
-        return bool(steps) and (min(steps) > 0 or max(steps) < 0)
-    return len(values) > 2 and steps == {1}
+def _is_scale(columns: list[list[str]]) -> bool:
+    """Whether first cells run like names: years in order, 1, 2, 3, or a spectrum's wavelengths."""
+    texts = [text.replace(",", ".") for column in columns for text in column]
+    cells = Notation(".").read(texts).reshape(len(columns), -1).T
+    values, steps = cells[0], np.diff(np.where(np.isinf(cells), np.nan, cells))
+    steady = np.abs(np.sign(steps).sum(axis=1)) == steps.shape[1]
+    if len(values) < 2 or not steady[0]:
+        return False
+    if all(column[0].isdecimal() for column in columns) and (
+        1800 <= values.min() <= values.max() <= 2100 or (len(values) > 2 and (steps[0] == 1).all())
+    ):
+        return True
+    even = len(values) > 2 and np.allclose(steps[0], steps[0, 0], rtol=0.02)
+    among = ((cells[1:] <= values).any(axis=0) & (cells[1:] >= values).any(axis=0)).any()
+    return bool((len(values) > 7 or (even and not among)) and 2 * steady.sum() < len(steady))
 
 
 def _is_one_short(header: Line, body: list[Line]) -> bool:
     """Whether the header leaves out the column of row labels, as R writes it."""
-    reach, longer = _reach(header), [len(line.cells) == len(header.cells) + 1 for line in body]
+    sample = body[:SAMPLE]
     return (
-        2 * sum(longer) > len(body)
-        and any(spelling(cell) for line in body for cell in line.cells[reach:])
-        and len({line.cells[0] for line in body}) == len(body)
+        2 * sum(line.width == header.width + 1 for line in sample) > len(sample)
+        and any(line.overflows(header.reach) for line in body)
+        and len({line.cells[0] for line in sample}) == len(sample)
     )
+
+
+def _questions(lines: list[Line]) -> list[Line]:
+    """What a survey's export puts under the names: each question in full, and maybe its key."""
+    if len(lines) > 2 and lines[1].texts[0].startswith('{"ImportId"'):
+        return lines[:2]
+    texts = _above_numbers(lines[0], lines[1:]) if len(lines) > 2 else []
+    phrases = {text for text in texts if " " in text and not is_number(text)}
+    is_prose = len(phrases) > max(1, len(texts) / 2) and not any(map(is_number, texts))
+    return lines[:1] if is_prose and not _is_units(lines[0], lines[1:]) else []
 
 
 def _is_units(line: Line, below: list[Line]) -> bool:
     """Whether a line has no label, and only units or dashes over the columns of numbers."""
     texts = _above_numbers(line, below)
     words = [text for text in texts if text not in GAPS]
-    others = [text for text in _texts(line) if text not in ANY_GAP and text not in words]
+    others = set(line.texts[:_SEEN]) - ANY_GAP - set(words)
     if others or any(map(is_number, words)) or 2 * len(words) <= len(texts):
         return False
-    return not spelling(line.cells[0]) or all(word[0] in "([-" for word in words)
+    return not line.texts[0] or all(word[0] in "([-" for word in words)
 
 
-def _rectangle(names: list[str], needed: int, first: Line, body: list[Line]) -> Layout:
-    """Lines may differ only by empty cells at their end, past the `needed` ones."""
-    width = len(names)
+def _rectangle(
+    names: list[str], needed: int, first: Line, body: list[Line], options: Options
+) -> Layout:
+    """Lines may differ only by empty cells at their end. A few cells past the names are strays."""
+    if any(x.rows > 1 for x in body) and any(x.width != needed for x in body):
+        body = [each for line in body for each in line.split()]
+    over = {line.number for line in body if line.width > needed and line.overflows(needed)}
+    few = len(over) <= max(3, len(body) / 5) and 2 * len(over) < len(body)
+    width = needed if not over or (few and options.header) else len(names)
     for line in body:
-        if len(line.cells) == width:
-            continue
-        if len(line.cells) < needed or _reach(line) > width:
+        if line.width != len(names) and (line.width < needed or line.overflows(width)):
+            places = {"line": line.number, "count": line.width, "start": line.texts[0][:40]}
+            skip = sorted([*(options.skip or options.guessed_skips), line.number])
             raise refusal(
-                Message(
-                    "file.ragged",
-                    line=line.number,
-                    start=spelling(line.cells[0])[:40],
-                    count=len(line.cells),
-                    first=first.number,
-                    expected=len(first.cells),
-                ),
-                "separator",
+                "file.ragged", "skip", skip, first=first.number, expected=first.width, **places
             )
-    cells = np.full((len(body), width), "", dtype=object)
-    for row, line in zip(cells, body, strict=True):
-        row[: len(line.cells)] = line.cells[:width]
-    kept = [bool(name) or any(map(spelling, cells[:, at])) for at, name in enumerate(names)]
-    names = [name for name, keep in zip(names, kept, strict=True) if keep]
-    return Layout(names, cells[:, kept], [line.number for line in body])
+    if len(body) * width > MAX_CELLS:
+        raise DataError("file.sheet_too_large", limit=MAX_CELLS)
+    if over and width == needed:
+        options.note("file.strays", lines=sorted(over))
+        body = [line for line in body if line.number not in over or any(line.texts[:width])]
+    return Layout(names[:width], [x if x.width == width else x.fitted(width) for x in body])

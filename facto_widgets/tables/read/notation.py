@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.read.cells import (
     LENIENT,
     OTHER_MARK,
@@ -18,19 +18,24 @@ from facto_widgets.tables.read.cells import (
 )
 from facto_widgets.tables.read.columns import Column
 from facto_widgets.tables.read.options import Options, refusal
-from facto_widgets.text import DataError, Message
+from facto_widgets.text import DataError
 
 
-def settle_notation(columns: list[Column], lines: list[int], options: Options) -> Notation:
-    numeric = [column for column in columns if column.is_numeric]
-    if options.decimal is None:
-        implied = OTHER_MARK.get(options.thousands or "")
-        options.decimal = implied or _guess_decimal(numeric, lines, options)
-        if not implied and any(options.decimal in column.joined for column in numeric):
-            options.note("file.decimal_point" if options.decimal == "." else "file.decimal_comma")
+def settle_notation(columns: list[Column], lines: Ints, options: Options) -> Notation:
+    """A sample of the rows may already have proved the decimal mark."""
+    is_guess = "decimal" not in options.given
+    numeric, known = [column for column in columns if column.is_numeric], options.decimal
+    implied = OTHER_MARK.get(options.thousands or "")
+    decimal = options.decimal = known or implied or _guess_decimal(numeric, lines, options)
+    if is_guess and not implied and (known or any(decimal in x.joined for x in numeric)):
+        options.note("file.decimal_point" if decimal == "." else "file.decimal_comma")
     if options.thousands is None:
-        options.thousands = _guess_thousands(numeric, options.decimal, options)
-    return Notation(options.decimal, options.thousands or "")
+        options.thousands = _guess_thousands(numeric, decimal, options)
+    return Notation(decimal, options.thousands or "")
+
+
+def proven_marks(columns: list[Column]) -> list[str]:
+    return [mark for mark in ".," if any(_proves(mark, x) and x.is_numeric for x in columns)]
 
 
 def read_alone(name: str, cells: list[Cell], decimal: str | None) -> Floats:
@@ -94,7 +99,7 @@ def _proves(decimal: str, column: Column) -> bool:
     return not all(map(rival.fullmatch, _written_with(".,", column, LENIENT[decimal])))
 
 
-def _guess_decimal(columns: list[Column], lines: list[int], options: Options) -> str:
+def _guess_decimal(columns: list[Column], lines: Ints, options: Options) -> str:
     votes = {mark: sum(_proves(mark, column) for column in columns) for mark in ".,"}
     if any(votes.values()):
         return max(votes, key=votes.__getitem__)
@@ -114,18 +119,9 @@ def _guess_decimal(columns: list[Column], lines: list[int], options: Options) ->
         if any(_groups_digits(column) for column, _, _ in doubtful):
             return OTHER_MARK[marks.pop()]
     column, mark, text = doubtful[0]
-    raise refusal(
-        Message(
-            "file.decimal_or_thousands",
-            line=lines[np.argmax(column.codes == column.texts.index(text))],
-            column=column.name,
-            text=text,
-            mark=mark,
-        ),
-        "decimal",
-        mark,
-        OTHER_MARK[mark],
-    )
+    line = lines[np.argmax(column.codes == column.texts.index(text))]
+    places = {"line": int(line), "column": column.name, "text": text, "mark": mark}
+    raise refusal("file.decimal_or_thousands", "decimal", mark, OTHER_MARK[mark], **places)
 
 
 def _groups_digits(column: Column) -> bool:

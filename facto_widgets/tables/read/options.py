@@ -1,40 +1,39 @@
 """How a file is read. Each step fills in what the user left to be guessed, and says so."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
-from facto_widgets.tables.read.cells import Line
 from facto_widgets.tables.read.outcome import Doubt, FileError
 from facto_widgets.text import DataError, Message, check_choice
 
 
 @dataclass
 class Options:
-    separator: str | None
-    decimal: str | None
-    thousands: str | None
-    encoding: str | None
-    header: int | None
-    row_labels: bool | str | None
-    missing: list[str] | None
-    sheet: str | None
+    separator: str | None = None
+    decimal: str | None = None
+    thousands: str | None = None
+    encoding: str | None = None
+    header: int | None = None
+    row_labels: bool | str | None = None
+    missing: list[str] | None = None
+    sheet: str | None = None
     skip: list[int] | None = None
-    notes: list[Message] = field(default_factory=list)
-    guessed_skips: list[int] = field(default_factory=list)
-    doubts: list[Doubt] = field(default_factory=list)
-    sheets: list[str] = field(default_factory=list)
-    first_lines: list[Line] = field(default_factory=list)
+    gaps_as_zero: bool | None = None
+    notes: list[Message] = field(init=False, default_factory=list)
+    doubts: list[Doubt] = field(init=False, default_factory=list)
+    sheets: list[str] = field(init=False, default_factory=list)
+    guessed_skips: list[int] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
+        self.given = {name for name in self.__match_args__ if getattr(self, name) is not None}
         check_choice("decimal", self.decimal, (None, ".", ","))
         check_choice("thousands", self.thousands, (None, "", ",", ".", " ", "'"))
+        check_choice("gaps_as_zero", self.gaps_as_zero, (None, False, True))
         if self.decimal and self.decimal == self.thousands:
-            raise DataError("file.same_marks", mark=self.decimal)
-        separator, header = self.separator, self.header
-        if separator is not None and not (
-            isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'
-        ):
-            raise DataError("file.bad_separator", value=repr(separator))
+            raise refusal("file.same_marks", "thousands", mark=self.decimal)
+        mark, header = self.separator, self.header
+        if not (mark is None or (isinstance(mark, str) and len(mark) == 1 and mark not in '"\r\n')):
+            raise DataError("file.bad_separator", value=repr(mark))
         if not (header is None or header is False or (type(header) is int and header > 0)):
             raise DataError("file.bad_header", value=repr(header))
         if not all(type(line) is int for line in self.skip or []):
@@ -43,18 +42,21 @@ class Options:
     def note(self, key: str, /, **places: Any) -> None:
         self.notes.append(Message(key, **places))
 
-    def doubt(self, cause: Message, option: str, *values: Any, slight: bool = False) -> None:
-        self.notes.append(cause)
-        self.doubts.append(Doubt(cause, option, values, slight))
+    def doubt(
+        self, key: str, option: str, /, *values: Any, slight: bool = False, **places: Any
+    ) -> None:
+        self.note(key, **places)
+        if option not in self.given:
+            self.doubts.append(Doubt(self.notes[-1], option, values, slight))
 
     def keywords(self) -> dict[str, Any]:
-        given = {each.name: getattr(self, each.name) for each in fields(self)[:-5]}
+        given = {name: getattr(self, name) for name in self.__match_args__}
         return given | {"skip": sorted(self.skip or self.guessed_skips)}
 
 
-def refusal(cause: Message, option: str, *values: Any) -> FileError:
-    """One that an option may lift."""
-    doubt = Doubt(cause, option, values)
+def refusal(key: str, option: str, /, *values: Any, **places: Any) -> FileError:
+    """One that an option may lift, perhaps with one of these values."""
+    doubt = Doubt(Message(key, **places), option, values)
     error = FileError(doubt.in_python().key, **doubt.in_python().places)
     error.doubt = doubt
     return error

@@ -1,99 +1,121 @@
-"""A sheet of an Excel workbook as lines of cells."""
+"""A sheet of a workbook (.xlsx, .xls or .ods) as lines of cells."""
 
-import datetime
 import io
-import warnings
-import zipfile
-from contextlib import closing
+import re
+from collections.abc import Iterator
 from typing import Any
+from xml.etree.ElementTree import fromstring, iterparse
+from zipfile import ZipFile
 
-from facto_widgets.tables.read.cells import Cell, Line, spelling, tidy
+from facto_widgets.tables.read.cells import Cell, Line, tidy
 from facto_widgets.tables.read.options import Options, refusal
-from facto_widgets.tables.read.source import MEGABYTE
-from facto_widgets.text import DataError, Message, nearest
+from facto_widgets.tables.read.source import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE
+from facto_widgets.text import DataError, nearest
 
-MAX_UNPACKED_BYTES = 500 * MEGABYTE
-MAX_SHEET_CELLS = 20_000_000
-"""Empty cells count: one stray value in a far corner makes a tiny file a huge grid."""
-
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>""")
 
 
 def is_workbook(raw: bytes) -> bool:
-    return raw.startswith((b"PK\x03\x04", _OLD_EXCEL))
+    return raw.startswith((_ZIP, _OLD_EXCEL))
 
 
 def read_workbook(raw: bytes, options: Options) -> list[Line]:
-    """The lines of one sheet."""
-    if raw.startswith(_OLD_EXCEL):
-        raise DataError("file.old_excel")
-    import openpyxl
+    """The lines of the sheet that is asked for, or of the first visible one that holds a table."""
+    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise DataError("file.unpacks_too_large", limit=MAX_UNPACKED_BYTES / MEGABYTE)
-        # openpyxl warns of the styles and extensions that it skips, which hold no data.
-        with (
-            warnings.catch_warnings(action="ignore", category=UserWarning),
-            closing(
-                openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
-            ) as book,
-        ):
-            sheets = {sheet.title: sheet for sheet in book.worksheets}
-            options.sheets = list(sheets)
-            return _choose(sheets, options)
-    except (DataError, MemoryError):
+        archive = ZipFile(io.BytesIO(raw)) if raw.startswith(_ZIP) else None
+        is_xlsx = archive is not None and _check_archive(archive)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        options.sheets = names = [sheet.name for sheet in sheets]
+        wanted, chosen = options.sheet, list[Line]()
+        if wanted not in (None, *names):
+            raise refusal("file.unknown_sheet", "sheet", sheet=wanted, hint=nearest(wanted, names))
+        sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        for name in [wanted] if wanted else [sheet.name for sheet in sheets]:
+            if archive and is_xlsx:
+                _check_span(_xlsx_span(archive, name))
+            sheet = book.get_sheet_by_name(name)
+            _check_span(sheet.height * sheet.width)
+            lines = list(_lines(sheet))
+            is_table = len(lines) > 1 and sheet.width > 1
+            if is_table or (lines and not chosen):
+                options.sheet, chosen = name, lines
+            if is_table:
+                break
+    except (DataError, MemoryError, KeyboardInterrupt):
         raise
-    except Exception as error:  # a damaged archive can fail in any layer, from zlib to XML
-        raise DataError("file.bad_workbook") from error
-
-
-def _choose(sheets: dict[str, Any], options: Options) -> list[Line]:
-    if options.sheet is not None:
-        if options.sheet not in sheets:
-            hint = nearest(options.sheet, sheets)
-            raise refusal(Message("file.unknown_sheet", sheet=options.sheet, hint=hint), "sheet")
-        return _lines(sheets[options.sheet])
-    chosen: list[Line] = []
-    for name in sorted(sheets, key=lambda name: sheets[name].sheet_state != "visible"):
-        lines = _lines(sheets[name])
-        is_table = len(lines) > 1 and len(lines[0].cells) > 1
-        if is_table or (lines and not chosen):
-            options.sheet, chosen = name, lines
-        if is_table:
-            break
-    if len(sheets) > 1:
-        options.note("file.sheet", sheet=options.sheet, sheets=list(sheets))
+    except BaseException as error:  # any layer can fail, and a panic in Rust is no Exception
+        protected = isinstance(error, PasswordError)
+        raise DataError("file.protected" if protected else "file.bad_workbook") from error
+    if len(names) > 1 and not wanted:
+        others = (name for name in names if name != options.sheet)
+        options.doubt(
+            "file.sheet", "sheet", *others, slight=True, sheet=options.sheet, sheets=names
+        )
     return chosen
 
 
-def _lines(sheet: Any) -> list[Line]:
-    sheet.reset_dimensions()  # some programs declare a wrong size
-    lines: list[Line] = []
-    width = 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        cells = [_cell(value) for value in values]
-        while cells and not spelling(cells[-1]):
-            cells.pop()
-        if cells:
-            lines.append(Line(number, cells))
-            width = max(width, len(cells))
-        if len(lines) * width > MAX_SHEET_CELLS:
-            raise DataError("file.sheet_too_large", sheet=sheet.title, limit=MAX_SHEET_CELLS)
-    for line in lines:
-        line.cells.extend([""] * (width - len(line.cells)))
-    return lines
+def _check_archive(archive: ZipFile) -> bool:
+    """Whether it is an .xlsx. Calamine builds a full grid, and all those of an .ods on opening."""
+    members = archive.namelist()
+    if members[0] == "facto_widgets":
+        raise DataError("file.exploration")
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise DataError("file.unpacks_too_large", limit=MAX_UNPACKED_BYTES / MEGABYTE)
+    if "xl/workbook.xml" in members:
+        return True
+    if b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        raise DataError("file.protected")
+    total = row = column = height = width = 0
+    for _, node in iterparse(archive.open("content.xml")):
+        tag, given = node.tag.split("}")[-1], {k.split("}")[-1]: v for k, v in node.items()}
+        if tag.endswith("table-cell"):
+            column += int(given.get("number-columns-repeated", 1))
+            if "value-type" in given or "formula" in given:
+                height, width = -1, max(width, column)
+        elif tag == "table-row":
+            row, column = row + int(given.get("number-rows-repeated", 1)), 0
+            height = row if height < 0 else height
+            node.clear()
+        elif tag == "table":
+            total, row, height, width = total + height * width, 0, 0, 0
+    _check_span(total)
+    return False
+
+
+def _xlsx_span(archive: ZipFile, name: str) -> int:
+    """From the cells themselves, since some programs declare a wrong size."""
+    sheets = fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    key = next(v for x in sheets if x.get("name") == name for k, v in x.items() if k[-3:] == "}id")
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    path = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+    cells = _FILLED_CELL.finditer(archive.read("xl/" + path.lstrip("/").removeprefix("xl/")))
+    columns, rows = set(), set()
+    for cell in cells:
+        columns.add(cell[1])
+        rows.add(cell[2])
+    widths = (sum((x - 64) * 26**k for k, x in enumerate(letters[::-1])) for letters in columns)
+    return max(widths, default=0) * max(map(int, rows), default=0)
+
+
+def _check_span(cells: int) -> None:
+    if cells > MAX_SHEET_CELLS:
+        raise refusal("file.sheet_too_large", "sheet", limit=MAX_SHEET_CELLS)
+
+
+def _lines(sheet: Any) -> Iterator[Line]:
+    top, left = sheet.start or (0, 0)
+    for number, values in enumerate(sheet.to_python(), top + 1):
+        if values.count("") < len(values):
+            cells = [""] * min(left, 1) + [_cell(value) for value in values]
+            if (line := Line(number, len(cells), cells)).reach:
+                yield line
 
 
 def _cell(value: Any) -> Cell:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return str(value).upper()
-        case float():
-            return str(int(value)) if value.is_integer() else value
-        case datetime.datetime():
-            return str(value).removesuffix(" 00:00:00")
-    return tidy(str(value))
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else value
+    return str(value).upper() if isinstance(value, bool) else tidy(str(value))

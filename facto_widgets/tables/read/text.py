@@ -1,15 +1,12 @@
 """A text file as lines of cells."""
 
 import csv
-import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator
+from itertools import chain, islice
 
-from facto_widgets.tables.read.cells import SAMPLE, Line, is_number, tidy
+from facto_widgets.tables.read.cells import SAMPLE, Cell, Line, is_number, tidy
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.text import DataError, Message
 
@@ -25,120 +22,159 @@ SEPARATORS = {
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _OTHER_FORMAT = re.compile(r'\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|[\[\s]*\{\s*")', re.I)
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?.*')
+_WRAPPED = re.compile(r'"((?:[^"]|"")*)"')
+_USUAL_SIGNS = set("àâäáãåçéèêëíîïñóòôöõúùûüœæßÀÂÄÁÇÉÈÊÎÑÓÔÖÜŒ‘’“”«»°€–—…µ²\u00a0")
+_OTHER_ENCODINGS = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp850")
 _SNIFFED_CHARACTERS = 200_000
 
 
-def read_text(raw: bytes, options: Options) -> list[Line]:
+def read_text(raw: bytes, options: Options) -> Iterator[Line]:
     text = _decode(raw, options)
     if hint := _EXCEL_HINT.match(text):
         options.separator = options.separator or hint[1]
         text = text[hint.end() :]
-    if options.separator is None:
-        options.separator = _guess_separator(text, options)
-    text = tidy(text, "\u00a0" if options.separator == " " else " ")
-    if options.separator != " ":
-        text = re.sub(f'" +(?={re.escape(options.separator)})', '"', text)
+    text = _unwrapped(text, options)
+    mark = options.separator = options.separator or _guess_separator(text, options)
+    if mark == " ":
+        text = tidy(text, "\u00a0").replace("\t", " ")
+    else:
+        text = re.sub(f'" +(?={re.escape(mark)})', '"', tidy(text)) if '"' in text else tidy(text)
+    start = text.rfind("\n", 0, _SNIFFED_CHARACTERS + 20 * text.find("\n")) + 1
+    end = text.rfind("\n", start, max(0, len(text) - 5_000))
+    *head, _ = text[:start].split("\n")
+    # A cell of several lines may straddle a cut.
+    if end > start and mark != " " and mark.isascii() and not text.count('"', 0, start) % 2:
+        run = _in_one_piece(text[start:end], len(head) + 1, mark)
+        blank = re.compile(rf'\n[\s"{re.escape(mark)}]*\n').search(text, start - 1, end + 1)
+        named = [options.header or 0, *(options.skip or [])]
+        if run and not blank and not any(0 <= x - run.number < run.rows for x in named):
+            tail = _lines(text[end + 1 :].split("\n"), run.number + run.rows, mark)
+            return chain(_lines(head, 1, mark), [run], tail)
+    return _lines(text.split("\n"), 1, mark)
+
+
+def _in_one_piece(text: str, number: int, mark: str) -> Line | None:
+    """These lines, if each has as many cells."""
+    signs = text.encode().translate(None, bytes(set(range(256)) - set(f'{mark}"\n'.encode())))
+    if b'"' in signs:
+        signs = re.sub(rb'"[^"\n]*"', b"", signs.replace(b'""', b""))
+    shape = signs.partition(b"\n")[0] + b"\n"
+    rows = (len(signs) + 1) // len(shape)
+    is_regular = b'"' not in shape and signs + b"\n" == shape * rows
+    return Line(number, len(shape), text, mark, rows) if is_regular else None
+
+
+def _lines(rows: list[str], start: int, mark: str) -> Iterator[Line]:
     # Without strict, a quotation mark left open would swallow the lines after it.
-    reader = _reader(io.StringIO(text), options.separator, strict=True)
-    lines, number = [], 1
+    trimmed = (row.strip(" ") + "\n" for row in rows)
+    reader, at = csv.reader(trimmed, delimiter=mark, skipinitialspace=True, strict=True), 0
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                lines.append(Line(number, cells))
-            number = reader.line_num + 1
+                content = rows[at].strip(" ") if reader.line_num == at + 1 else list[Cell](cells)
+                yield Line(start + at, len(cells), content, mark)
+            at = reader.line_num
     except csv.Error:
-        raise refusal(Message("file.open_quote", line=number), "separator") from None
-    return lines
+        raise refusal("file.open_quote", "separator", line=start + at) from None
 
 
 def _decode(raw: bytes, options: Options) -> str:
     if not raw:
         raise DataError("file.empty")
-    if options.encoding is None:
-        from charset_normalizer import from_bytes
-
-        matches = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
-        # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
-        best = max(matches, key=lambda match: match.multi_byte_usage, default=None)
-        if best is None:
-            raise refusal(Message("file.not_text"), "encoding")
-        options.encoding = best.encoding
-        options.note("file.encoding", encoding=best.encoding)
+    encoding = options.encoding = options.encoding or _guess_encoding(raw, options)
     try:
-        text = raw.decode(options.encoding).removeprefix("\ufeff")
+        text = raw.decode(encoding).removeprefix("\ufeff")
     except (LookupError, TypeError):
-        raise DataError("file.unknown_encoding", encoding=options.encoding) from None
+        raise refusal("file.unknown_encoding", "encoding", None, encoding=encoding) from None
     except UnicodeError as error:
-        line = raw.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise refusal(
-            Message("file.wrong_encoding", encoding=options.encoding, line=line), "encoding"
-        ) from None
+        line = len(raw[: getattr(error, "start", 0) + 1].splitlines())
+        raise refusal("file.wrong_encoding", "encoding", encoding=encoding, line=line) from None
     start = text[:4096]
     if len(_CONTROL.findall(start)) > len(start) / 25 or _OTHER_FORMAT.match(start):
-        raise refusal(Message("file.not_text"), "encoding")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").rstrip("\x1a")
+        raise refusal("file.not_text", "encoding")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\0", "").rstrip("\x1a")
 
 
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    if separator == " ":
-        lines = (line.replace("\t", " ") for line in lines)
-    trimmed = (line.strip(" \n") + "\n" for line in lines)
-    return csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=strict)
+def _guess_encoding(raw: bytes, options: Options) -> str:
+    from charset_normalizer import from_bytes
+
+    high = b"" if raw.isascii() else raw.translate(None, bytes(range(128)))
+
+    def odd(encoding: str) -> set[str]:
+        return set(high.decode(encoding, "ignore")) - _USUAL_SIGNS
+
+    # Only Excel for Mac ends its lines with a bare carriage return.
+    known = ["utf_8", "utf_16", "cp1252", *["mac_roman"] * (raw.count(b"\n", 0, 9999) == 0)]
+    # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
+    matches = from_bytes(raw, cp_isolation=known, threshold=1.0)
+    best = max(matches, key=lambda x: (x.multi_byte_usage, -len(odd(x.encoding))), default=None)
+    if best is None:
+        raise refusal("file.not_text", "encoding", *_OTHER_ENCODINGS[1:])
+    name = best.encoding
+    if not high or name.startswith("utf"):
+        options.note("file.encoding", encoding=name)
+        return name
+    at = raw.find(min(odd(name) or high[:1].decode(name)).encode(name))
+    before, after = (re.split(rb"[\x00-@|]", x) for x in (raw[:at][-30:], raw[at : at + 30]))
+    word, others = (before[-1] + after[0]).decode(name), (x for x in _OTHER_ENCODINGS if x != name)
+    slight = not odd(name) or len(word) == 1
+    options.doubt("file.accents", "encoding", *others, slight=slight, encoding=name, word=word)
+    return name
 
 
-@dataclass(frozen=True)
-class _Trial:
-    """What one separator makes of the first lines."""
-
-    separator: str
-    split: set[int]
-    regular: int
-    numbers: int
-
-    def beats(self, other: "_Trial") -> bool:
-        # Spaces split titles and names so readily that they must also bring out more numbers,
-        # or as many as commas do by cutting decimals off.
-        margin = self.separator == " " and not (other.separator == "," and other.numbers)
-        return (
-            self.split >= other.split
-            and self.regular > other.regular
-            and self.numbers >= other.numbers + margin
-        )
+def _first_lines(text: str) -> list[str]:
+    """With each quoted cell replaced by a letter."""
+    unquoted = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "x", text[:_SNIFFED_CHARACTERS])
+    lines = unquoted.split("\n")
+    if len(text) > _SNIFFED_CHARACTERS and len(lines) > 2:
+        lines.pop()
+    return list(islice(filter(str.strip, lines), SAMPLE))
 
 
-def _trials(lines: list[str]) -> Iterator[_Trial]:
-    for separator in SEPARATORS:
-        rows = [
-            re.findall(r"[^ \t]+", line) if separator == " " else line.split(separator)
-            for line in lines
-        ]
-        widths = [len(row) for row in rows]
-        split = {position for position, width in enumerate(widths) if width > 1}
-        # Titles may outnumber the rows of a small table, but they do not end the file.
-        if not split or (
-            2 * len(split) <= len(rows) and not {len(rows) - 2, len(rows) - 1} <= split
-        ):
-            continue
-        width, regular = Counter(widths[position] for position in sorted(split)).most_common(1)[0]
-        lone_name = widths[0] == 1 and width == 2
-        if lone_name and (separator == " " or all(map(is_number, lines[1:]))):
-            continue
-        above = widths.index(width) - 1
-        short_header = above in split and widths[above] == width - 1
-        numbers = sum(is_number(cell) for row in rows[len(rows) // 2 :] for cell in row[:SAMPLE])
-        yield _Trial(separator, split, regular + short_header, numbers)
+def _unwrapped(text: str, options: Options) -> str:
+    """Excel quotes whole lines when it saves a file that it had read as one column."""
+    rows = [row for row in text[:_SNIFFED_CHARACTERS].split("\n", 20)[:-1] if row]
+    quoted = [row for row in rows if '"' in row]
+    if not quoted or not all(map(_WRAPPED.fullmatch, quoted)):
+        return text
+    inner = re.sub(r'(?m)^"(.*)"$', lambda row: row[1].replace('""', '"'), text)
+    lines = _first_lines(inner)
+    if (quoted == rows or '""' in "".join(quoted)) and any(
+        len({line.count(mark) for line in lines[1:]}) == 1 and mark in lines[0] and mark in lines[1]
+        for mark in options.separator or "\t;|,"
+    ):
+        options.note("file.wrapped")
+        return inner
+    return text
 
 
 def _guess_separator(text: str, options: Options) -> str:
     """`csv.Sniffer` is misled by titles, decimal commas and runs of spaces."""
-    unquoted = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "x", text[:_SNIFFED_CHARACTERS])
-    lines = list(islice(filter(str.strip, unquoted.split("\n")), SAMPLE))
-    best = None
-    for trial in _trials([line for line in lines if not line.startswith("# ")] or lines):
-        if best is None or trial.beats(best):
-            best = trial
-    if best is None:
-        options.doubt(Message("file.no_separator"), "separator")
-        return "\t"
-    options.note("file.separator", separator=Message(SEPARATORS[best.separator]))
-    return best.separator
+    lines = _first_lines(text)
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    best, best_split, best_regular, best_numbers = "", set[int](), 0, 0
+    for mark in SEPARATORS:
+        rows = [re.findall(r"[^ \t]+", x) if mark == " " else x.split(mark) for x in lines]
+        widths, count = [len(row) for row in rows], len(rows)
+        split = {position for position, width in enumerate(widths) if width > 1}
+        # Titles may outnumber the rows of a small table, but they do not end the file.
+        if not split or (2 * len(split) <= count and not {count - 2, count - 1} <= split):
+            continue
+        width, regular = Counter(widths[position] for position in sorted(split)).most_common(1)[0]
+        if widths[0] == 1 and width == 2 and (mark == " " or all(map(is_number, lines[1:]))):
+            continue
+        above = widths.index(width) - 1
+        regular += above in split and widths[above] == width - 1
+        numbers = sum(is_number(cell) for row in rows[count // 2 :][-40:] for cell in row[:30])
+        # Spaces split titles and names so readily that they must also bring out more numbers,
+        # or as many as commas do by cutting decimals off.
+        needed = best_numbers + (mark == " " and not (best == "," and best_numbers))
+        if not best or (split >= best_split and regular > best_regular and numbers >= needed):
+            best, best_split, best_regular, best_numbers = mark, split, regular, numbers
+    if best:
+        options.note("file.separator", separator=Message(SEPARATORS[best]))
+    else:
+        options.doubt("file.no_separator", "separator")
+    return best or "\t"

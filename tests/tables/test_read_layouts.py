@@ -1,0 +1,222 @@
+"""Exports of surveys, instruments and spreadsheets, and the doubts that they raise."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import facto_widgets as fw
+from facto_widgets.tables.read import FileError, FileWarning, inspect_file, read_table
+from facto_widgets.tables.read.outcome import DESCRIPTIONS
+from facto_widgets.text.catalogue import entries
+
+FRENCH = "Région;Été;Hiver\nIsère;21,5;2\nRhône;22;3,5\nCôte-d’Or;19;1\n"
+COUNTS = "word;Hugo;Zola;Sand\nsea;40;;3\nmine;-;55;2\nfield;12;7;31\n"
+
+
+def read(text, **options):
+    """The table, which its own options must give again."""
+    reading = inspect_file(text.encode(), **options)
+    again = inspect_file(text.encode(), **reading.options).table
+    pd.testing.assert_frame_equal(again, reading.table)
+    assert again.attrs == reading.table.attrs
+    return reading.table
+
+
+def warned(raw, **options):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        read_table(raw, **options)
+    assert all(each.category is FileWarning and each.filename == __file__ for each in caught)
+    return [str(each.message) for each in caught]
+
+
+@pytest.mark.parametrize("keys", ["", ",".join(['"{""ImportId"":""x""}"'] * 3) + "\n"])
+def test_questions_under_the_names_describe_the_columns(keys):
+    table = read(f'id,Q1,Q2\nResponse ID,How calm?,"Busy,\nor not?"\n{keys}a,1,2\nb,3,4\nc,5,1\n')
+    assert table.to_dict("list") == {"Q1": [1, 3, 5], "Q2": [2, 4, 1]}
+    assert table.attrs[DESCRIPTIONS] == {"Q1": "How calm?", "Q2": "Busy,\nor not?"}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["400.5", "401.0", "401.5"], ["1100", "1102", "1104"], [f"{9 / k:.2f}" for k in range(1, 10)]],
+)
+def test_wavelengths_are_names(names):
+    values = np.random.default_rng(0).random((8, len(names))).round(3)
+    table = pd.DataFrame(values, [f"s{k}" for k in range(8)], names).rename_axis("sample")
+    pd.testing.assert_frame_equal(read(table.to_csv()), table)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y %H:%M:%S", "%Y/%m/%d", "%d-%b-%Y", "%b %d, %Y"]
+)
+def test_dates(spelling):
+    days = pd.to_datetime(["2024-02-01", "2024-01-31", "2024-02-01"])
+    table = read("x;day\n" + "".join(f"1;{day:{spelling}}\n" for day in days))
+    assert table["day"].tolist() == days.tolist()
+
+
+def test_dates_that_could_be_read_two_ways_are_no_categories():
+    table = fw.datasets.tea().iloc[:, :6].assign(day=[f"0{k % 9 + 1}/03/2024" for k in range(300)])
+    assert list(fw.explore(table.to_csv(index=False).encode()).active) == list(table)[:6]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"id,x,kind"\n"a,0.5,u"\n"b,1.5,u"\n',
+        'id,x,kind\n"a,0.5,""u"""\nb,1.5,u\n',
+        '"id;x;kind"\r\n"a;0,5;u"\r\n"b;1,5;u"',
+    ],
+)
+def test_whole_lines_in_quotation_marks(text):
+    assert read(text).to_dict("list") == {"x": [0.5, 1.5], "kind": ["u", "u"]}
+
+
+def test_one_column_of_quoted_phrases_stays_one():
+    assert read('"who"\n"Doe, J"\n"Roe, K"\n')["who"].tolist() == ["Doe, J", "Roe, K"]
+
+
+def test_stray_cells_are_set_aside_but_a_full_column_is_not():
+    lines = ["t;wind;;;", *(f"{k % 7};{k % 5};;;" for k in range(30)), ";;;;mean"]
+    lines[4], lines[9] = "3;3;20;;", "1;3;40;2;7"
+    assert read("\n".join(lines)).to_numpy().tolist() == [[k % 7, k % 5] for k in range(30)]
+    assert list(read("t;wind;\n1;2;3\n1;5;6\n")) == ["t", "wind", "V3"]
+
+
+def test_tick_boxes():
+    text = "age;tv;radio;pets\n20;1;;1\n31;;x;NA\n20;1;x;1\n"
+    table = read(text)
+    assert table[["tv", "radio"]].to_numpy().tolist() == [[1, 0], [0, 1], [1, 1]]
+    assert table["pets"].isna().tolist() == [False, True, False]
+    assert read(text, gaps_as_zero=False).isna().sum().tolist() == [0, 1, 1, 1]
+
+
+def test_repeated_names_are_made_distinct():
+    reading = inspect_file(b"zone;n;n;n_2;n\nEst;1;2;3;4\nSud;5;6;7;9\n")
+    assert reading.table.loc["Est"].to_dict() == {"n": 1, "n_2_": 2, "n_2": 3, "n_3": 4}
+    assert any("“n_3”" in note for note in reading.notes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "14 clerk TENT\n52 nurse TENT\n31 clerk INN\n",
+        "ann,3,3\nbob,1,2\ncy,4,1\n",
+        "yes,no,yes\nno,no,yes\nyes,yes,no\n",
+    ],
+)
+def test_a_first_line_of_data(text):
+    assert len(read(text)) == 3
+
+
+def test_questions_named_after_an_answer_keep_their_names():
+    assert list(read("lunch,tea\nlunch,no tea\nno lunch,tea\nlunch,tea\n")) == ["lunch", "tea"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "town a b c d\na 0\nb 30 0\nc 40 50 0\nd 50 40 30 0\n",
+        "Roads\n\n;a;b;c;d\na\nb;30\nc;40;50,0\nd;50;40;30\n",
+        "a,b,c,d\na,0,30,40,50\nb,0,50,40\nc,0,30\nd,0\n",
+        "   a  b  c\nb 30\nc 40 50\nd 50 40 30\n",
+        "a 0\nb 30 0\nc 40 50 0\nd 50 40 30 0\n",
+    ],
+)
+def test_half_a_table_of_distances(text):
+    """The corners of a rectangle lie 20 and 15 from its axes."""
+    assert np.allclose(fw.pcoa(read(text)).eigenvalues["eigenvalue"][:2], [400, 225])
+
+
+@pytest.mark.parametrize("encoding", ["mac_roman", "cp1252", "utf-8"])
+def test_lines_that_end_as_on_a_mac(encoding):
+    raw = FRENCH.replace("\n", "\r").encode(encoding)
+    assert read_table(raw).index.tolist() == ["Isère", "Rhône", "Côte-d’Or"]
+
+
+def test_a_guessed_encoding_is_in_sight_and_warns_only_of_odd_words():
+    (doubt,) = inspect_file(FRENCH.encode("cp1252")).doubts
+    assert ("“Région”" in doubt.cause, doubt.option) == (True, "encoding")
+    assert not warned(FRENCH.encode("cp1252"))
+    polish = "city;x\nŁódź;1\nOpole;2\n".encode("cp1250")
+    (warning,) = warned(polish)
+    assert re.search("“£ódŸ”.*encoding='cp1250'", warning)
+    assert not warned(polish, encoding="cp1250")
+
+
+def test_na_among_codes_is_a_code():
+    text = "x;region\n1,5;EU\nNA;NA\n2;AS\n2;EU\n"
+    assert read(text)["region"].tolist() == ["EU", "NA", "AS", "EU"]
+    assert read(text)["x"].isna().sum() == 1
+    assert read(text, missing="NA")["region"].isna().sum() == 1
+
+
+def test_zero_is_offered_for_blank_counts():
+    (warning,) = warned(COUNTS.encode())
+    assert "gaps_as_zero=True" in warning
+    table = read(COUNTS, gaps_as_zero=True)
+    assert table.to_numpy().tolist() == [[40, 0, 3], [0, 55, 2], [12, 7, 31]]
+    assert (table.dtypes == "int64").all()
+    assert not warned(COUNTS.encode(), gaps_as_zero=False)
+    assert not warned(COUNTS.replace(";7;", ";0;").encode())
+
+
+def test_doubts_make_one_warning_which_their_keywords_lift():
+    raw = b"a;1,5;2\nb;2,5;abs\nc;0,5;7\nd;1;3\n"
+    (warning,) = warned(raw)
+    assert re.search(r"(?s)header=1.*missing=\['abs'\]", warning)
+    assert not warned(raw, header=False, missing="abs")
+    with warnings.catch_warnings(action="error"):
+        assert {doubt.option for doubt in inspect_file(raw).doubts} >= {"header", "missing"}
+
+
+def test_a_refusal_keeps_the_first_rows_and_the_guesses():
+    with pytest.raises(FileError, match="header=1") as refusal:
+        read_table(b"age;18;40\nFR;5;6\nDE;7;8\n")
+    doubt, partial = refusal.value.doubt, refusal.value.partial
+    assert (doubt.option, doubt.values, partial.options["separator"]) == ("header", (1, False), ";")
+    assert partial.table.loc[2].tolist() == ["FR", "5", "6"]
+
+
+def test_no_cause_or_note_names_a_keyword():
+    named = {key for key, texts in entries("file").items() if "=" in "".join(texts.values())}
+    assert named == {"try_keyword"}
+
+
+def long_file(changes, separator=";"):
+    rows = [f'"r{k}";{k % 89},5;{10_000 + k};oui' for k in range(2, 20_000)]
+    lines = dict(enumerate(["id;x;zip;says", *rows], 1)) | changes
+    return "\n".join(lines.values()).replace(";", separator)
+
+
+@pytest.mark.parametrize("separator", [";", " ", "¦"])
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("a;NA;5;non", [None, 5, "non"]),
+        ("a;-;01000;NA", [None, "01000", None]),
+        ('a;"1 200,5";5;"b\nc"', [1200.5, 5, "b\nc"]),
+        ("a;1;abs;TRUE", [1, "abs", "TRUE"]),
+    ],
+)
+def test_cells_deep_in_a_long_file(line, expected, separator):
+    raw = long_file({15_000: line}, separator).encode()
+    table = inspect_file(raw, separator=separator).table
+    assert [None if pd.isna(cell) else cell for cell in table.loc["a"]] == expected
+    assert (len(table), table["x"].iloc[-1]) == (19_998, 19_999 % 89 + 0.5)
+
+
+@pytest.mark.parametrize("line", ["a;1;2", "a;1;2;b;c", '"a;1";2;b', 'a;1;2;"b'])
+def test_a_bad_line_deep_in_a_long_file_is_named(line):
+    with pytest.raises(FileError, match=r"ine 15000\b"):
+        read_table(long_file({15_000: line}).encode())
+
+
+def test_lines_deep_in_a_long_file_keep_their_numbers():
+    raw = long_file({15_000: "a;abs;5;non"}).encode()
+    assert "line 15000 says" in warned(raw)[0]
+    assert read_table(raw, skip=15_000)["x"].dtype == float
+    assert len(read_table(long_file({15_000: ";;;"}).encode())) == 19_997
