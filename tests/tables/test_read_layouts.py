@@ -90,8 +90,16 @@ def test_tick_boxes():
     text = "age;tv;radio;pets\n20;1;;1\n31;;x;NA\n20;1;x;1\n"
     table = read(text)
     assert table[["tv", "radio"]].to_numpy().tolist() == [[1, 0], [0, 1], [1, 1]]
+    assert table.dtypes.tolist() == ["int64", bool, bool, float]
     assert table["pets"].isna().tolist() == [False, True, False]
     assert read(text, gaps_as_zero=False).isna().sum().tolist() == [0, 1, 1, 1]
+
+
+def test_the_last_column_of_half_a_table_is_no_tick_box():
+    half = pd.DataFrame(
+        np.where(np.tri(9), 0.5 + np.eye(9) / 2, np.nan), [*"abcdefghi"], [*"abcdefghi"]
+    )
+    pd.testing.assert_frame_equal(read(half.to_csv()), half)
 
 
 def test_repeated_names_are_made_distinct():

@@ -66,11 +66,13 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
         options.note("file.unnamed", names=made)
     columns = without_gaps(list(texts.values()), spelt, options)
     notation = settle_notation(columns, lines, options)
-    ticks = [x.name for x in columns if x.is_ticked and options.gaps_as_zero is None]
-    if ticks:
-        options.doubt("file.ticks", "gaps_as_zero", False, slight=True, columns=ticks)
+    # In a square table, a column of ones and blanks is rather the edge of a half.
+    may_tick = options.gaps_as_zero is None and not len(places) == len(lines) > 3
+    if ticks := [x.name for x in columns if may_tick and x.is_ticked]:
+        options.doubt("file.ticks", "gaps_as_zero", False, True, slight=True, columns=ticks)
     values = {name: parsed[at] for name, at in places.items()}
     values |= {x.name: convert(x, notation, lines, options) for x in columns}
+    values |= {name: pd.Series(pd.notna(values[name])) for name in ticks}
     table: pd.DataFrame = _assembled(values, pd.RangeIndex(len(lines)), notation, options)
     table.index, table.columns = table.index if index is None else index, list(values)
     if questions := dict(enumerate(layout.questions)):
@@ -89,7 +91,7 @@ def _assembled(values: dict[str, Any], rows: Any, notation: Notation, options: O
     if options.gaps_as_zero:
         block[np.isnan(block)] = 0
     elif options.gaps_as_zero is None and options.row_labels:
-        _offer_zero(block, bool(others), options)
+        _offer_zero(block, any(x.dtype != bool for x in others.values()), options)
     whole = (block == np.floor(block)).all(axis=1)
     whole &= (block.max(axis=1) < 2**53) & (block.min(axis=1) > -(2**53))
     parts = block[whole].astype(np.int64), block[~whole] if whole.any() else block

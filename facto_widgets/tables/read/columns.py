@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -143,8 +144,6 @@ def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> li
 
 def convert(column: Column, notation: Notation, lines: Ints, options: Options) -> Any:
     """The values of a column whose gaps are empty."""
-    if column.is_ticked and options.gaps_as_zero is not False:
-        return np.array([level != "" for level in column.levels], float)[column.codes]
     if all(level == "" for level in column.levels):
         options.note("file.empty_column", column=column.name)
         return np.full(len(column.codes), np.nan)
@@ -202,7 +201,9 @@ def _dates_or_text(column: Column, options: Options) -> Any:
         options.note("file.day_or_month", column=column.name, example=answers[0])
     seen: dict[str, str] = {}
     for answer in answers:
-        if (twin := seen.setdefault(answer.casefold().rstrip("."), answer)) != answer:
+        if (
+            twin := seen.setdefault(normalize("NFKC", answer).casefold().rstrip("."), answer)
+        ) != answer:
             options.note("file.twins", column=column.name, answers=[twin, answer])
             break
     return text
