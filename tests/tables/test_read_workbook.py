@@ -68,6 +68,7 @@ def test_limits(monkeypatch, limit):
 
 
 @pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
+@pytest.mark.filterwarnings("error")
 def test_what_libreoffice_saves(extension):
     reading = inspect_file(WORKBOOKS / f"survey.{extension}")
     expected = {

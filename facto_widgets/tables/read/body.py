@@ -92,8 +92,8 @@ def _assembled(values: dict[str, Any], rows: Any, notation: Notation, options: O
         block[np.isnan(block)] = 0
     elif options.gaps_as_zero is None and options.row_labels:
         _offer_zero(block, any(x.dtype != bool for x in others.values()), options)
-    whole = (block == np.floor(block)).all(axis=1)
-    whole &= (block.max(axis=1) < 2**53) & (block.min(axis=1) > -(2**53))
+    whole = np.array([x[0].is_integer() and (x == np.floor(x)).all() for x in block], bool)
+    whole[whole] = [max(x.max(), -x.min()) < 2**53 for x in compress(block, whole)]
     parts = block[whole].astype(np.int64), block[~whole] if whole.any() else block
     sides = zip(parts, (names[whole], names[~whole]), strict=True)
     frames = [pd.DataFrame(part.T, rows, side, copy=False) for part, side in sides]

@@ -2,6 +2,7 @@
 
 import io
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import fromstring, iterparse
@@ -37,7 +38,9 @@ def read_workbook(raw: bytes, options: Options) -> list[Line]:
         for name in [wanted] if wanted else [sheet.name for sheet in sheets]:
             if archive and is_xlsx:
                 _check_span(_xlsx_span(archive, name))
-            sheet = book.get_sheet_by_name(name)
+            # The keyword that it asks for is unknown to its older releases.
+            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                sheet = book.get_sheet_by_name(name)
             _check_span(sheet.height * sheet.width)
             lines = list(_lines(sheet))
             is_table = len(lines) > 1 and sheet.width > 1
