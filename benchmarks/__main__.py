@@ -3,7 +3,7 @@ import os
 import platform
 from importlib.metadata import version
 
-from benchmarks import browser, fits, reading
+from benchmarks import browser, fits, gaps, reading
 
 SECTIONS = {
     "peers": fits.beside_peers,
@@ -11,6 +11,8 @@ SECTIONS = {
     "import": fits.importing,
     "toggle": fits.toggling,
     "reading": reading.beside_pandas,
+    "gaps": gaps.imputing,
+    "gaps_toggle": gaps.toggling,
     "browser": browser.click_to_picture,
 }
 

@@ -19,11 +19,17 @@ from facto_widgets.analysis.methods.mfa import hmfa, mfa
 from facto_widgets.analysis.methods.pca import pca
 from facto_widgets.analysis.methods.three_way import ThreeWay, three_way
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.treatments import Impute
 from facto_widgets.interpret.axes import describe_axis
 from facto_widgets.interpret.characterize import characterize
 from facto_widgets.interpret.clustering import add_classes, cluster
 from facto_widgets.interpret.reading import interpret
-from facto_widgets.interpret.resampling import bootstrap, hotelling, permutation_reference
+from facto_widgets.interpret.resampling import (
+    bootstrap,
+    hotelling,
+    multiple_imputation,
+    permutation_reference,
+)
 from facto_widgets.interpret.terms import explain
 from facto_widgets.tables.crossing import cross, merge_columns, merge_rows
 from facto_widgets.tables.dropping import drop_rows
@@ -69,6 +75,7 @@ __all__ = [
     "DataError",
     "Explorer",
     "Group",
+    "Impute",
     "Row",
     "ThreeWay",
     "add_classes",
@@ -101,6 +108,7 @@ __all__ = [
     "merge_rows",
     "mfa",
     "mfa_of_distances",
+    "multiple_imputation",
     "opened_table",
     "order_categories",
     "pca",

@@ -10,14 +10,16 @@ import numpy as np
 
 from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.default_roles import Reader
+from facto_widgets.analysis.imputation import Imputation, almost_empty
 from facto_widgets.analysis.method import METHODS, Method
 from facto_widgets.analysis.nodes import encode, grow
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import RowOptions, TotalRows, draw_sample
+from facto_widgets.analysis.sample import RowOptions, Sample, TotalRows, draw_sample
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.analysis.source import Source
+from facto_widgets.analysis.treatments import read_impute
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import plain, public
 from facto_widgets.tables.checks import check_whole, find_level
@@ -66,6 +68,14 @@ def analyse(
     if len(totals):
         rows = replace(rows, supplementary_rows=table.name_rows(np.union1d(aside, totals)))
     sample = draw_sample(table, columns, rows, notes)
+    imputation = None
+    if asked_to_impute := read_impute(rows.missing):
+        plan, sparse, sample = _without_almost_empty(table, plan, rows, sample, notes)
+        imputation, supplementary = (
+            Imputation(plan, sample, asked_to_impute),
+            (*supplementary, *sparse),
+        )
+        sample = imputation.filled(notes)
     root = grow(plan, sample, notes)
     if root is None:
         raise DataError("error.no_inertia")
@@ -75,7 +85,27 @@ def analyse(
     roles = dict.fromkeys(asked if sample.active_columns else [], "supplementary")
     roles |= {column: "active" for columns in sample.active_columns.values() for column in columns}
     said = tuple(dict.fromkeys(notes))
-    return Analysis(solution, table, said, roles, totals, Recipe(Source(table), plan.method))
+    return Analysis(
+        solution, table, said, roles, totals, Recipe(Source(table), plan.method), imputation
+    )
+
+
+def _without_almost_empty(
+    table: Table, plan: Plan, rows: RowOptions, sample: Sample, notes: list[Message]
+) -> tuple[Plan, list[Request], Sample]:
+    """Such rows and columns would be made by the model, and then shape it: they are projected."""
+    positions, columns = almost_empty(sample)
+    if not len(positions) and not columns:
+        return plan, [], sample
+    plan, requests = plan.without(columns)
+    sparse = table.name_rows(sample.positions[positions])
+    if columns:
+        notes.append(Message("gaps.empty_columns", columns=columns))
+    if sparse:
+        notes.append(Message("gaps.empty_rows", rows=sparse))
+    aside = [*table.name_rows(table.find_rows(rows.supplementary_rows)), *sparse]
+    rows = replace(rows, supplementary_rows=aside)
+    return plan, requests, draw_sample(table, plan.active_columns(), rows, [])
 
 
 def _total_rows(

@@ -12,6 +12,8 @@ from facto_widgets.engine.arrays import Floats, Ints, Mask, ReadOnlyArrays, rati
 from facto_widgets.engine.decomposition import NULL
 
 Space = Literal["plane", "circle", "square"]
+MUCH_FILLED = 0.25
+"""A row with at least this share of filled cells is flagged."""
 RARE = 0.02
 """A category held by a smaller share of the rows is flagged."""
 

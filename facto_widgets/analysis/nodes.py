@@ -77,15 +77,21 @@ def triplet_of(blocks: tuple[Block, ...], sample: Sample) -> Triplet:
     return Triplet(table, sample.weights, np.concatenate([block.weights for block in blocks]))
 
 
+def learn(
+    requests: tuple[Request, ...], active: bool, sample: Sample, notes: list[Message]
+) -> list[Coding]:
+    """The codings of those in which anything varies."""
+    asked = (request for request in requests if request.columns)
+    codings = [x.coding.learn(sample, x.columns, active, notes, **x.options) for x in asked]
+    return [coding for coding in codings if coding.columns]
+
+
 def encode(
     requests: tuple[Request, ...], path: Path, active: bool, sample: Sample, notes: list[Message]
 ) -> tuple[Block, ...]:
-    codings = [
-        request.coding.learn(sample, request.columns, active, notes, **request.options)
-        for request in requests
-        if request.columns
-    ]
-    return tuple(Block(path, c, c.encode(sample), c.weights) for c in codings if c.columns)
+    return tuple(
+        Block(path, c, c.encode(sample), c.weights) for c in learn(requests, active, sample, notes)
+    )
 
 
 def grow(plan: Plan, sample: Sample, notes: list[Message], counted: bool = True) -> Node | None:

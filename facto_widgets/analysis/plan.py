@@ -1,7 +1,7 @@
 """What a method asks for: columns with their codings, in a tree of groups."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from facto_widgets.analysis.codings import Coding
@@ -39,6 +39,21 @@ class Plan:
     def columns(self) -> list[Label]:
         own = [column for request in self.requests for column in request.columns]
         return own + [column for child in self.children for column in child.columns()]
+
+    def without(self, columns: Collection[Label]) -> tuple["Plan", list[Request]]:
+        """Less these columns wherever they are active; and the requests that held them."""
+        if not self.active:
+            return self, []
+        kept, taken = (
+            [
+                replace(x, columns=[c for c in x.columns if (c in columns) == side])
+                for x in self.requests
+            ]
+            for side in (False, True)
+        )
+        below = [child.without(columns) for child in self.children]
+        taken += [request for _, requests in below for request in requests]
+        return replace(self, requests=tuple(kept), children=tuple(x for x, _ in below)), taken
 
     def _active_requests(self) -> Iterator[Request]:
         if self.active:

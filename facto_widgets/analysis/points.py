@@ -1,7 +1,7 @@
 """The clouds of rows and of columns, read off a solution."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,8 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Barycentres, Cloud, Directions
 from facto_widgets.analysis.codings import Categories, Coding, Counts, Numbers
-from facto_widgets.analysis.nodes import Block
+from facto_widgets.analysis.nodes import Block, encode
+from facto_widgets.analysis.plan import Request
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, ratio
@@ -134,15 +135,34 @@ def variables(solution: Solution) -> Directions:
     )
 
 
+def _as_answered(coded: CodedColumns) -> CodedColumns:
+    """The same categories, held only by the rows that gave them: tests take no imputed answer."""
+    sample = coded.solution.sample
+    if not any(
+        column in sample.filled for block, _ in coded.blocks for column in block.coding.columns
+    ):
+        return coded
+    columns = list(dict.fromkeys(variable for variable, _ in coded.labels))
+    (block,) = encode((Request(Categories, columns),), (), False, sample, [])
+    places = {label: place for place, label in enumerate(block.coding.labels)}
+    return replace(coded, blocks=[(block, False)], kept=[places[label] for label in coded.labels])
+
+
 def categories(solution: Solution) -> Barycentres:
     coded = CodedColumns.of(solution, Categories)
     shares, standard = coded.each(lambda block: block.coding.shares), coded.coordinates
     means = standard * np.sqrt(solution.eigenvalues)
-    by_row = solution.sample.squares
+    tested = _as_answered(coded)
+    by_row, held = solution.sample.squares, tested.each(lambda block: block.coding.shares)
     ones = Matrix.of(np.ones((len(by_row), 1)))
     # A category's column is y / p − 1.
-    squares = shares * (
-        coded.each(lambda b: b.matrix.covariances(ones, by_row)[:, 0]) + by_row.sum()
+    squares = held * (
+        tested.each(lambda b: b.matrix.covariances(ones, by_row)[:, 0]) + by_row.sum()
+    )
+    answered = (
+        standard
+        if tested is coded
+        else tested.covariances(solution.factors) / np.sqrt(solution.eigenvalues)
     )
     dilated = solution.dilates
     levels = [flat_index(label[level] for label in coded.labels) for level in (0, 1)]
@@ -152,7 +172,7 @@ def categories(solution: Solution) -> Barycentres:
         solution.eigenvalues,
         standard if dilated else means,
         coded.weights,
-        partial(ratio, 1 - shares, shares) if dilated else coded.barycentre_distances,
+        coded.variances if dilated else coded.barycentre_distances,
         inertias=coded.weights[:, None] * standard**2,
         groups=coded.groups,
         scaling="columns" if dilated else "rows",
@@ -162,7 +182,7 @@ def categories(solution: Solution) -> Barycentres:
         shares=shares,
         means=means,
         squares=squares,
-        scores=v_tests(standard, shares[:, None], squares[:, None], by_row.sum()),
+        scores=v_tests(answered, held[:, None], squares[:, None], by_row.sum()),
     )
 
 

@@ -16,12 +16,13 @@ from facto_widgets.analysis.groups import partial_axes
 from facto_widgets.analysis.groups.cloud import Groups, by_group
 from facto_widgets.analysis.groups.outline import Outline
 from facto_widgets.analysis.groups.paths import Path
+from facto_widgets.analysis.imputation import Imputation
 from facto_widgets.analysis.recipe import Recipe, title
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.sides import Sides
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.analysis.summary import SHOWN_AXES, Summary
-from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.arrays import Floats, Ints, read_only
 from facto_widgets.tables.calls import chained
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.indicators import joined_again
@@ -45,6 +46,7 @@ class Analysis:
     """Where the table has totals that were made supplementary unasked."""
     recipe: Recipe
     """Running this gives the analysis again."""
+    imputation: Imputation | None = None
     outline: Outline = field(default_factory=Outline)
     sides: Sides | None = None
     own_clouds: Mapping[str, Callable[["Analysis"], Cloud]] = field(default_factory=dict)
@@ -175,6 +177,45 @@ class Analysis:
         """The active variables crossed with each other, in weighted counts."""
         return burt_table(self.solution, self.categories.index)
 
+    @cached_property
+    def filled_cells(self) -> dict[Label, tuple[Ints, Any]]:
+        """For each active column that has any, the rows of the table and the values put there."""
+        found = (block.coding.filled_cells(self.sample) for block in self.solution.root.blocks)
+        positions = self.sample.positions
+        return {c: (positions[rows], x) for each in found for c, (rows, x) in each.items()}
+
+    @property
+    def completed(self) -> pd.DataFrame:
+        """The table with its filled cells. An imputed answer is given as its likeliest category."""
+        frame = self.table.frame.copy(deep=False)
+        for column, (rows, values) in self.filled_cells.items():
+            is_number = isinstance(values, np.ndarray)
+            cells = (
+                self.table.raw_numbers(column).copy()
+                if is_number
+                else self.table[column].array.copy()
+            )
+            cells[rows] = values
+            frame.isetitem(self.table.position(column), cells)
+        return frame
+
+    @property
+    def imputed(self) -> pd.DataFrame:
+        """True where `completed` has a filled cell."""
+        marks = np.zeros(self.table.frame.shape, bool)
+        for column, (rows, _) in self.filled_cells.items():
+            marks[rows, self.table.position(column)] = True
+        return pd.DataFrame(marks, self.table.frame.index.copy(), self.table.frame.columns.copy())
+
+    @cached_property
+    def filled_shares(self) -> Floats:
+        """For each point of the rows, the share of its active cells that were filled."""
+        counts = np.zeros(len(self.table))
+        for rows, _ in self.filled_cells.values():
+            counts[rows] += 1
+        width = sum(len(block.coding.columns) for block in self.solution.root.blocks)
+        return read_only(counts[self.sample.positions] / width)
+
     def check_axis(self, axis: Any, count: int | None = None) -> int:
         count = self.n_axes if count is None else count
         if not isinstance(axis, int | np.integer) or not 1 <= axis <= count:
@@ -203,6 +244,8 @@ class Analysis:
         sample = self.sample.for_new_rows(table, needed)
         for block in self.solution.root.blocks:
             block.coding.check_new_rows(sample)
+        if self.imputation:
+            sample = self.imputation.for_new_rows(sample)
         return points.projected_rows(self.solution, sample)
 
     def reconstruct(self, n_axes: int) -> pd.DataFrame:

@@ -8,34 +8,14 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.treatments import Missing, read_missing
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ReadOnlyArrays, read_only
 from facto_widgets.tables.crossing import Weights, read_amounts
 from facto_widgets.tables.design import find_obstacle, is_whole
-from facto_widgets.tables.table import Label, Labels, Table, as_list
-from facto_widgets.text import DataError, Message, check_choice
+from facto_widgets.tables.table import Label, Labels, Table
+from facto_widgets.text import DataError, Message
 
-Missing: TypeAlias = "str | Mapping[str, str] | list[str] | tuple[str, ...] | None"
 TotalRows: TypeAlias = Literal["supplementary", "active"]
-TREATMENTS = {"numeric": ("drop", "mean"), "categorical": ("category", "passive", "spread", "drop")}
-
-
-def read_missing(missing: Missing) -> dict[str, str]:
-    """The treatment of gaps for each kind of column that has one."""
-    return {"categorical": "category"} | given_treatments(missing)
-
-
-def given_treatments(missing: Missing) -> dict[str, str]:
-    chosen: dict[str, str] = {}
-    if isinstance(missing, Mapping):
-        for kind, treatment in missing.items():
-            check_choice("missing", kind, TREATMENTS)
-            check_choice(f"missing[{kind!r}]", treatment, TREATMENTS[kind])
-        return chosen | dict(missing)
-    # "drop" suits both kinds, so it gives way to a choice made for one of them.
-    for treatment in sorted(as_list(missing), key=lambda each: each != "drop"):
-        check_choice("missing", treatment, dict.fromkeys(sum(TREATMENTS.values(), ())))
-        chosen |= {kind: treatment for kind in TREATMENTS if treatment in TREATMENTS[kind]}
-    return chosen
 
 
 @dataclass(frozen=True)
@@ -66,6 +46,8 @@ class Sample(ReadOnlyArrays):
     """The columns of counts that make a row's mass: the active ones that are not empty."""
     derived: bool = False
     """Whether its rows were transformed, which the usual tests do not allow for."""
+    filled: Mapping[Label, Floats] = field(default_factory=dict)
+    """For each gap of a column, its imputed number, or its share in each of the categories."""
 
     @cached_property
     def active(self) -> Mask:
@@ -74,6 +56,21 @@ class Sample(ReadOnlyArrays):
     @property
     def index(self) -> "pd.Index[Any]":
         return self.table.frame.index
+
+    def numbers(self, columns: list[Label]) -> Floats:
+        """Only to be read. A gap that is not imputed holds NaN."""
+        if not any(column in self.filled for column in columns):
+            return self.table.view(columns)
+        values = self.table.numbers(columns)
+        for own, column in zip(values.T, columns, strict=True):
+            if column in self.filled:
+                own[np.isnan(own)] = self.filled[column]
+        return values
+
+    def treated_gaps(self, *treatments: str) -> dict[Label, Ints]:
+        """The rows of the gaps of each active column whose kind is treated in one of these ways."""
+        kinds = (kind for kind in self.active_columns if self.treatments.get(kind) in treatments)
+        return self.table.gaps_in([c for kind in kinds for c in self.active_columns[kind]])
 
     @cached_property
     def obstacle(self) -> str | None:
@@ -199,7 +196,7 @@ def _complete_rows(
         elif treatment is None or kind == "counts":
             first = table.row_label(next(iter(gaps.values()))[0])
             raise DataError(f"error.{kind}_gaps", gaps=_count_gaps(gaps), row=first)
-        else:
+        elif treatment != "impute":  # the model tells of its own work
             treated.append((treatment, gaps))
     if dropped:
         count = int(np.count_nonzero(~kept))

@@ -232,10 +232,15 @@ def replicate_region(offsets: Floats, size: float) -> Floats | None:
     offsets = offsets[~np.isnan(offsets).any(axis=1)]
     if not min(size, len(offsets)) >= FEWEST_FOR_A_REGION:
         return None
+    widening = size * _squared_radius(size) / (-2 * np.log(SIGNIFICANCE))
+    return np.asarray(draws_region(offsets) * widening)
+
+
+def draws_region(offsets: Floats) -> Floats:
+    """The ellipse that holds 95% of further draws, from their offsets to its centre."""
     covariances = offsets.T @ offsets / len(offsets)
     distances = ((offsets @ np.linalg.pinv(covariances, 1e-9)) * offsets).sum(axis=1)
-    widening = size * _squared_radius(size) / (-2 * np.log(SIGNIFICANCE))
-    return np.asarray(covariances * upper_reference(distances) * widening)
+    return np.asarray(covariances * upper_reference(distances))
 
 
 def upper_reference(replicates: Floats) -> Floats:

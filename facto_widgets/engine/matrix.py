@@ -7,6 +7,8 @@ columns are never written out, and their products come from counting.
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from typing import cast
 
 import numpy as np
 
@@ -87,15 +89,24 @@ class Lookup:
 Part = Dense | Lookup
 
 
-def bundled(lookups: Iterable[Lookup]) -> list[Lookup]:
+def bundled(parts: Iterable[Part]) -> list[Part]:
     """Join neighbours with few lines: three to a bundle makes nine times fewer pairs to count."""
-    bundles: list[Lookup] = []
-    for lookup in lookups:
-        room = min(LARGEST_BUNDLE, len(lookup) ** 0.5)
-        if bundles and len(bundles[-1].values) * len(lookup.values) <= room:
-            bundles[-1] = bundles[-1].beside(lookup)
-        else:
-            bundles.append(lookup)
+    bundles: list[Part] = []
+    for is_lookup, run in groupby(parts, lambda part: isinstance(part, Lookup)):
+        if not is_lookup:
+            dense = list(run)
+            values = np.hstack([part.values for part in dense])
+            bundles.append(Dense(values, values.shape[1] - sum(part.max_rank for part in dense)))
+            continue
+        first, *others = cast(Iterator[Lookup], run)
+        room = min(LARGEST_BUNDLE, len(first) ** 0.5)
+        for lookup in others:
+            if len(first.values) * len(lookup.values) <= room:
+                first = first.beside(lookup)
+            else:
+                bundles.append(first)
+                first = lookup
+        bundles.append(first)
     return bundles
 
 

@@ -18,6 +18,7 @@ from facto_widgets.export.code import plot_call, script
 from facto_widgets.export.target import Target
 from facto_widgets.export.withheld import LONGEST_LIST, Withheld
 from facto_widgets.figures import cards
+from facto_widgets.figures.gap_patterns import gap_patterns
 from facto_widgets.figures.look import Look, first_axes
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.sheets.clouds import cloud_sheet, eigenvalue_sheet
@@ -73,6 +74,7 @@ class Document:
         )
         return {
             "choices": self._choices(),
+            "gaps": gap_patterns(analysis, look.say),
             "figures": tag("div.fw-figures", map(self._figure, views)),
             "reading": reading.markup() if reading else None,
             "classes": self._classes(look.clustering) if look.clustering else None,

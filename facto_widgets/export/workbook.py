@@ -23,7 +23,7 @@ MAX_ROWS = 200_000
 AIDS = ("coordinates", "correlations", "contributions", "cos2", "v_tests")
 DESCRIPTIONS = ("numeric", "categories", "frequencies")
 SUFFIXES = (".xlsx",)
-SHEETS = {"eigenvalues", *CLOUDS, "lg", "rv", "partial_points", "clusters"} | {
+SHEETS = {"eigenvalues", *CLOUDS, "lg", "rv", "partial_points", "clusters", "completed"} | {
     f"clusters_{name}" for name in DESCRIPTIONS
 }
 
@@ -38,6 +38,11 @@ def result_tables(analysis: Analysis, look: Look) -> Iterator[tuple[str, pd.Data
         parts: list[Any] = [cloud.active, cloud.weight, cloud.distance, *aids]
         yield name, pd.concat(parts, axis=1)
     yield from analysis.tables.items()
+    if analysis.filled_cells:
+        yield (
+            "completed",
+            analysis.completed[[c for c in analysis.table.columns if c in analysis.coded_roles]],
+        )
     if clustering := look.clustering:
         cloud, description = clustering.tree.cloud, clustering.describe()
         names = np.array([look.class_name(k) for k in range(clustering.n_clusters)], object)
@@ -96,22 +101,34 @@ def _workbook(analysis: Analysis, look: Look) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font, PatternFill
 
     book = Workbook(write_only=True)
 
     def cell(sheet: Any, value: Any) -> Any:
+        if value is pd.NA or value is None:
+            return None
         if isinstance(value, bool | int | float):
             return None if value != value else value
         text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", str(value)))
         text.data_type = "s"
         return text
 
+    def marked(sheet: Any, value: Any) -> Any:
+        own = WriteOnlyCell(sheet, value) if isinstance(value, int | float) else value
+        own.font, own.fill = Font(italic=True), PatternFill("solid", fgColor="FBE8C0")
+        return own
+
     for name, table in result_tables(analysis, look):
         sheet, levels = book.create_sheet(name), table.index.nlevels
         sheet.freeze_panes = f"{chr(ord('A') + levels)}2"
         heading = ["" if level is None else level for level in table.index.names]
         sheet.append([cell(sheet, title) for title in [*heading, *table.columns]])
-        for label, *values in table.itertuples():
-            sheet.append([cell(sheet, x) for x in [*(label if levels > 1 else [label]), *values]])
+        marks = analysis.imputed[table.columns].to_numpy() if name == "completed" else None
+        for line, (label, *values) in enumerate(table.itertuples()):
+            cells = [cell(sheet, x) for x in values]
+            for position in () if marks is None else np.flatnonzero(marks[line]):
+                cells[position] = marked(sheet, cells[position])
+            sheet.append([*(cell(sheet, x) for x in (label if levels > 1 else [label])), *cells])
     book.save(file := BytesIO())
     return file.getvalue()

@@ -35,6 +35,7 @@ class Display:
     barycentres: bool = True
     tree_top: bool = False
     regions: bool = False
+    gap_regions: bool = False
     reference: bool = False
 
     def __post_init__(self) -> None:

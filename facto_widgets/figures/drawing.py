@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from facto_widgets.analysis.clouds import MUCH_FILLED
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.engine.arrays import Floats, Ints, largest, ratio
+from facto_widgets.engine.arrays import Floats, Ints, Mask, largest, ratio
 from facto_widgets.figures import naming, palette
 from facto_widgets.figures.colouring import Colouring, Colours
 from facto_widgets.figures.look import Look
@@ -88,9 +89,12 @@ class Drawing:
         drawn = self._sample(points) if only is None else only
         base = np.clip(1800 / max(len(drawn), 1) ** 0.7, 4, 60) * (1 if name == "rows" else 1.15)
         piles: Floats = np.ones(len(drawn))
+        hollow = np.zeros(len(cloud), bool)
         if name == "rows":
+            hollow = cloud.is_active & (self.analysis.filled_shares >= MUCH_FILLED)
             kinds = (
-                4 * colours.paint.codes[drawn].astype(np.intp)
+                8 * colours.paint.codes[drawn].astype(np.intp)
+                + 4 * hollow[drawn]
                 + 2 * cloud.is_active[drawn]
                 + faded[drawn]
             )
@@ -99,23 +103,22 @@ class Drawing:
             if (piles > 1).any():
                 self.notes.append(self.look.say("view.stacks"))
         areas = base * np.minimum(piles**0.6, LARGEST_STACK)
-        for shape, active in zip(SHAPES.get(name, OTHER_SHAPES), (True, False), strict=True):
-            if (part := cloud.is_active[drawn] == active).any():
-                some = drawn[part]
-                paint = colours.paint.take(some)
-                self.over.append(
-                    Markers(
-                        points[some],
-                        shape,
-                        paint,
-                        areas[part],
-                        faded[some],
-                        name,
-                        some,
-                        self._keys(name, some),
-                    )
-                )
-                self._key(name, shape, active, colours)
+        shapes, active = SHAPES.get(name, OTHER_SHAPES), cloud.is_active[drawn]
+        hollow = hollow[drawn]
+        parts: dict[Shape, Mask] = {shapes[0]: active & ~hollow, shapes[1]: ~active, "ring": hollow}
+        for shape, part in parts.items():
+            if not part.any():
+                continue
+            some = drawn[part]
+            paint, keys = colours.paint.take(some), self._keys(name, some)
+            self.over.append(
+                Markers(points[some], shape, paint, areas[part], faded[some], name, some, keys)
+            )
+            if part is hollow:
+                text = self.look.say("gaps.key_filled", share=100 * MUCH_FILLED)
+                self.keys.append(Key(shape, colours.roles[0], text))
+            else:
+                self._key(name, shape, shape == shapes[0], colours)
         self._finish(name, points, drawn, chosen, colours)
 
     def add_arrows(self, name: str, tips: Floats, only: Ints | None = None) -> None:

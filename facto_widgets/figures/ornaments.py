@@ -2,7 +2,6 @@
 
 from functools import cache
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,15 +13,11 @@ from facto_widgets.figures.colouring import Classes
 from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Key, Label, Paths, dots, paths
-from facto_widgets.interpret import resampling
 
 MOST_CLASSES = 40
 MOST_STARS = 100
-MOST_REGIONS = 200
 CONCENTRATION_RADIUS = 2
 SMALLEST_CLASS = 3
-
-_REPLICATES: WeakKeyDictionary[Analysis, dict[str, Floats]] = WeakKeyDictionary()
 
 
 @cache
@@ -31,7 +26,7 @@ def unit_circle(steps: int = 48) -> Floats:
     return np.column_stack([np.cos(angles), np.sin(angles)])
 
 
-def _ellipse(centre: Floats, shape: Floats | None) -> Floats | None:
+def ellipse(centre: Floats, shape: Floats | None) -> Floats | None:
     """The outline of d′ shape⁻¹ d = 1."""
     if shape is None:
         return None
@@ -79,9 +74,9 @@ def add_outlines(drawing: Drawing, name: str, points: Floats, classes: Classes) 
             outline = _hull(own)
         elif kind == "confidence":
             shape = inference.mean_region(own, weights, sample.squares[members])
-            outline = _ellipse(centres[code], shape)
+            outline = ellipse(centres[code], shape)
         else:
-            outline = _ellipse(centres[code], _concentration(own - centres[code], weights))
+            outline = ellipse(centres[code], _concentration(own - centres[code], weights))
         if outline is not None:
             outlines[code] = outline
             drawing.include(outline)
@@ -105,46 +100,6 @@ def add_centres(drawing: Drawing, name: str, points: Floats, classes: Classes) -
     for code, (x, y) in zip(held, centres.tolist(), strict=True):
         label = Label(x, y, classes.names[code], classes.colors[code], f"centre/{code}", bold=True)
         drawing.labels.append((3, label))
-
-
-def replicates(
-    analysis: Analysis, progress: resampling.Progress | None = None
-) -> dict[str, Floats]:
-    if analysis not in _REPLICATES:
-        _REPLICATES[analysis] = resampling.bootstrap(analysis, progress=progress)
-    return _REPLICATES[analysis]
-
-
-def add_regions(drawing: Drawing, name: str, scale: Floats | float = 1.0) -> None:
-    """Bootstrap ellipses for the points of a cloud that are drawn."""
-    look, analysis = drawing.look, drawing.analysis
-    if not look.display.regions or drawing.flat or name not in drawing.clouds:
-        return
-    if obstacle := analysis.sample.obstacle:
-        if look.say(obstacle) not in drawing.notes:
-            drawing.notes.append(look.say(obstacle))
-        return
-    if (drawn := replicates(analysis).get(name)) is None:
-        return
-    points, colors = drawing.clouds[name], drawing.colouring.of(name).paint.colors
-    shown = look.chosen(analysis, name)
-    shown = shown if len(shown) else np.arange(len(points))
-    offsets = (drawn[:, shown[:MOST_REGIONS]] * scale)[..., look.dimensions] - points[
-        shown[:MOST_REGIONS]
-    ]
-    sizes = resampling.point_sizes(analysis, name)
-    outlines = {
-        k: _ellipse(points[k], inference.replicate_region(offsets[:, j], sizes[k]))
-        for j, k in enumerate(shown[:MOST_REGIONS])
-    }
-    kept = {k: outline for k, outline in outlines.items() if outline is not None}
-    drawing.include(np.array(list(kept.values())))
-    drawing.under.append(
-        Paths(list(kept.values()), "area", [colors[k] for k in kept], [0.6] * len(kept))
-    )
-    drawing.keys.append(Key("area", palette.MUTED, look.say("view.key_regions")))
-    if len(shown) > MOST_REGIONS:
-        drawing.notes.append(look.say("view.some_regions", count=MOST_REGIONS))
 
 
 def add_trails(drawing: Drawing, name: str) -> None:

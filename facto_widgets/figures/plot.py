@@ -86,6 +86,8 @@ def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
         idle["variable_labels"] = "export.need_variable_labels"
     if not analysis.sample.testable:
         idle["regions"] = "export.need_individuals"
+    if not analysis.sample.filled or not analysis.sample.testable:
+        idle["gap_regions"] = "gaps.need_imputed"
     if len(analysis.groups.active_members) < 2:
         idle["stars"] = "export.need_groups"
     if view == "both" and not has_dual(analysis):

@@ -50,6 +50,8 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
         lines.append(say("view.held_by", share=100 * cloud.shares[position]))
     if classes := Colouring(analysis, look).classes(name):
         lines.append(classes.names[classes.codes[position]])
+    if name == "rows" and (share := analysis.filled_shares[position]):
+        lines.append(say("gaps.row_filled", share=100 * share))
     if twins:
         lines.append(say("view.twins", count=twins))
     table = plain_table(

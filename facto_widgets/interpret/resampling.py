@@ -1,21 +1,25 @@
 """How far an analysis can be trusted. Every draw is seeded."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.codings import Categories, Numbers
+from facto_widgets.analysis.imputation import Imputation
 from facto_widgets.analysis.nodes import grow
 from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample
+from facto_widgets.analysis.treatments import Impute
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
+from facto_widgets.engine.progress import Progress, reporting_to
 from facto_widgets.interpret.significance import most_weighted
+from facto_widgets.interpret.uncertainty import imputed_points
 from facto_widgets.tables.checks import check_whole, checked, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.design import cell_squares
@@ -23,9 +27,10 @@ from facto_widgets.tables.limits import MAX_SHUFFLED
 from facto_widgets.tables.table import Label, Table, as_list, flat_index
 from facto_widgets.text import DataError
 
-Progress = Callable[[float], object]
 REPLICATES = 200
 PERMUTATIONS = 100
+IMPUTATIONS = 100
+MOST_IMPUTED_VALUES = 100_000_000
 LARGEST_POISSON = 1e9
 MOST_ROWS = 20_000
 """Beyond this, a replicate draws this many rows, and its spread is scaled to the full size."""
@@ -74,6 +79,9 @@ def permutation_reference(
     for _ in _rounds(replicates, progress):
         values.append(np.zeros(solution.n_axes))
         sample = _shuffled(solution.sample, columns, still, independent, random)
+        if sample and analysis.imputation and solution.sample.filled:
+            with reporting_to(None):
+                sample = Imputation(plan, sample, Impute(analysis.imputation.n_axes)).filled([])
         if sample and (root := grow(plan, sample, [])):
             found = root.decomposition.eigenvalues[: solution.n_axes]
             values[-1][: len(found)] = found
@@ -194,7 +202,47 @@ def bootstrap(
         "variables": analysis.variables.cosines,
         "categories": analysis.categories.positions,
     }
-    return {name: x + (np.array(found[name]) - x) * shrink for name, x in observed.items()}
+    points: dict[str, Floats] = {
+        name: x + (np.array(found[name]) - x) * shrink for name, x in observed.items()
+    }
+    if solution.sample.filled:  # another sample would not have had the same cells filled in
+        others = imputed_replicates(analysis, np.empty(0, np.intp), replicates, random, progress)
+        return {name: points[name] + others[name] - x for name, x in observed.items()}
+    return points
+
+
+@checked
+def multiple_imputation(
+    analysis: Analysis,
+    *,
+    replicates: int = IMPUTATIONS,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> dict[str, Floats]:
+    """Where the points might lie, had the gaps been known: replicates × points × axes, by cloud."""
+    random = _start(analysis, seed, progress)
+    if not analysis.sample.filled:
+        raise DataError("gaps.nothing_imputed")
+    check_whole(
+        "replicates", replicates, 2, max(MOST_IMPUTED_VALUES // analysis.rows.positions.size, 2)
+    )
+    return imputed_replicates(analysis, np.arange(len(analysis.rows)), replicates, random, progress)
+
+
+def imputed_replicates(
+    analysis: Analysis,
+    rows: Ints,
+    count: int,
+    random: np.random.Generator,
+    progress: Progress | None,
+) -> dict[str, Floats]:
+    found = [
+        x
+        for _, x in zip(
+            _rounds(count, progress), imputed_points(analysis, rows, random), strict=False
+        )
+    ]
+    return {name: np.array([each[name] for each in found]) for name in found[0]}
 
 
 def _moments(

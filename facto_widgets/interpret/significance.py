@@ -10,6 +10,7 @@ from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio, slabs
 from facto_widgets.engine.matrix import Matrix
+from facto_widgets.interpret.uncertainty import unfilled_axis
 from facto_widgets.tables.table import Label
 
 MOST_AXES = 50
@@ -28,12 +29,17 @@ def correlation_p_values(analysis: Analysis, s: int, wanted: Mask | None = None)
         freedoms[positions[slab]] = inference.correlation_freedoms(
             values, analysis.solution.factors[:, s], sample.weights, sample.squares
         )
-    return inference.correlation_p_values(cloud.cosines[:, s], freedoms)
+    p_values = inference.correlation_p_values(cloud.cosines[:, s], freedoms)
+    if (filled := cloud.index.isin(list(sample.filled))).any():
+        return np.where(filled, correlation_p_values(*unfilled_axis(analysis, s), wanted), p_values)
+    return p_values
 
 
 def ratio_p_values(analysis: Analysis, s: int) -> Floats:
     """For the η² of each categorical variable, in the order of `links`."""
     cloud, ratios = analysis.categories, analysis.links.positions[len(analysis.variables) :, s]
+    if any(variable in analysis.sample.filled for variable, _ in cloud.labels):
+        return ratio_p_values(*unfilled_axis(analysis, s))
     owners = [variable for variable, _ in cloud.labels]
     starts = [k for k in range(1, len(owners)) if owners[k] != owners[k - 1]]
     classes = zip(
@@ -72,6 +78,8 @@ def sharing_p_values(analysis: Analysis, s: int, positions: Ints) -> Floats:
     A group helps to build the global axis, so it is judged on the nearest axis of the others alone,
     by the inertia that their earlier axes leave to it.
     """
+    if analysis.sample.filled:  # the model makes the groups agree
+        return sharing_p_values(*unfilled_axis(analysis, s), positions)
     sample = analysis.sample
     values, found = analysis.solution.all_eigenvalues[: max(MOST_AXES, s + 1)], []
     for member in (analysis.groups.members[position] for position in positions):

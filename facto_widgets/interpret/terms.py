@@ -61,7 +61,7 @@ def terms(analysis: Analysis, of: str, position: int, s: int) -> "pd.Series[floa
     if of == "categories":
         # The −1 of y / p − 1 adds up to nothing against a centred factor.
         values = values + 1
-        bearing = bearing & (values > 0.5)
+        bearing = bearing & (np.abs(values) > 1e-9)
     if of != "categories" or solution.dilates:
         pulls = pulls / np.sqrt(solution.eigenvalues[s])
     return pd.Series((values * pulls)[bearing], solution.sample.index[bearing], name="term")

@@ -7,7 +7,7 @@ import numpy as np
 
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import read_missing
+from facto_widgets.analysis.treatments import given_treatments
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.figures.look import CLUSTER, MEASURES, Look, first_axes
 from facto_widgets.figures.palette import free_slots
@@ -18,6 +18,8 @@ from facto_widgets.session.classes import cluster_as, with_classes
 from facto_widgets.session.matching import SAME_AXIS, axis_correlations, match_axes, match_rows
 from facto_widgets.session.state import Settings, State, Visit
 from facto_widgets.text import DataError, check_choice
+
+FOR_GAPS = {"error.numeric_gaps": "impute", "error.counts_gaps": "drop"}
 
 
 def begin(settings: Settings, analysis: Analysis | None = None) -> State:
@@ -52,15 +54,15 @@ def advance(state: State, settings: Settings) -> State:
 
 
 def _run(recipe: Recipe) -> Analysis:
-    """The explorer never stops at gaps: it drops the incomplete rows, and the notes say so."""
+    """The explorer never stops at gaps: it imputes numbers, and drops rows of incomplete counts."""
     try:
         analysis: Analysis = recipe.run()
     except DataError as error:
-        gaps = error.message.key in ("error.numeric_gaps", "error.counts_gaps")
-        if not gaps or not recipe.accepts("missing"):
+        treatment = FOR_GAPS.get(error.message.key)
+        given = given_treatments(recipe.get("missing"))
+        if not treatment or not recipe.accepts("missing") or given.get("numeric") == treatment:
             raise
-        missing = read_missing(recipe.get("missing")) | {"numeric": "drop"}
-        analysis = recipe.with_options(missing=missing).run()
+        return _run(recipe.with_options(missing=given | {"numeric": treatment}))
     return analysis
 
 
@@ -149,6 +151,7 @@ def _adapted(look: Look, analysis: Analysis, rows: Ints) -> Look:
         if look.display.of and look.display.of in contributing_clouds(analysis)
         else None,
         regions=False,
+        gap_regions=False,
         reference=False,
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from facto_widgets.analysis.groups.paths import group_label
 from facto_widgets.analysis.recipe import Recipe, title
-from facto_widgets.analysis.sample import read_missing
+from facto_widgets.analysis.treatments import read_impute, read_missing
 from facto_widgets.session.edits import crossing, groups
 from facto_widgets.session.state import State
 from facto_widgets.tables.calls import Call
@@ -87,6 +87,9 @@ def _options(old: Recipe, new: Recipe) -> Iterator[Message]:
     had, has = (read_missing(each.get("missing")) for each in (old, new))
     for kind in (kind for kind in has if had.get(kind) != has[kind]):
         yield Message(f"news.gaps_{kind}", treatment=Message(f"ui.missing_{has[kind]}"))
+    models = [read_impute(each.get("missing")) for each in (old, new)]
+    if had == has and models[0] != models[1]:
+        yield Message("gaps.other_model")
     was, now = (dict.fromkeys(map(tuple, as_list(x.get("passive"))), "passive") for x in (old, new))
     yield from _moves("categories", was, now, "active")
     if old.get("n_axes") != new.get("n_axes"):

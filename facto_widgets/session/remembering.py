@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from facto_widgets.analysis.default_roles import weight_columns
+from facto_widgets.analysis.default_roles import COUNTS, weight_columns
 from facto_widgets.analysis.groups.definitions import group_roles, read_groups
 from facto_widgets.analysis.groups.outline import Outline
 from facto_widgets.analysis.recipe import Recipe
@@ -87,6 +87,11 @@ def given_options(recipes: Iterable[Recipe], wanted: Recipe) -> dict[str, Any]:
             # An option that was carried there, and is no longer given, was taken back.
             carried = {name: x for name, x in options.items() if recipe.accepts(name)}
             given, known = dict(recipe.options), list(without_defaults(recipe.method.plan, carried))
+        if recipe.method.kinds == COUNTS:  # dropping is no choice there
+            given, known = (
+                {x: given[x] for x in given if x != "missing"},
+                [x for x in known if x != "missing"],
+            )
         if crossing.uncrossed(recipe) != wanted.steps:
             given = {
                 name: x

@@ -1,10 +1,12 @@
 """The one place where the state is replaced, remembered and announced."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from time import monotonic
 from typing import Any
 
+from facto_widgets.engine.progress import reporting_to
 from facto_widgets.session.advance import advance, restore
 from facto_widgets.session.host import Host
 from facto_widgets.session.resuming import Resumption
@@ -12,6 +14,7 @@ from facto_widgets.session.state import Edit, Settings, State
 from facto_widgets.text import Message
 
 PROGRESS_STEP = 0.05
+PATIENCE = 0.3
 HISTORY = 200
 
 
@@ -36,7 +39,7 @@ class Store(Host):
 
     def change(self, *edits: Edit, undoable: bool = True) -> None:
         """Apply all the edits as one step, or none of them."""
-        with self.batch():
+        with self.batch(), self._showing_progress():
             state = self.state
             for edit in edits:
                 state = advance(state, edit(state))
@@ -77,9 +80,19 @@ class Store(Host):
     ) -> None:
         now = self.state.settings
         settings = replace(settings, tab=now.tab).with_look(language=now.look.language)
-        with self.batch():
+        with self.batch(), self._showing_progress():
             self.state = replace(restore(settings, self.state), news=(Message(news),))
             self.past, self.future, self.refusal = past, future, None
+
+    def _showing_progress(self) -> AbstractContextManager[None]:
+        """Only once the work has proved long, since each report is a redraw."""
+        start = monotonic()
+
+        def report(fraction: float) -> None:
+            if monotonic() - start > PATIENCE:
+                self.report_progress(fraction)
+
+        return reporting_to(report)
 
     def report_progress(self, fraction: float) -> None:
         if fraction - (self.progress or 0) >= PROGRESS_STEP:

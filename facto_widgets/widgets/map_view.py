@@ -241,7 +241,7 @@ def _target(layer: Markers | Boxes) -> dict[str, Any]:
             "palette": [css_color(color) for color in layer.paint.palette],
             "sizes": _packed(np.minimum(layer.areas, 255), "u1"),
             "faded": _packed(layer.faded, "u1"),
-            "round": layer.shape == "circle",
+            "shape": layer.shape,
         }
     return target
 

@@ -9,13 +9,16 @@ function channels(canvas, color) {
   return (getComputedStyle(canvas).color.match(/[\d.]+/g) ?? []).map(Number);
 }
 
-/** The offsets of the pixels that a marker covers. @param {number} area @param {boolean} round */
-function stamp(area, round) {
+/** The offsets of the pixels that a marker covers. @param {number} area @param {string} shape */
+function stamp(area, shape) {
+  const round = shape === "circle" || shape === "ring";
   const reach = round ? Math.sqrt(area / Math.PI) : Math.sqrt(area / 2) + 1;
+  const [inner, outer] = shape === "ring" ? [reach - 0.2, reach + 1] : [-1, reach];
   const offsets = [];
-  for (let y = -Math.floor(reach); y <= reach; y++) {
-    for (let x = -Math.floor(reach); x <= reach; x++) {
-      if ((round ? Math.hypot(x, y) : Math.abs(x) + Math.abs(y)) <= reach) offsets.push(x, y);
+  for (let y = -Math.floor(outer); y <= outer; y++) {
+    for (let x = -Math.floor(outer); x <= outer; x++) {
+      const distance = round ? Math.hypot(x, y) : Math.abs(x) + Math.abs(y);
+      if (distance > inner && distance <= outer) offsets.push(x, y);
     }
   }
   return offsets;
@@ -39,7 +42,7 @@ export function paintClouds(canvas, targets, view) {
     sizes = [],
     faded = new Uint8Array(),
     palette = [],
-    round = true,
+    shape = "circle",
   } of clouds) {
     const colors = palette.map((color) => channels(canvas, color));
     const opacity = Math.min(OPACITY, 30 / Math.sqrt(codes.length));
@@ -51,7 +54,7 @@ export function paintClouds(canvas, targets, view) {
         if (faded[k] !== dim) continue;
         const x = Math.floor(view.pixelX(points[2 * k]));
         const y = Math.floor(view.pixelY(points[2 * k + 1]));
-        stamps[sizes[k]] ??= stamp(sizes[k], round);
+        stamps[sizes[k]] ??= stamp(sizes[k], shape);
         const offsets = stamps[sizes[k]];
         const color = colors[codes[k]];
         for (let j = 0; j < offsets.length; j += 2) {

@@ -4,7 +4,7 @@
  * @typedef {{x: number, y: number, text: string, color: string, key: string, anchor: string,
  *   outward: boolean, bold: boolean, italic: boolean, faded: boolean}} Label
  * @typedef {{points: Float32Array, boxes: number[][], codes?: Uint16Array, sizes?: Uint8Array,
- *   faded?: Uint8Array, palette?: string[], round?: boolean}} Target
+ *   faded?: Uint8Array, palette?: string[], shape?: string}} Target
  * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
  *   extent: import("./viewport.js").Extent, cut: number | null,
  *   axes: {title: string, ticks: number[] | null}[],

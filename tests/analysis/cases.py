@@ -70,6 +70,21 @@ _FREQUENCIES = {
     "numbers": NUMBERS,
 }
 _TREE = {"top": {"inner": {"one": ["x"], "two": ["y", "a"]}, "words": ["b"]}, "side": ["z", "c"]}
+
+
+def _imputed(function, columns, **options):
+    def with_gaps(data):
+        """Row k lacks column k, unless that would leave a category with no row."""
+        table = data[columns].copy()
+        for k, column in enumerate(columns[:4]):
+            first = table[column].loc[[f"r{j}" for j in range(5)]]
+            if column in NUMBERS or (first == first[f"r{k}"]).sum() > 1:
+                table.loc[f"r{k}", column] = None
+        return table
+
+    return Method(partial(function, missing=fw.Impute(1), **options), columns, with_gaps)
+
+
 _MCA = Method(fw.mca, WORDS)
 
 METHODS = {
@@ -88,6 +103,13 @@ METHODS = {
     "juxtaposed": _three_way("juxtaposed"),
     "within": _three_way("within"),
 }
+IMPUTED = {
+    "pca_imputed": _imputed(fw.pca, NUMBERS),
+    "mca_imputed": _imputed(fw.mca, WORDS),
+    "famd_imputed": _imputed(fw.famd, WORDS[:2] + NUMBERS),
+    "hmfa_imputed": _imputed(fw.hmfa, WORDS[:2] + NUMBERS + WORDS[2:], groups=_TREE),
+}
+"""They owe all of the contract but what is checked against the whole table."""
 TABULAR = [name for name, method in METHODS.items() if not method.prepare]
 WEIGHTED = [name for name, method in METHODS.items() if method.weighted]
 CLOUDS = ("rows", "columns", "variables", "categories", "links", "groups", "partial_axes")

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import facto_widgets as fw
 from tests.analysis.cases import (
     CLOUDS,
+    IMPUTED,
     METHODS,
     TABULAR,
     WEIGHTED,
@@ -25,10 +26,13 @@ TABLES = st.builds(random_table, st.integers(0, 10_000), st.sampled_from([7, 12,
 ALL_AXES = {"n_axes": 100}
 
 
-def on_random_tables(names=METHODS, examples=4):
+EVERY = METHODS | IMPUTED
+
+
+def on_random_tables(names=EVERY, examples=4):
     def decorate(test):
         test = settings(max_examples=examples)(given(data=TABLES)(test))
-        return pytest.mark.parametrize("method", [METHODS[x] for x in names], ids=list(names))(test)
+        return pytest.mark.parametrize("method", [EVERY[x] for x in names], ids=list(names))(test)
 
     return decorate
 
@@ -71,7 +75,7 @@ def test_aids_add_up(method, data):
         assert cloud.contributions.isna().all(axis=1).tolist() == (~cloud.active).tolist()
 
 
-@on_random_tables()
+@on_random_tables(METHODS)
 def test_transition_formulas(method, data):
     """Each kind of column, placed from the rows and the user's own table."""
     analysis = fit(method, data)
@@ -108,7 +112,7 @@ def test_terms_add_up_to_the_coordinate(method, data):
                 assert_close(terms.sum(), coordinates[axis].iloc[position])
 
 
-@on_random_tables([*TABULAR, "pcoa", "mfa_of_distances"])
+@on_random_tables([*TABULAR, *IMPUTED, "pcoa", "mfa_of_distances"])
 def test_projected_rows_land_on_themselves_whatever_the_batch(method, data):
     analysis, table = fit(method, data).flip(1), method.input(data)
     projected = analysis.project(table)
@@ -149,7 +153,7 @@ def test_row_order_changes_nothing(method, data):
     assert_same_map(method(data.sample(frac=1, random_state=0)), analysis)
 
 
-@on_random_tables(WEIGHTED, examples=3)
+@on_random_tables([*WEIGHTED, *IMPUTED], examples=3)
 def test_the_scale_of_weights_changes_nothing(method, data):
     analysis, other = method(data, weights=uneven(data)), method(data, weights=uneven(data) / 977)
     assume(has_distinct_axes(analysis))

@@ -183,7 +183,7 @@ def set_traits(explorer, random):
         "weights": pick(random, [None, *table.columns]),
         "counts": pick(random, [None, *table.columns]),
         "categorical": some(random, table.columns),
-        "missing": pick(random, [None, "drop", "mean", "passive", "spread"]),
+        "missing": pick(random, [None, "drop", "impute", "mean", "passive", "spread"]),
         "axes": random.permutation(3)[: random.integers(1, 3)] + 1,
         "active": some(random, table.columns),
         "supplementary": some(random, table.columns),

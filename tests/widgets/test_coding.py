@@ -38,7 +38,8 @@ def tick(explorer, *levels):
 
 def lines(explorer):
     """The cells of the Coding tab's table, with its headings."""
-    rows = [x for x in elements(explorer) if x.name == "tr"]
+    table = next(x for x in elements(explorer) if "fw-traits" in x.attributes.get("class", ""))
+    rows = [Control(table.panel, *row) for part in table.children for row in part[2]]
     return [[Control(x.panel, *cell).text for cell in x.children] for x in rows]
 
 

@@ -82,11 +82,11 @@ def test_categories_are_crossed_for_ca(explore):
     assert_close(eigenvalues(explorer), eigenvalues(fw.ca(pd.crosstab(TABLE["b"], TABLE["c"]))))
 
 
-def test_gaps_drop_rows_until_the_user_fills_them(explore):
+def test_gaps_can_take_the_mean(explore):
     data = TABLE[NUMBERS].copy()
     data.iloc[0, 0] = np.nan
     explorer = explore(data)
-    assert len(explorer.analysis.rows) == 19
+    assert len(explorer.analysis.rows) == 20
     control(explorer, "Coding").click()
     control(explorer, "In numbers").choose("fill with the mean")
     assert_close(eigenvalues(explorer), eigenvalues(fw.pca(data.fillna(data.mean()))))

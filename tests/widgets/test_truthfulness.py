@@ -236,7 +236,7 @@ def test_weights_join_no_group(explore):
 def test_dropped_rows_stay_in_sight(explore):
     data = random_table(size=50)[NUMBERS].assign(flat=1)
     data.iloc[:7, 0] = data.iloc[4:12, 1] = np.nan
-    explorer = explore(data)
+    explorer = explore(data, missing="drop")
     assert "12" in status(explorer)
     assert [chip.text for chip in with_class(explorer, "fw-idle")] == ["flat"]
     explorer.supplementary_rows = [data.index[20]]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -11,12 +11,15 @@ from facto_widgets.analysis.clouds import RARE
 from facto_widgets.analysis.codings.coding import Coding, OwnInertias
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats, Ints, class_masses, ratio
-from facto_widgets.engine.matrix import Lookup, Matrix, bundled
+from facto_widgets.engine.matrix import Dense, Lookup, Matrix, Part, bundled
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.draws import draw_categories
 from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import MISSING, DataError, Message
+
+FAINTEST = 1e-6
+"""While gaps are imputed, a category keeps at least this part of its first share."""
 
 
 @dataclass(frozen=True)
@@ -27,9 +30,13 @@ class Variable:
     ordered: bool
     spread_masses: Floats | None
     """What gaps are drawn from, if they are spread."""
+    imputed: bool = False
+    """Whether a gap is shared between the categories: by default, in proportion to them."""
+    answered: float = 1.0
+    """The share of the rows that are not imputed."""
 
     @classmethod
-    def learn(cls, sample: Sample, name: Label, spread: bool) -> Self:
+    def learn(cls, sample: Sample, name: Label, treatment: str) -> Self:
         table, answers = sample.table, sample.table.answers(name)
         if len(answers.levels) > MAX_CATEGORIES:
             count = len(answers.levels)
@@ -38,14 +45,20 @@ class Variable:
             )
         codes, levels = codes_with_gaps(table, name)
         masses = class_masses(codes, sample.weights, len(levels))
-        spread = spread and bool(masses[: len(answers.levels)].any())
-        held = np.flatnonzero(masses[: len(answers.levels) if spread else None])
+        answered = float(masses[: len(answers.levels)].sum())
+        shared_out = treatment in ("spread", "impute") and answered > 0
+        held = np.flatnonzero(masses[: len(answers.levels) if shared_out else None])
         kept, masses = [levels[code] for code in held], masses[held]
-        variable = cls(name, kept, masses, answers.ordered, masses if spread else None)
-        if spread:
-            shares = class_masses(variable.codes(table), sample.weights, len(kept))[: len(kept)]
+        if not shared_out:
+            return cls(name, kept, masses, answers.ordered, None)
+        if treatment == "spread":
+            drawn = cls(name, kept, masses, answers.ordered, masses).codes(table)
+            shares = class_masses(drawn, sample.weights, len(kept))[: len(kept)]
             return cls(name, kept, shares, answers.ordered, masses)
-        return variable
+        shares = masses / answered
+        if name in sample.filled:
+            shares = masses + sample.weights[answers.gaps] @ sample.filled[name]
+        return cls(name, kept, shares, answers.ordered, None, True, answered)
 
     def codes(self, table: Table) -> Ints:
         """Each row's category. One that no active row holds gets the code after the last."""
@@ -59,6 +72,8 @@ class Variable:
         if self.spread_masses is not None and len(gaps):
             nominal = None if self.ordered else self.levels
             codes[gaps] = draw_categories(table, self.name, gaps, self.spread_masses, 0, nominal)
+        elif self.imputed:
+            codes[gaps] = len(known) + 1
         return codes
 
     def unseen(self, table: Table) -> list[Label]:
@@ -67,11 +82,16 @@ class Variable:
             return []
         return [levels[code] for code in np.unique(codes[self.codes(table) == len(self.levels)])]
 
-    def encode(self, table: Table) -> Lookup:
+    def encode(self, sample: Sample) -> Part:
         # An unseen category holds none of the known ones, which leaves the variable neutral.
-        codes, count = self.codes(table), len(self.levels)
-        lines = max(count, int(codes.max(initial=0)) + 1)
-        return Lookup(np.eye(lines, count) / self.shares - 1, codes, max_rank=count - 1)
+        codes, count = self.codes(sample.table), len(self.levels)
+        values = np.eye(max(count, int(codes.max(initial=0)) + 1), count) / self.shares - 1
+        values[count + 1 :] = 0
+        if not (self.imputed and self.name in sample.filled):
+            return Lookup(values, codes, max_rank=count - 1)
+        values = values[codes]
+        values[sample.table.gaps(self.name)] = sample.filled[self.name] / self.shares - 1
+        return Dense(values, constraints=1)
 
 
 @dataclass(frozen=True)
@@ -95,7 +115,7 @@ class Categories(Coding):
         averaged: bool = False,
     ) -> Self:
         treatment = sample.treatments["categorical"] if active else "category"
-        learnt = [Variable.learn(sample, name, treatment == "spread") for name in columns]
+        learnt = [Variable.learn(sample, name, treatment) for name in columns]
         if constant := [each.name for each in learnt if len(each.levels) < 2]:
             notes.append(Message("note.constant", columns=constant))
         variables = [each for each in learnt if len(each.levels) > 1]
@@ -150,10 +170,34 @@ class Categories(Coding):
         return [(each.name, level) for each in self.variables for level in each.unseen(table)]
 
     def encode(self, sample: Sample) -> Matrix:
-        return Matrix(tuple(bundled(each.encode(sample.table) for each in self.variables)))
+        return Matrix(tuple(bundled(each.encode(sample) for each in self.variables)))
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return (coded + 1) * self.shares
+
+    @property
+    def rank(self) -> int:
+        """A variable with no passive category is tied by one relation."""
+        whole = np.logical_and.reduceat(self.weights > 0, self.starts)
+        return int(np.count_nonzero(self.weights) - whole.sum())
+
+    def reweighted(self, means: Floats, variances: Floats) -> Floats:
+        return self.weights / np.maximum(1 + means, FAINTEST)
+
+    def filling(self, decoded: Floats) -> Floats:
+        return decoded
+
+    def filled_cells(self, sample: Sample) -> dict[Label, tuple[Ints, Any]]:
+        """Each takes the cell of a row that gave its likeliest answer."""
+        found = {}
+        for each in (x for x in self.variables if x.imputed and x.name in sample.filled):
+            givers = np.unique(each.codes(sample.table), return_index=True)[1]
+            likeliest = givers[sample.filled[each.name].argmax(axis=1)]
+            found[each.name] = (
+                sample.table.gaps(each.name),
+                sample.table[each.name].array[likeliest],
+            )
+        return found
 
     def check_new_rows(self, sample: Sample) -> None:
         for variable, level in self.unseen(sample.table):
@@ -166,14 +210,16 @@ class Categories(Coding):
         q = len(self.variables)
         dilation = q / max(q - 1, 1)
         corrected = (dilation * np.where(eigenvalues > (1 + 1e-9) / q, eigenvalues - 1 / q, 0)) ** 2
+        rates = {"benzecri_percent": 100 * ratio(corrected, corrected.sum())}
+        if any(each.answered < 1 - 1e-12 for each in self.variables):
+            return rates  # Greenacre's counts on each answer being one category
         # The inertia of the Burt table's diagonal blocks: (K − Q) / Q² when no category is passive.
         active = self.weights > 0
         counts, shares = (
             np.add.reduceat(x, self.starts) for x in (1.0 * active, self.shares * active)
         )
         diagonal = (counts - 2 * shares + shares**2).sum() / q**2
-        return {
-            "benzecri_percent": 100 * ratio(corrected, corrected.sum()),
+        return rates | {
             "greenacre_percent": 100
             * ratio(corrected, dilation * ((eigenvalues**2).sum() - diagonal)),
         }
@@ -182,7 +228,9 @@ class Categories(Coding):
         own, starts = weights * (1 / self.shares - 1), self.starts
         norms = np.add.reduceat(own**2 - weights**2, starts) + np.add.reduceat(weights, starts) ** 2
         widths = np.diff([*starts, len(weights)])
-        return OwnInertias(self.columns, widths, np.add.reduceat(own, starts), norms)
+        answered = np.array([each.answered for each in self.variables])
+        inertias = np.add.reduceat(own, starts) * answered
+        return OwnInertias(self.columns, widths, inertias, norms * answered**2)
 
     def explained(self, covariances: Floats) -> dict[Label, float]:
         sums = np.add.reduceat(covariances**2 * self.shares, self.starts)

@@ -1,7 +1,7 @@
 """What every coding answers. The defaults suit one coded column for each variable."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -63,6 +63,22 @@ class Coding(ReadOnlyArrays, ABC):
     @property
     def can_be_shuffled(self) -> bool:
         return True
+
+    @property
+    def rank(self) -> int:
+        return len(self.weights)
+
+    def reweighted(self, means: Floats, variances: Floats) -> Floats:
+        """The weights that it would learn, on today's scale, if its coded columns changed so."""
+        return self.weights
+
+    def filling(self, decoded: Floats) -> Floats:
+        """What a sample keeps of one variable's imputed cells."""
+        return decoded[:, 0]
+
+    def filled_cells(self, sample: Sample) -> dict[Label, tuple[Ints, Any]]:
+        """For each column, the gaps that it gives a value, and those values."""
+        return {}
 
     def corrected_rates(self, eigenvalues: Floats) -> dict[str, Floats]:
         """Further percentages of inertia, for when it is alone in an analysis."""

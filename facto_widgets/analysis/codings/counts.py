@@ -64,6 +64,10 @@ class Counts(Coding):
         return replace(self, model=model)
 
     @property
+    def rank(self) -> int:
+        return len(self.weights) - 1
+
+    @property
     def can_be_shuffled(self) -> bool:
         return self.model is None
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from facto_widgets.analysis.codings.coding import Coding
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.engine.arrays import Floats, slabs
+from facto_widgets.engine.arrays import Floats, Ints, slabs
 from facto_widgets.engine.matrix import Incomplete, Matrix
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
@@ -72,12 +72,18 @@ class Numbers(Coding):
     def scales(self) -> Floats:
         return self.deviations if self.scaled else np.ones(len(self.columns))
 
+    def _read(self, sample: Sample, columns: list[Label]) -> Floats:
+        return sample.numbers(columns) if self.fills_gaps else sample.table.view(columns)
+
+    def reweighted(self, means: Floats, variances: Floats) -> Floats:
+        return self.weights / np.maximum(variances, CONSTANT) if self.scaled else self.weights
+
     def encode(self, sample: Sample) -> Matrix:
         table, inverses = sample.table, 1 / self.scales
         coded = np.empty((len(table), len(self.columns)), order="F")
         for slab in slabs(len(self.columns), len(table)):
             values = coded[:, slab]
-            np.subtract(table.view(self.columns[slab]), self.origins[slab], out=values)
+            np.subtract(self._read(sample, self.columns[slab]), self.origins[slab], out=values)
             values -= self.offsets[slab]
             values *= inverses[slab]
         if not table.gaps_in(self.columns):
@@ -91,6 +97,13 @@ class Numbers(Coding):
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return coded * self.scales + self.offsets + self.origins
 
+    def filled_cells(self, sample: Sample) -> dict[Label, tuple[Ints, Any]]:
+        means = dict(zip(self.columns, self.origins + self.offsets, strict=True))
+        return {
+            column: (rows, sample.filled.get(column, np.full(len(rows), means[column])))
+            for column, rows in sample.table.gaps_in(self.columns).items()
+        }
+
     def explained(self, covariances: Floats) -> dict[Label, float]:
         return dict(zip(self.columns, (covariances / self.spreads) ** 2, strict=True))
 
@@ -103,8 +116,9 @@ class Numbers(Coding):
 
 
 def _moments(sample: Sample, columns: list[Label], fills_gaps: bool) -> Floats:
-    """Origins, offsets and deviations. A gap that is filled counts as the mean."""
-    values, weights = sample.table.view(columns), sample.weights
+    """Origins, offsets and deviations. An active gap that is not imputed counts as the mean."""
+    values = sample.numbers(columns) if fills_gaps else sample.table.view(columns)
+    weights = sample.weights
     gaps = np.isnan(values) if sample.table.gaps_in(columns) else None
     if gaps is None:
         origins, present = values[sample.active.argmax()].copy(), np.ones(len(columns))

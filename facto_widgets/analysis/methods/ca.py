@@ -5,8 +5,9 @@ from facto_widgets.analysis.codings import Categories, Counts
 from facto_widgets.analysis.default_roles import COUNTS, choose_roles
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import could_be_counts
+from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.table import Data, Label, Labels, Table
 from facto_widgets.text import DataError
 

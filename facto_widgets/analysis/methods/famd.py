@@ -6,8 +6,9 @@ from facto_widgets.analysis.building import analyse, method, read_passive, varia
 from facto_widgets.analysis.default_roles import EITHER, choose_roles, weight_columns
 from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import when_mostly
+from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.table import Data, Labels
 

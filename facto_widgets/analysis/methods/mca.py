@@ -7,8 +7,9 @@ from facto_widgets.analysis.default_roles import ANSWERS, Reader, choose_roles, 
 from facto_widgets.analysis.method import Suggestion
 from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import long_counts, when_mostly
+from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.table import Data, Label, Labels, Table
 from facto_widgets.text import Message

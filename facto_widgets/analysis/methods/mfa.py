@@ -20,7 +20,8 @@ from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.method import Suggestion
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import Missing, RowOptions, TotalRows
+from facto_widgets.analysis.sample import RowOptions, TotalRows
+from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.table import Data, Label, Labels, Table
 from facto_widgets.text import Message

@@ -8,7 +8,7 @@ import pandas as pd
 from facto_widgets.analysis.clouds import Barycentres, Directions
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
-from facto_widgets.figures.sheets.sheet import Sheet, number_spec, term
+from facto_widgets.figures.sheets.sheet import Column, Sheet, frame_sheet, number_spec, term
 from facto_widgets.text import Speaker
 
 
@@ -64,3 +64,27 @@ def eigenvalue_sheet(analysis: Analysis, say: Speaker) -> Sheet:
     specs = {"eigenvalue": number_spec(table["eigenvalue"].to_numpy())}
     columns = [term(say, str(name), table[name], specs.get(name, ".1%")) for name in table.columns]
     return Sheet.of(pd.Index([say("word.dimension", axis=axis) for axis in table.index]), columns)
+
+
+def data_sheet(analysis: Analysis, say: Speaker) -> Sheet:
+    """The table, with its filled cells marked."""
+    sample, size, filled = analysis.sample, len(analysis.table), analysis.filled_cells
+    positions = np.full(size, -1)
+    positions[sample.positions] = np.arange(len(sample.positions))
+    active = (positions >= 0) & sample.active[positions]
+    caption = say("gaps.filled_caption") if filled else ""
+    sheet = frame_sheet(
+        analysis.completed,
+        say,
+        ".10g",
+        cloud="rows",
+        positions=positions,
+        active=active,
+        caption=caption,
+    )
+
+    def column(position: int) -> Column:
+        rows, _ = filled.get(analysis.table.columns[position], ([], None))
+        return replace(sheet.column(position), filled=np.isin(np.arange(size), rows))
+
+    return replace(sheet, column=column)

@@ -27,11 +27,24 @@ class Column:
     mark_above: float | None = None
     shades: Floats | None = None
     """From −1 to 1."""
+    filled: Mask | None = None
+    """The cells that were gaps."""
 
     def cell(self, line: int, say: Speaker) -> Element:
         value: Any = (
             self.values.iloc[line] if isinstance(self.values, pd.Series) else self.values[line]
         )
+        if self.filled is not None and self.filled[line]:
+            text = (
+                say.number(value, ".4g" if abs(value) < 1000 else ".0f")
+                if self.spec
+                else say.label(value)
+            )
+            return tag(
+                "td.fw-filled" if self.spec else "td.fw-filled.fw-text",
+                text,
+                title=say("gaps.filled_tip"),
+            )
         if self.spec is None:
             return tag(
                 "td.fw-text", "" if is_scalar(value) and pd.isna(value) else say.label(value)

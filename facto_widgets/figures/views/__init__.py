@@ -14,6 +14,7 @@ from facto_widgets.text import check_choice
 _PLANE = ("axes", "axis_names", "color_by", "min_cos2", "variable_labels")
 _CLASSES = ("ellipses", "barycentres", "clustering", "class_names", "tree_top")
 _ROWS = (*_PLANE, "selection", "row_labels", *_CLASSES)
+_REGIONS = ("regions", "gap_regions")
 _NAMED = (*_PLANE, "labels")
 
 
@@ -29,17 +30,17 @@ def _unscaled(analysis: Analysis) -> bool:
 
 
 VIEWS = {
-    "rows": View(maps.rows, (*_ROWS, "labels", "stars", "regions")),
+    "rows": View(maps.rows, (*_ROWS, "labels", "stars", *_REGIONS)),
     "both": View(
         maps.both,
-        (*_ROWS, "labels", "scaling", "show", "regions"),
+        (*_ROWS, "labels", "scaling", "show", *_REGIONS),
         lambda analysis: len(maps.on_plane(analysis)) > 1,
     ),
     "columns": View(maps.columns, (*_NAMED, *_CLASSES, "regions"), lambda a: len(a.columns)),
     "categories": View(
-        maps.categories, (*_NAMED, "show", "stars", "regions"), lambda a: len(a.categories)
+        maps.categories, (*_NAMED, "show", "stars", *_REGIONS), lambda a: len(a.categories)
     ),
-    "circle": View(maps.circle, (*_NAMED, "regions"), lambda a: len(a.variables)),
+    "circle": View(maps.circle, (*_NAMED, *_REGIONS), lambda a: len(a.variables)),
     "covariances": View(maps.covariances, _NAMED, _unscaled),
     "biplot": View(maps.biplot, (*_ROWS, "labels"), lambda a: len(a.variables)),
     "links": View(maps.links, _NAMED, lambda a: len(a.links)),

@@ -6,6 +6,7 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, largest
+from facto_widgets.engine.progress import Progress
 from facto_widgets.figures import naming, palette
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.display import CHOICES
@@ -24,7 +25,7 @@ from facto_widgets.figures.scene import (
     rectangles,
     round_ticks,
 )
-from facto_widgets.interpret.resampling import Progress, permutation_reference
+from facto_widgets.interpret.resampling import permutation_reference
 from facto_widgets.text import DataError
 
 MOST_EIGENVALUES = 14

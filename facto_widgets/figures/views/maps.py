@@ -5,7 +5,7 @@ import numpy as np
 from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats
-from facto_widgets.figures import ornaments, palette
+from facto_widgets.figures import ornaments, palette, regions
 from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Scene, paths, rectangles
@@ -26,7 +26,7 @@ def _add_cloud(
     points = drawing.place(positions if isinstance(scale, float) else positions * scale)
     drawing.add_points(name, points, only)
     ornaments.add_trails(drawing, name)
-    ornaments.add_regions(drawing, name, scale)
+    regions.add_regions(drawing, name, scale)
     if classes := drawing.colouring.classes(name):
         ornaments.add_outlines(drawing, name, points, classes)
         if drawing.look.display.barycentres:
@@ -116,7 +116,7 @@ def _on_circle(
         drawing.under.append(paths([ornaments.unit_circle(120)], "thin", palette.MUTED, 0.8))
     drawing.include(np.array([[-1.0, -1.0], [1.0, 1.0]]))
     drawing.add_arrows(name, drawing.place(cosines), only)
-    ornaments.add_regions(drawing, name)
+    regions.add_regions(drawing, name)
     return drawing.scene(margin=0.045)
 
 

@@ -7,7 +7,14 @@ from itertools import groupby
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.interpret.reading import overview, poles, shapes, structure, thresholds
+from facto_widgets.interpret.reading import (
+    missingness,
+    overview,
+    poles,
+    shapes,
+    structure,
+    thresholds,
+)
 from facto_widgets.interpret.reading.finding import Finding
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.table import as_list
@@ -16,6 +23,7 @@ from facto_widgets.text.markup import Element, tag
 
 _SECTIONS = {
     "inertia": ("inertia", "close_eigenvalues", "no_structure"),
+    "gaps": ("gaps",),
     "groups": ("balance", "common_factor", "specific_factor", "chance_factor"),
     "plane": ("plane",),
 }
@@ -94,6 +102,7 @@ def interpret(
 
 def _findings(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     yield from overview.inertias(analysis, axes)
+    yield from missingness.gaps(analysis)
     of_groups = list(overview.balance(analysis, axes))
     yield from of_groups
     common = {finding.axis for finding in of_groups if finding.kind == "common_factor"}

@@ -13,6 +13,7 @@ from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, found
 from facto_widgets.interpret.significance import most_weighted
+from facto_widgets.interpret.uncertainty import shared_gaps_factor, unfilled
 from facto_widgets.tables.table import Label
 from facto_widgets.text import Message
 
@@ -41,7 +42,7 @@ def independence_p_value(solution: Solution) -> float | None:
     names, widths, inertias, norms = _own_inertias(solution)
     if np.count_nonzero(inertias) < 2:
         return None
-    excess = ((values / values.sum()) ** 2).sum() - norms.sum()
+    excess = (((values / values.sum()) ** 2).sum() - norms.sum()) / shared_gaps_factor(sample)
     p_value = inference.unrelated_p_value(excess, inertias, norms, 1 / sample.squares.sum())
     individuals = sample.size if sample.repeats_rows else np.count_nonzero(sample.active)
     is_small = individuals * widths.sum() <= MOST_SHUFFLED_CELLS
@@ -82,7 +83,7 @@ def _permutation_p_value(solution: Solution, widths: Ints, names: list[Label]) -
         shuffled = random.permuted(order, axis=1)
         shuffled[still] = order[0]
         replicates[turn] = excess(np.take_along_axis(coded, shuffled[owners], axis=1))
-    return inference.permutation_p_value(excess(coded), replicates)
+    return inference.permutation_p_value(excess(coded) / shared_gaps_factor(sample), replicates)
 
 
 def is_plain_ca(analysis: Analysis) -> bool:
@@ -105,7 +106,7 @@ def no_structure(analysis: Analysis) -> Finding | None:
             key = "reading.no_link" if is_plain_ca(analysis) else "reading.no_departure"
             return found("no_structure", None, Message(key, **vars(test)))
     if solution.root.blocks[0].coding.kind != "distances":
-        key, p_value = "reading.no_structure", independence_p_value(solution)
+        key, p_value = "reading.no_structure", independence_p_value(unfilled(analysis).solution)
     elif len(solution.all_eigenvalues) >= rule.EVEN_AXES:
         size = 1 / solution.sample.squares.sum()
         key, p_value = "reading.even", inference.evenness_p_value(solution.all_eigenvalues, size)

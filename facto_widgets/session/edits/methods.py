@@ -10,7 +10,7 @@ from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.analysis.groups.outline import ROLES
 from facto_widgets.analysis.method import METHODS, Method, find_method
 from facto_widgets.analysis.recipe import Recipe
-from facto_widgets.analysis.sample import given_treatments
+from facto_widgets.analysis.treatments import given_treatments
 from facto_widgets.session import remembering
 from facto_widgets.session.edits import crossing, roles
 from facto_widgets.session.state import Settings, State

@@ -8,7 +8,7 @@ import pandas as pd
 
 from facto_widgets.analysis.groups.outline import ROLES
 from facto_widgets.analysis.recipe import Recipe
-from facto_widgets.analysis.sample import read_missing
+from facto_widgets.analysis.treatments import read_missing
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.session.edits import crossing, groups, roles
 from facto_widgets.session.matching import origins

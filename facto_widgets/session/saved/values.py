@@ -20,6 +20,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.groups.definitions import Group
+from facto_widgets.analysis.treatments import Impute
 from facto_widgets.session.saved import frames
 from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call
 from facto_widgets.tables.limits import MAX_CELLS
@@ -147,6 +148,8 @@ def _other_parts(value: Any) -> frames.Parts:
             return "range", value.start, value.stop, value.step
         case Row():
             return "row", value.label, value.occurrence
+        case Impute(n_axes, seed):
+            return "impute", n_axes, seed
         case Group():
             return "group", value.columns, value.scale, value.frequencies
         case Call(name, arguments, keywords, on, is_method):
@@ -304,5 +307,6 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "range": range,
     "row": Row,
     "group": Group,
+    "impute": Impute,
     "call": _call,
 }

@@ -1,11 +1,15 @@
 """The Display menu: the options of the views on screen."""
 
-from facto_widgets.figures import ornaments
+from functools import partial
+
+from facto_widgets.figures import regions
 from facto_widgets.figures.display import CHOICES, DISPLAY, FLAGS
 from facto_widgets.figures.plot import idle_options
 from facto_widgets.figures.views import VIEWS, bars
 from facto_widgets.text.markup import Element, tag
+from facto_widgets.widgets.panel import Handler
 from facto_widgets.widgets.parts.controls import checkbox, menu, select, slider
+from facto_widgets.widgets.parts.gaps import show_gap_regions
 from facto_widgets.widgets.parts.part import Part
 
 
@@ -37,7 +41,11 @@ class DisplayMenu(Part):
         say, value, handler = self.say, self.look.get(option), self.showing(option)
         label, tip = say(f"option.{option}"), say(f"option.{option}_tip")
         if option in FLAGS:
-            slow = {"regions": self._regions, "reference": self._reference}
+            slow: dict[str, Handler] = {
+                "regions": self._regions,
+                "reference": self._reference,
+                "gap_regions": partial(show_gap_regions, self),
+            }
             return checkbox(label, value, slow.get(option, handler), tip)
         if option == "min_cos2":
             return slider(f"{label} {say.number(value)}", value, (0, 1, 0.05), handler, tip)
@@ -50,7 +58,7 @@ class DisplayMenu(Part):
 
     def _regions(self, wanted: bool) -> None:
         if wanted:
-            ornaments.replicates(self.analysis, self.store.report_progress)
+            regions.replicates(self.analysis, self.store.report_progress)
         self.showing("regions")(wanted)
 
     def _reference(self, wanted: bool) -> None:

@@ -1,9 +1,11 @@
 """The line under the maps: what changed or was refused, and what can be done next."""
 
 from facto_widgets.session.edits import methods, roles
+from facto_widgets.session.store import Store
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, menu
+from facto_widgets.widgets.parts.gaps import Gaps
 from facto_widgets.widgets.parts.part import Part
 
 
@@ -21,6 +23,10 @@ def row_role_buttons(part: Part) -> list[Content]:
 
 
 class Status(Part):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.gaps = Gaps(store)
+
     def render(self) -> Element:
         say, store, notes = (
             self.say,
@@ -47,7 +53,7 @@ class Status(Part):
                 self.remember("weights", lambda: methods.unused_weights(self.state), self.analysis),
             ),
             row_role_buttons(self),
-            self._lost_rows(),
+            self.gaps.menu(),
             menu(
                 say("ui.notes", count=len(notes)),
                 say("ui.notes_tip"),
@@ -64,11 +70,6 @@ class Status(Part):
             return None
         text, tip = say("saved.resume"), say("saved.resume_tip")
         return button(text, lambda _: store.resume(), tip, data_resume=True)
-
-    def _lost_rows(self) -> Content:
-        say, lost = self.say, self.state.lost_rows
-        text = say("ui.lost_rows", count=lost, total=len(self.analysis.table))
-        return tag("span.fw-lost", text, title=say("ui.lost_rows_tip")) if lost else None
 
     def _offer(self, method: str) -> Element:
         key = f"ui.offer_{method}"

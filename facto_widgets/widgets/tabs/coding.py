@@ -3,15 +3,14 @@
 from functools import partial
 from typing import Any
 
-from facto_widgets.analysis.sample import TREATMENTS, read_missing
 from facto_widgets.figures.naming import shortened
 from facto_widgets.session.edits import crossing, recoding, roles
 from facto_widgets.session.store import Store
 from facto_widgets.tables.checks import choices_of
 from facto_widgets.tables.table import Label
-from facto_widgets.text import Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, row, search_field, select
+from facto_widgets.widgets.parts.gaps import Gaps
 from facto_widgets.widgets.tabs.tab import Tab
 from facto_widgets.widgets.tabs.variable import VariableEditor
 
@@ -22,6 +21,7 @@ class CodingTab(Tab):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.editor = VariableEditor(store, None)
+        self.gaps = Gaps(store)
         self.search = ""
         self.sides: tuple[list[Label], list[Label]] = [], []
         self.amounts: dict[str, Any] | None = None
@@ -117,32 +117,8 @@ class CodingTab(Tab):
     def _gaps(self) -> list[Content]:
         if not self.state.recipe.accepts("missing"):
             return []
-        say, analysis = self.say, self.analysis
-        chosen, table = read_missing(self.state.recipe.get("missing")), analysis.table
-        controls: list[Content] = [tag("h5", say("ui.gaps_title"))]
-        for kind, columns in analysis.sample.active_columns.items():
-            if gaps := [
-                Message("word.count_of", name=c, count=n)
-                for c in columns
-                if (n := len(table.gaps(c)))
-            ]:
-                family = "categorical" if kind == "categorical" else "numeric"
-                offered = ("drop",) if kind == "counts" else TREATMENTS[family]
-                texts = {name: say(f"ui.missing_{name}") for name in offered}
-                handler = partial(
-                    lambda family, name: self.option("missing")(chosen | {family: name}), family
-                )
-                controls.append(
-                    select(
-                        texts,
-                        chosen.get(family),
-                        handler,
-                        say("ui.missing_tip"),
-                        say(f"ui.missing_in_{family}"),
-                    )
-                )
-                controls.append(tag("p.fw-quiet", say("view.some", names=gaps)))
-        return controls if len(controls) > 1 else [*controls, tag("p.fw-quiet", say("ui.no_gaps"))]
+        content = self.gaps.render() or [tag("p.fw-quiet", self.say("ui.no_gaps"))]
+        return [tag("h5", self.say("ui.gaps_title")), content]
 
     def _count(self, column: Label) -> None:
         self.amounts = {} if column is None else {"counts": column}

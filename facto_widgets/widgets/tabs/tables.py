@@ -4,10 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from facto_widgets.figures.sheets.clouds import cloud_sheet
+from facto_widgets.figures.sheets.clouds import cloud_sheet, data_sheet
 from facto_widgets.figures.sheets.counts import count_sheets
 from facto_widgets.figures.sheets.groups import split_sheet
-from facto_widgets.figures.sheets.sheet import Sheet, by_axis_sheet, frame_sheet
+from facto_widgets.figures.sheets.sheet import Sheet, by_axis_sheet
 from facto_widgets.session.edits import roles
 from facto_widgets.tables.design import is_weighted
 from facto_widgets.text.markup import Content, Element, tag
@@ -131,19 +131,4 @@ class LayersTab(Tab):
 
 class DataTab(Tab):
     def render(self) -> Element:
-        analysis = self.analysis
-
-        def sheet() -> Sheet:
-            positions = np.full(len(analysis.table), -1)
-            positions[analysis.sample.positions] = np.arange(len(analysis.sample.positions))
-            active = (positions >= 0) & analysis.sample.active[positions]
-            return frame_sheet(
-                analysis.table.frame,
-                self.say,
-                ".10g",
-                cloud="rows",
-                positions=positions,
-                active=active,
-            )
-
-        return self.sheets({"data": sheet})
+        return self.sheets({"data": partial(data_sheet, self.analysis, self.say)})

@@ -1,0 +1,177 @@
+"""Gaps filled by the model: from a plan and its rows to the engine's loop, and back."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from facto_widgets.analysis.codings import Coding
+from facto_widgets.analysis.nodes import learn
+from facto_widgets.analysis.plan import Plan
+from facto_widgets.analysis.sample import Sample
+from facto_widgets.analysis.treatments import Impute
+from facto_widgets.engine import imputation
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.cross_validation import best_axes
+from facto_widgets.engine.imputation import Gapped, Model, Weighting
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.limits import MAX_CELLS
+from facto_widgets.tables.table import Label, Table
+from facto_widgets.text import DataError, Message
+
+SPARSEST = 0.25
+"""A row or column with less than this share of the usual number of values is almost empty."""
+
+
+def almost_empty(sample: Sample) -> tuple[Ints, list[Label]]:
+    """The active rows, as positions in the sample, and columns that are too empty to impute."""
+    gaps, active = sample.treated_gaps("impute"), sample.active
+    columns = [column for own in sample.active_columns.values() for column in own]
+    if not gaps:
+        return np.empty(0, np.intp), []
+    held = np.array([active.sum() - active[gaps.get(c, [])].sum() for c in columns])
+    sparse = [
+        c for c, count in zip(columns, held, strict=True) if count < SPARSEST * np.median(held)
+    ]
+    kept = [rows for column, rows in gaps.items() if column not in sparse]
+    by_row = (
+        len(columns)
+        - len(sparse)
+        - np.bincount(np.concatenate([[], *kept]).astype(int), None, len(active))
+    )
+    return np.flatnonzero(active & (by_row < max(SPARSEST * np.median(by_row[active]), 1))), sparse
+
+
+@dataclass(frozen=True, eq=False)
+class Imputation:
+    """It is worked out when a gap first needs it, which may be in a new row."""
+
+    plan: Plan
+    sample: Sample
+    """With nothing filled."""
+    asked: Impute
+
+    @cached_property
+    def _layout(self) -> tuple[list[Coding], list[slice]]:
+        """The active codings, learnt with gaps at the mean, and the columns of each group."""
+        codings: list[Coding] = []
+        groups: list[slice] = []
+
+        def add(plan: Plan) -> None:
+            start = sum(len(coding.weights) for coding in codings)
+            codings.extend(learn(plan.requests, True, self.sample, []))
+            for child in (child for child in plan.children if child.active):
+                add(child)
+            end = sum(len(coding.weights) for coding in codings)
+            if plan is not self.plan and plan.balanced and end > start:
+                groups.append(slice(start, end))
+
+        add(self.plan)
+        return codings, groups
+
+    def _variables(self) -> Iterator[tuple[Coding, Label, slice]]:
+        """With their columns in the coded table."""
+        offset = 0
+        for coding in self._layout[0]:
+            ends = offset + np.append(coding.starts, len(coding.weights))
+            yield from (
+                (coding, c, slice(a, b))
+                for c, (a, b) in zip(coding.columns, pairwise(ends), strict=True)
+            )
+            offset = ends[-1]
+
+    def _coded(self, sample: Sample) -> Floats:
+        """With NaN in the gaps that are to be imputed."""
+        table = Matrix.side_by_side(coding.encode(sample) for coding in self._layout[0]).dense()
+        gaps = sample.treated_gaps("impute")
+        for _, column, span in self._variables():
+            if column in gaps:
+                table[gaps[column], span] = np.nan
+        return table
+
+    def _gapped(self, table: Floats) -> Gapped:
+        (codings, groups), sample = self._layout, self.sample
+        ends = np.cumsum([0, *(len(coding.weights) for coding in codings)])
+        spans = [
+            (coding, slice(*span)) for coding, span in zip(codings, pairwise(ends), strict=True)
+        ]
+
+        def weights(means: Floats, variances: Floats) -> Floats:
+            return np.concatenate([each.reweighted(means[at], variances[at]) for each, at in spans])
+
+        starts = np.array([span.start for *_, span in self._variables()])
+        flat = not self.plan.children and len(codings) == 1 and codings[0].dilates
+        if not flat and not self.plan.children:  # as in FAMD, no variable may outweigh another
+            whole = np.concatenate([coding.weights for coding in codings]) > 0
+            groups = [s for *_, s in self._variables() if s.stop - s.start > 1 and whole[s].all()]
+        weighting = Weighting(weights, groups, starts, sum(each.rank for each in codings), flat)
+        size = sample.size if sample.repeats_rows else float(np.count_nonzero(sample.active))
+        rows = slice(None) if sample.active.all() else sample.active
+        return Gapped(table[rows], sample.weights[rows], size, weighting)
+
+    @cached_property
+    def _solved(self) -> tuple[Model, int, dict[Label, Floats]]:
+        """The model, how many axes were wanted of it, and the sample's gaps."""
+        width = sum(len(coding.weights) for coding in self._layout[0])
+        if not width:
+            raise DataError("error.no_inertia")
+        if (cells := width * len(self.sample.table)) > MAX_CELLS // 4:
+            raise DataError("gaps.too_large", cells=cells, limit=MAX_CELLS // 4)
+        gapped, count = self._gapped(table := self._coded(self.sample)), self.asked.n_axes
+        wanted = (
+            best_axes(gapped, self.asked.seed) if count is None else min(count, gapped.most_axes)
+        )
+        # With no axis, gaps take the mean, which settles at once.
+        model, _ = next(filter(None, map(gapped.solve, range(wanted, -1, -1))))
+        return model, wanted, self._decoded(model.fill(table), self.sample)
+
+    @property
+    def n_axes(self) -> int:
+        return self._solved[0].n_axes
+
+    def _decoded(self, table: Floats, sample: Sample) -> dict[Label, Floats]:
+        gaps, codings = sample.treated_gaps("impute"), self._layout[0]
+        parts = np.split(table, np.cumsum([len(coding.weights) for coding in codings[:-1]]), axis=1)
+        whole = np.hstack(
+            [coding.decode(x, sample) for coding, x in zip(codings, parts, strict=True)]
+        )
+        return {
+            column: coding.filling(whole[gaps[column], span])
+            for coding, column, span in self._variables()
+            if column in gaps
+        }
+
+    def filled(self, notes: list[Message]) -> Sample:
+        """The sample, with its gaps filled."""
+        if not (gaps := self.sample.treated_gaps("impute")):
+            return self.sample
+        model, wanted, values = self._solved
+        count = sum(len(gaps[column]) for column in values)
+        cells = len(self.sample.table) * sum(len(coding.columns) for coding in self._layout[0])
+        if count:
+            key = "gaps.imputed" if model.n_axes else "gaps.imputed_by_means"
+            notes.append(Message(key, count=count, share=100 * count / cells, axes=model.n_axes))
+        if model.n_axes < wanted:
+            notes.append(Message("gaps.unsettled", axes=wanted))
+        return replace(self.sample, filled=values)
+
+    def for_new_rows(self, sample: Sample) -> Sample:
+        """A column that they lack, as they may for one group's analysis, is all gaps."""
+        if not sample.treated_gaps("impute"):
+            return sample
+        columns = [column for own in self.sample.active_columns.values() for column in own]
+        frame = sample.table.frame.copy(deep=False)
+        for column in (column for column in columns if column not in sample.table):
+            frame[column] = np.nan
+        whole = replace(sample, table=Table(frame), active_columns=self.sample.active_columns)
+        return replace(
+            sample, filled=self._decoded(self._solved[0].fill(self._coded(whole)), whole)
+        )
+
+    def draws(self, random: np.random.Generator) -> Iterator[dict[Label, Floats]]:
+        """Other values that the gaps might hold."""
+        table = self._coded(self.sample)
+        for drawn in imputation.draws(self._gapped(table), self._solved[0], table, random):
+            yield self._decoded(drawn, self.sample)

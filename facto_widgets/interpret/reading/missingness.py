@@ -1,0 +1,71 @@
+"""What the gaps of the active columns say: how many, whether together, and in which rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from facto_widgets.analysis.clouds import MUCH_FILLED
+from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine import inference
+from facto_widgets.engine.arrays import Floats, correlations
+from facto_widgets.engine.inference import SIGNIFICANCE
+from facto_widgets.interpret.characterize import describe_rows
+from facto_widgets.interpret.reading.finding import Finding, found
+from facto_widgets.tables.table import Label
+from facto_widgets.text import MISSING, Message
+
+MOST_COLUMNS = 12
+"""Those with most gaps are looked at."""
+FEWEST_GAPS = 4
+TOGETHER = 0.5
+TIED = 0.2
+"""A smaller correlation is not worth a sentence, however sure it is."""
+
+
+def gaps(analysis: Analysis) -> Iterator[Finding]:
+    sample = analysis.sample
+    if not (filled := analysis.filled_cells):
+        return
+    shares = analysis.filled_shares
+    sentences = [Message("gaps.reading", share=100 * float(shares.mean()))]
+    rows = {column: sample.table.gaps(column) for column in filled}
+    columns = sorted(rows, key=lambda column: -len(rows[column]))[:MOST_COLUMNS]
+    absent = np.zeros((len(shares), len(columns)))
+    for k, column in enumerate(columns):
+        absent[rows[column], k] = 1
+    enough = np.flatnonzero(sample.active @ absent >= FEWEST_GAPS)
+    if sample.testable and len(enough):
+        columns, absent = [columns[k] for k in enough], absent[:, enough]
+        sentences += [*_together(analysis, columns, absent), *_tied(analysis, columns, absent)]
+    yield found("gaps", None, *sentences, positions=np.flatnonzero(shares >= MUCH_FILLED))
+
+
+def _together(analysis: Analysis, columns: list[Label], absent: Floats) -> Iterator[Message]:
+    sample, pairs = analysis.sample, np.triu_indices(len(columns), 1)
+    links = correlations(absent, absent, sample.weights)[pairs]
+    sure = inference.correlation_p_values(links, np.array(1 / sample.squares.sum() - 2))
+    both = (absent.T @ absent)[pairs] >= FEWEST_GAPS
+    if (strong := (links >= TOGETHER) & both & (sure * len(links) <= SIGNIFICANCE / 2)).any():
+        named = np.unique([side[strong] for side in pairs])
+        yield Message("gaps.together", columns=[columns[k] for k in named])
+
+
+def _tied(analysis: Analysis, columns: list[Label], absent: Floats) -> Iterator[Message]:
+    """The clearest trait of the rows that lack a column, among the values that are known."""
+    traits, tests = [], 0
+    for column, lacking in zip(columns, absent.T, strict=True):
+        described = describe_rows(analysis, lacking.astype(np.intp), [0, 1], without=[column])
+        for table in (described.numeric, described.categories):
+            lines = table[table.index.get_level_values(0) == 1].dropna(subset="p_value")
+            tests += len(lines)
+            for (_, *label), p_value, score in zip(
+                lines.index, lines["p_value"], lines["v_test"], strict=True
+            ):
+                if len(label) == 1 or (label[1] != MISSING and score > 0):
+                    traits.append((p_value, -abs(score), column, tuple(label), score))
+    if not traits:
+        return
+    p_value, _, column, label, score = min(traits, key=lambda trait: trait[:2])
+    if p_value * tests <= SIGNIFICANCE / 2 and score**2 * analysis.sample.squares.sum() >= TIED**2:
+        way = "among" if len(label) > 1 else "higher" if score > 0 else "lower"
+        yield Message(f"gaps.{way}", column=column, other=label if len(label) > 1 else label[0])
