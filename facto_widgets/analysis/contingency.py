@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -97,7 +98,7 @@ class Contingency:
         return chi2_test((counts[:, columns], squares[:, columns]) for columns in sets)
 
 
-def burt_table(solution: Solution, index: "pd.Index") -> pd.DataFrame:
+def burt_table(solution: Solution, index: Any) -> pd.DataFrame:
     """`index` starts with the categories of the active variables."""
     if not (blocks := solution.active_blocks(Categories)):
         raise DataError("error.needs_categories")
@@ -105,4 +106,6 @@ def burt_table(solution: Solution, index: "pd.Index") -> pd.DataFrame:
     shares = np.concatenate([coding.shares for _, coding in blocks])
     joint = (matrix.covariances(matrix, solution.sample.weights) + 1) * np.outer(shares, shares)
     labels = index[: len(shares)]
+    # An imputed answer is shared between categories, but is not two of them at once.
+    joint = np.where(labels.codes[0] == labels.codes[0][:, None], np.diag(shares), joint)
     return pd.DataFrame(np.abs(np.round(joint * solution.sample.size, 9)), labels, labels)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -42,6 +42,22 @@ def almost_empty(sample: Sample) -> tuple[Ints, list[Label]]:
         - np.bincount(np.concatenate([[], *kept]).astype(int), None, len(active))
     )
     return np.flatnonzero(active & (by_row < max(SPARSEST * np.median(by_row[active]), 1))), sparse
+
+
+def never_together(sample: Sample) -> tuple[list[Label], list[Label]] | None:
+    """Two sets of active columns, if no row has values in both: nothing then tells their links."""
+    gaps = sample.treated_gaps("impute")
+    if not gaps or len(gaps) < sum(map(len, sample.active_columns.values())):
+        return None
+    present = np.tile(sample.active, (len(gaps), 1))
+    for line, rows in zip(present, gaps.values(), strict=True):
+        line[rows] = False
+    reached = np.arange(len(gaps)) == 0
+    while (further := reached | (present @ present[reached].any(axis=0))).sum() > reached.sum():
+        reached = further
+    return (
+        None if reached.all() else (list(compress(gaps, reached)), list(compress(gaps, ~reached)))
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,6 +171,10 @@ class Imputation:
             notes.append(Message(key, count=count, share=100 * count / cells, axes=model.n_axes))
         if model.n_axes < wanted:
             notes.append(Message("gaps.unsettled", axes=wanted))
+        if wanted < (self.asked.n_axes or 0):
+            notes.append(Message("gaps.lowered", axes=wanted))
+        if apart := never_together(self.sample):
+            notes.append(Message("gaps.never_together", first=apart[0], second=apart[1]))
         return replace(self.sample, filled=values)
 
     def for_new_rows(self, sample: Sample) -> Sample:

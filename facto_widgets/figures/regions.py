@@ -17,6 +17,8 @@ from facto_widgets.interpret import resampling
 
 MOST_REGIONS = 200
 MOST_IMPUTED_ROWS = 2_000
+FEW_ROWS = 30
+"""Unless some are selected, more rows' regions would hide each other."""
 _REPLICATES: WeakKeyDictionary[Analysis, dict[str, Floats]] = WeakKeyDictionary()
 _IMPUTED: WeakKeyDictionary[Analysis, tuple[Ints, dict[str, Floats]]] = WeakKeyDictionary()
 
@@ -76,6 +78,11 @@ def _add_gap_regions(drawing: Drawing, name: str, scale: Floats | float) -> None
     drawn, chosen = (found[name] * scale)[..., look.dimensions], look.chosen(analysis, name)
     moves = (np.ptp(drawn, axis=0).max(axis=1) > 1e-9) & ~np.isnan(drawing.clouds[name][places, 0])
     shown = np.flatnonzero(moves & np.isin(places, chosen) if len(chosen) else moves)
+    if name == "rows" and np.setdiff1d(chosen[analysis.filled_shares[chosen] > 0], rows).size:
+        drawing.notes.append(look.say("gaps.regions_known", count=len(rows)))
+    elif name == "rows" and not len(chosen) and len(shown) > FEW_ROWS:
+        shown = shown[:FEW_ROWS]
+        drawing.notes.append(look.say("gaps.few_regions", count=FEW_ROWS))
     centres = drawn.mean(axis=0)
     outlines = {
         places[j]: ellipse(centres[j], inference.draws_region(drawn[:, j] - centres[j]))

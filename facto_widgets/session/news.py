@@ -14,6 +14,7 @@ from facto_widgets.text import Message
 UNMOVED = 1e-9
 ADVICE = ("note.rare_categories", "note.unseen_categories", "note.supplementary_gaps")
 """Notes that report no decision about the axes."""
+OVERRULING = ("gaps.empty_columns", "gaps.empty_rows")
 LISTED = {f"role.{why}": role for why, role in HELD_BACK.items()} | {
     "role.not_codes": "supplementary"
 }
@@ -39,8 +40,10 @@ def of_refit(
 ) -> tuple[Message, ...]:
     """`links` holds the absolute correlations of the old axes with the new ones."""
     fresh = [note for note in after.notes if note not in before.notes]
+    if not (changes := list(causes.of_change(before, after))):  # a role may have been overruled
+        fresh = fresh or [note for note in after.notes if note.key in OVERRULING]
     return (
-        *causes.of_change(before, after),
+        *changes,
         *_effects(before, after, links, successors),
         *decisions(fresh),
     )

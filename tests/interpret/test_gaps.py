@@ -104,3 +104,27 @@ def test_the_reading_says_how_gaps_fall():
     assert "lack “u” have a higher “x”" in sentence(shy)
     by_chance = (table.assign(**holed(table[NUMBERS], 0.1, seed)) for seed in range(20))
     assert sum("chance" in text or "together" in text for text in map(sentence, by_chance)) <= 2
+
+
+def test_columns_that_are_never_seen_together_are_not_read():
+    table = structured()[NUMBERS].copy()
+    table.iloc[:40, :3] = table.iloc[40:, 3:] = np.nan
+    analysis = fw.pca(table, missing="impute")
+    (finding,) = fw.interpret(analysis).findings
+    assert "“u”, “v” and “w” and for “x”" in finding.text
+    assert finding.text.startswith(analysis.notes[-1])
+
+
+def test_the_reading_tells_each_treatment_for_what_it_does():
+    table = holed(structured()[NUMBERS])
+    aside = table.index[table.isna().any(axis=1)]
+    assert "gaps" not in str(
+        fw.interpret(fw.pca(table, missing="impute", supplementary_rows=aside))
+    )
+    assert "weakens the links" in str(fw.interpret(fw.pca(table, missing="mean")))
+
+
+def test_no_row_has_two_answers_in_the_burt_table():
+    burt = METHODS["mca"](holed(structured()), missing="impute").burt.loc["a", "a"].to_numpy()
+    assert (burt == np.diag(np.diag(burt))).all()
+    assert burt.sum() == pytest.approx(80)

@@ -65,7 +65,7 @@ def test_regions_go_round_what_has_gaps(explorer):
         sum(len(x.lines) for x in layers(explorer, k) if getattr(x, "stroke", "") == "area")
         for k in (0, 1)
     ]
-    assert outlines == [TABLE.isna().any(axis=1).sum(), 6]
+    assert outlines == [min(TABLE.isna().any(axis=1).sum(), 30), 6]
     assert "gap_regions=True" in explorer.code(figures=True)
     with pytest.raises(fw.DataError, match="filled by the model"):
         fw.plot(fw.pca(TABLE.dropna()), gap_regions=True)

@@ -18,10 +18,14 @@ def group_sheets(analysis: Analysis, look: Look) -> Sheets:
     if not len(groups):
         return {}
 
+    caveat = say("gaps.groups_agree") if analysis.sample.filled else ""
+
     def square(frame: pd.DataFrame) -> Sheet:
         whole = {WHOLE: say("word.all_groups")}
         frame = frame.rename(index=whole, columns=whole)
-        return frame_sheet(frame, say, ".2f", frame.to_numpy() / frame.to_numpy().max())
+        return frame_sheet(
+            frame, say, ".2f", frame.to_numpy() / frame.to_numpy().max(), caption=caveat
+        )
 
     def disagreement() -> Sheet:
         shares = groups.within_inertia[list(look.axes)]
@@ -45,7 +49,9 @@ def group_sheets(analysis: Analysis, look: Look) -> Sheets:
         )
 
     return {
-        "group_correlations": lambda: by_axis_sheet(groups.correlations, say, ".2f", 1),
+        "group_correlations": lambda: by_axis_sheet(
+            groups.correlations, say, ".2f", 1, caption=caveat
+        ),
         "lg": lambda: square(groups.lg),
         "rv": lambda: square(groups.rv),
         "disagreement": disagreement,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from facto_widgets.analysis.clouds import MUCH_FILLED
+from facto_widgets.analysis.imputation import never_together
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, correlations
@@ -22,12 +23,22 @@ TIED = 0.2
 """A smaller correlation is not worth a sentence, however sure it is."""
 
 
+def unlinked(analysis: Analysis) -> Finding | None:
+    """Where some links cannot be known, the axes are not to be read."""
+    if not (apart := never_together(analysis.sample)):
+        return None
+    told = Message("gaps.never_together", first=apart[0], second=apart[1])
+    return found("gaps", None, told, Message("gaps.analyse_apart"))
+
+
 def gaps(analysis: Analysis) -> Iterator[Finding]:
     sample = analysis.sample
-    if not (filled := analysis.filled_cells):
+    filled, shares = analysis.filled_cells, analysis.filled_shares
+    if not shares[sample.active].any():
         return
-    shares = analysis.filled_shares
-    sentences = [Message("gaps.reading", share=100 * float(shares.mean()))]
+    by_model = analysis.imputation and sample.filled and analysis.imputation.n_axes
+    key = "gaps.reading" if by_model else "gaps.reading_means"
+    sentences = [Message(key, share=100 * float(shares[sample.active].mean())), *_beyond(analysis)]
     rows = {column: sample.table.gaps(column) for column in filled}
     columns = sorted(rows, key=lambda column: -len(rows[column]))[:MOST_COLUMNS]
     absent = np.zeros((len(shares), len(columns)))
@@ -38,6 +49,14 @@ def gaps(analysis: Analysis) -> Iterator[Finding]:
         columns, absent = [columns[k] for k in enough], absent[:, enough]
         sentences += [*_together(analysis, columns, absent), *_tied(analysis, columns, absent)]
     yield found("gaps", None, *sentences, positions=np.flatnonzero(shares >= MUCH_FILLED))
+
+
+def _beyond(analysis: Analysis) -> Iterator[Message]:
+    """The model is linear, and knows nothing of a quantity's not being negative."""
+    table, filled = analysis.table, analysis.filled_cells
+    numbers = (column for column in filled if isinstance(filled[column][1], np.ndarray))
+    if odd := [c for c in numbers if filled[c][1].min() < 0 <= np.nanmin(table.raw_numbers(c))]:
+        yield Message("gaps.negative", columns=odd)
 
 
 def _together(analysis: Analysis, columns: list[Label], absent: Floats) -> Iterator[Message]:

@@ -3,9 +3,11 @@
 from functools import partial
 
 from facto_widgets.analysis.treatments import TREATMENTS, read_missing
+from facto_widgets.engine.arrays import Ints
 from facto_widgets.figures import regions
 from facto_widgets.figures.gap_patterns import active_gaps, gap_patterns
 from facto_widgets.session.edits.gaps import impute_with, treat_gaps
+from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import checkbox, menu, select
 from facto_widgets.widgets.parts.part import Part
@@ -21,12 +23,14 @@ def show_gap_regions(part: Part, wanted: bool) -> None:
 
 class Gaps(Part):
     def menu(self) -> Content:
-        """For the line under the maps, once cells are filled or rows dropped."""
+        """For the line under the maps, if there are gaps or dropped rows."""
         analysis, say, lost = self.analysis, self.say, self.state.lost_rows
         if lost:
             title = tag("span.fw-lost", say("ui.lost_rows", count=lost, total=len(analysis.table)))
         elif count := sum(len(rows) for rows, _ in analysis.filled_cells.values()):
             title = tag("span", say("gaps.filled_count", count=count))
+        elif count := sum(map(len, self._gaps().values())):
+            title = tag("span", say("ui.gaps", count=count))
         else:
             return None
         content = self.render() or tag("p", say("ui.lost_rows_tip"))
@@ -34,7 +38,7 @@ class Gaps(Part):
 
     def render(self) -> list[Content]:
         analysis, say = self.analysis, self.say
-        gaps = self.remember("gaps", lambda: active_gaps(analysis), analysis)
+        gaps = self._gaps()
         if not gaps or not self.state.recipe.accepts("missing"):
             return []
         columns = analysis.sample.active_columns
@@ -47,6 +51,9 @@ class Gaps(Part):
             self.look.display.variable_labels,
         )
         return [[self._treatment(kind) for kind in kinds], self._model(), patterns]
+
+    def _gaps(self) -> dict[Label, Ints]:
+        return self.remember("gaps", lambda: active_gaps(self.analysis), self.analysis)
 
     def _treatment(self, kind: str) -> Element:
         say, family = self.say, "categorical" if kind == "categorical" else "numeric"

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.imputation import SPARSEST
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures.cards import contributors, signed_bars
 from facto_widgets.figures.sheets.clouds import eigenvalue_sheet
@@ -63,8 +64,12 @@ class AxesTab(Tab):
     def _ties(self, s: int) -> list[Content]:
         analysis = self.analysis
         variables, categories = analysis.variables, analysis.categories
+        # A correlation on a handful of values would come first, and mean nothing.
+        rows, gaps = len(analysis.rows), analysis.sample.table.gaps_in(variables.index.tolist())
+        scant = variables.index.isin([c for c in gaps if len(gaps[c]) > (1 - SPARSEST) * rows])
+        cosines = np.where(scant & ~variables.is_active, np.nan, variables.cosines[:, s])
         ties = [
-            self._ranked("variables", "correlation", variables.cosines[:, s], ".2f", (-1, 1)),
+            self._ranked("variables", "correlation", cosines, ".2f", (-1, 1)),
             self._ranked("categories", "v_test", categories.scores[:, s], ".1f"),
         ]
         # Counts and distances have no variables to speak for their rows.
