@@ -68,7 +68,10 @@ def check(*arguments: str) -> None:
     run("npm", "ci", folder=ROOT / "js")
     run("npm", "run", "check", folder=ROOT / "js")
     get_chromium()
-    run("pytest", *arguments)
+    os.environ["OPENBLAS_NUM_THREADS"] = (
+        "1"  # or the two processes' threads would hold each other up
+    )
+    run("pytest", "--numprocesses=2", "--dist=loadfile", *arguments)
 
 
 def site(*arguments: str) -> None:
