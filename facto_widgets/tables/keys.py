@@ -37,7 +37,17 @@ _STEPPED = re.compile(
 )
 """Measures that a design or a sort may well put in the order 1, 2, 3..."""
 _YEAR = re.compile(r"\b(year|yr|annee|an|date|millesime)s?\b")
-_STAMP = re.compile(r"\b(date|datetime|timestamp|horodateur)\b")
+_STAMP = re.compile(r"\b((?<!\bto )dates?|datetime|timestamp|horodateur)\b")
+_EVENT = (
+    r"birth|death|start|end|first|last|due|visit|order|purchase|delivery|survey|interview|entry"
+    r"|exit|admission|discharge|arrival|departure|sampling|collection|observation|test|calendar"
+)
+_DAY = re.compile(
+    rf"(({_EVENT}) ?)?(day|date)|(jour|journee|day)( (of|de|du|d) .+| \d+)?"
+    r"|date(naiss|deb|fin|enq|of)\w*"
+)
+_OF_A_DAY = re.compile(r"(?<!per )(?<!par )\b(day|jour)\b")
+"""This may as well be a day's sales."""
 _OF_A_SURVEY = r"finale?|men|menage|ind|indiv|individu|hh|household|person|sample|norm|post|calib"
 _WEIGHT = re.compile(
     rf"w|(({_OF_A_SURVEY}) ?)?(weights?|poids)( ?({_OF_A_SURVEY}))?|wt\w*|\w*wgh?t\d*"
@@ -52,6 +62,8 @@ FEWEST_YEARS = 7
 LONG_SERIES = 30
 SERIAL_DAYS = 10_000
 """Spreadsheets count days from 1900, and computers seconds from 1970: both give more."""
+LIKELY_DAYS = 20_000, 60_000
+"""From 1954 to 2064."""
 
 
 @lru_cache(maxsize=2**15, typed=True)
@@ -75,8 +87,8 @@ def purposes(table: Table) -> dict[Label, Purpose]:
     for column in numbered:
         if _is_named_key(table, column):
             found[column] = "identifier"
-    for k in np.flatnonzero((start >= SERIAL_DAYS).all(axis=0)):
-        if _STAMP.search(words(numeric[k])) or (whole[k] and _spells_dates(table, numeric[k])):
+    for k in np.flatnonzero(~(start < SERIAL_DAYS).any(axis=0)):
+        if _is_named_date(table, numeric[k]) or (whole[k] and _spells_dates(table, numeric[k])):
             found[numeric[k]] = "date"
     return found | {c: "weights" for c in named_weights(table) if _weighs_rows(table, c)}
 
@@ -194,6 +206,22 @@ def _ranks_beside(table: Table, column: Label, columns: list[Label], values: Flo
     """In a table of rankings, one of them may happen to be the order of the rows."""
     others = [table.raw_numbers(other) for other in columns[:4] if other != column]
     return len(others) > 1 and all(np.array_equal(np.sort(each), values) for each in others)
+
+
+def _is_named_date(table: Table, column: Label) -> bool:
+    """A name that only mentions a day needs values that run like a calendar's."""
+    name = words(column)
+    stamp, day = _STAMP.search(name), _DAY.fullmatch(name)
+    if not (stamp or day or _OF_A_DAY.search(name)) or not len(values := _present(table, column)):
+        return False
+    if stamp:
+        return bool(np.median(values) >= SERIAL_DAYS)
+    steps, (first, last) = np.diff(values), LIKELY_DAYS
+    in_order = (steps >= 0).all() or (steps <= 0).all()
+    runs = len(values) >= FEWEST_DATES and in_order and np.median(np.abs(steps)) <= 31
+    return bool(
+        (day or runs) and values.min() >= SERIAL_DAYS and first <= np.median(values) <= last
+    )
 
 
 def _spells_dates(table: Table, column: Label) -> bool:

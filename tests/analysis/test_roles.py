@@ -32,6 +32,11 @@ DATES = {
     "visit": [20240101 + k % 28 + 100 * (k % 5) for k in range(SIZE)],
     "timestamp": 1.7e9 + RANDOM.uniform(0, 1e6, SIZE),
     "birth date": RANDOM.integers(20_000, 40_000, SIZE),
+    "Jour": 45_300 + np.arange(SIZE) * 7 % 40,
+    "visit_day": 45_300.5 + np.arange(SIZE) * 37 % 400,
+    "birthdate": 21_000 + np.arange(SIZE) * 3_571 % 15_000,
+    "Date": np.r_[np.nan, 45_300 + np.arange(1, SIZE) * 7 % 40],
+    "trading day": 45_300 + 7 * np.arange(SIZE),
     "hour": [f"{9 + k % 9}:{k % 25:02}" for k in range(SIZE)],
     "wait": pd.to_timedelta(RANDOM.integers(1, 900, SIZE), "s"),
 }
@@ -47,6 +52,12 @@ MEASURES = {
     "humid": RANDOM.choice(100, SIZE, replace=False),
     "built": RANDOM.integers(1900, 2020, SIZE),
     "revenue": RANDOM.integers(19_000_000, 21_000_000, SIZE),
+    "steps per day": 21_000 + 9 * np.arange(SIZE),
+    "day of treatment": np.arange(SIZE) * 7 % 40,
+    **dict.fromkeys(
+        ["day_sales", "age in days", "sales to date", "candidate"],
+        21_000 + np.arange(SIZE) * 3_571 % 15_000,
+    ),
 }
 
 
