@@ -53,13 +53,14 @@ if TYPE_CHECKING:
     from facto_widgets.export.workbook import export_tables
     from facto_widgets.figures.plot import plot
     from facto_widgets.session.origin import opened_table
-    from facto_widgets.tables.read import inspect_file, read_table
+    from facto_widgets.tables.read import FileWarning, inspect_file, read_table
     from facto_widgets.widgets.explorer import Explorer
     from facto_widgets.widgets.opening import explore
 
 # Loaded on first use, so that importing the package loads no widget or plotting library.
 _LAZY = {
     "Explorer": "widgets.explorer",
+    "FileWarning": "tables.read",
     "explore": "widgets.opening",
     "export_tables": "export.workbook",
     "inspect_file": "tables.read",
@@ -74,6 +75,7 @@ __all__ = [
     "Analysis",
     "DataError",
     "Explorer",
+    "FileWarning",
     "Group",
     "Impute",
     "Row",

@@ -162,6 +162,18 @@ def test_na_among_codes_is_a_code():
     assert read(text, missing="NA")["region"].isna().sum() == 1
 
 
+@pytest.mark.parametrize("twin", ["yes", "YES", "Yes.", "Ｙｅｓ"])
+def test_spellings_of_one_answer_are_merged(twin):
+    table = read(f"x;says\n1;{twin}\n2;No\n3;Yes\n4;Yes\n5;no\n6;\n")
+    assert table["says"].fillna("").tolist() == ["Yes", "No", "Yes", "Yes", "No", ""]
+
+
+def test_codes_that_differ_by_case_stay_apart_with_a_warning():
+    raw = b"x;gene\n1;Aa\n2;aa\n3;AA\n4;aa\n"
+    with pytest.warns(fw.FileWarning, match="“aa”, “Aa” and “AA”"):
+        assert read_table(raw)["gene"].tolist() == ["Aa", "aa", "AA", "aa"]
+
+
 def test_zero_is_offered_for_blank_counts():
     (warning,) = warned(COUNTS.encode())
     assert "gaps_as_zero=True" in warning

@@ -199,14 +199,24 @@ def _dates_or_text(column: Column, options: Options) -> Any:
         return readings[0].array
     if readings:
         options.note("file.day_or_month", column=column.name, example=answers[0])
-    seen: dict[str, str] = {}
-    for answer in answers:
-        if (
-            twin := seen.setdefault(normalize("NFKC", answer).casefold().rstrip("."), answer)
-        ) != answer:
-            options.note("file.twins", column=column.name, answers=[twin, answer])
-            break
-    return text
+    return _without_twins(column, answers, options).text
+
+
+def _without_twins(column: Column, answers: list[str], options: Options) -> Column:
+    """Yes, yes and Yes. take their commonest spelling. Among codes such as Aa, case may count."""
+    keys = [normalize("NFKC", x).casefold().removesuffix(".") for x in answers]
+    if len(set(keys)) == len(keys):
+        return column
+    twins: dict[str, list[str]] = {}
+    counts, key_of = Counter(column.text), dict(zip(answers, keys, strict=True))
+    for answer in sorted(answers, key=counts.__getitem__, reverse=True):
+        twins.setdefault(key_of[answer], []).append(answer)
+    example = max(twins.values(), key=len)
+    if 2 * sum(len(set(key)) > 2 for key in twins) < len(twins):
+        options.note("file.twin_codes", column=column.name, answers=example)
+        return column
+    options.note("file.twins", column=column.name, answers=example)
+    return replace(column, levels=[x and twins[key_of[str(x)]][0] for x in column.levels])
 
 
 def _formats(text: str) -> set[str]:

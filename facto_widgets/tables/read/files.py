@@ -67,7 +67,8 @@ def read_table(
     ([6.1, 15.6], ',')
     """
     reading = inspect_file(**locals())
-    if doubts := [doubt.in_python() for doubt in reading.doubts if not doubt.slight]:
+    doubts = [doubt.in_python() for doubt in reading.doubts if not doubt.slight]
+    if doubts := doubts + [note for note in reading.notes if note.key == "file.twin_codes"]:
         warnings.warn("\n".join(doubts), FileWarning, stacklevel=3)
     return reading.table
 
