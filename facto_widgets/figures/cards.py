@@ -10,6 +10,7 @@ from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.engine.arrays import Floats, largest, ratio
 from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.figures.look import Look
+from facto_widgets.figures.naming import short_label
 from facto_widgets.interpret.characterize import Description, strengths
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.text import Speaker
@@ -17,6 +18,12 @@ from facto_widgets.text.markup import Content, Element, tag
 
 TERMS_SHOWN = 12
 PROFILE_SHOWN = 18
+LONGEST_NAME = 44
+
+
+def _name(label: Any, say: Speaker) -> Element:
+    """A whole question would take six lines."""
+    return tag("th", short_label(label, say, LONGEST_NAME), title=say.label(label))
 
 
 def bar(start: float, end: float, span: tuple[float, float], kind: str) -> Element:
@@ -54,14 +61,14 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
                 cells = _compared(
                     line["share_in_class"], line["overall_share"], (0, top), ".1%", say
                 )
-            found.append((score, say.label(label[1:]), cells))
+            found.append((score, label[1:], cells))
     if not found:
         return tag("p.fw-quiet", say("card.nothing_telling" if tested else "card.no_gap"))
     strongest = sorted(found, key=lambda line: (-round(abs(line[0]), 6), -line[0]))[:count]
     body = (
         tag(
             "tr",
-            tag("th", name, title=name),
+            _name(name, say),
             tag("td", say.number(score, "+.1f")) if tested else None,
             cells,
         )
@@ -97,7 +104,7 @@ def signed_bars(
     numbers, (titles, texts_of) = values.to_numpy(), extra or ([], lambda _: [])
     best = largest(np.abs(numbers), count)
     best, blank = best[np.argsort(-numbers[best], kind="stable")], [""] * len(titles)
-    lines = [(say.label(values.index[k]), numbers[k], texts_of(values.index[k])) for k in best]
+    lines = [(values.index[k], numbers[k], texts_of(values.index[k])) for k in best]
     if total and len(best) < len(numbers):
         lines.append(
             (
@@ -112,7 +119,7 @@ def signed_bars(
     body = (
         tag(
             "tr.fw-sum" if total and k == len(lines) - 1 else "tr",
-            tag("th", name, title=name),
+            _name(name, say),
             (tag("td.fw-quiet", text) for text in texts),
             tag("td", say.number(value, spec)),
             tag(
@@ -134,7 +141,7 @@ def contributors(cloud: Cloud, s: int, say: Speaker, count: int) -> Element:
     body = (
         tag(
             "tr",
-            tag("th", say.label(labels[k]), title=say.label(labels[k])),
+            _name(labels[k], say),
             tag("td", say.number(abs(shares[k]), ".1%")),
             tag("td.fw-track", bar(0, shares[k], span, "high" if shares[k] > 0 else "low")),
         )
