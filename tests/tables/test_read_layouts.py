@@ -143,6 +143,7 @@ def test_half_a_table_of_distances(text):
 def test_lines_that_end_as_on_a_mac(encoding):
     raw = FRENCH.replace("\n", "\r").encode(encoding)
     assert read_table(raw).index.tolist() == ["Isère", "Rhône", "Côte-d’Or"]
+    assert read_table("nom;x\rcafé;1\rthé;2".encode(encoding)).index.tolist() == ["café", "thé"]
 
 
 def test_a_guessed_encoding_is_in_sight_and_warns_only_of_odd_words():
@@ -168,10 +169,11 @@ def test_spellings_of_one_answer_are_merged(twin):
     assert table["says"].fillna("").tolist() == ["Yes", "No", "Yes", "Yes", "No", ""]
 
 
-def test_codes_that_differ_by_case_stay_apart_with_a_warning():
-    raw = b"x;gene\n1;Aa\n2;aa\n3;AA\n4;aa\n"
-    with pytest.warns(fw.FileWarning, match="“aa”, “Aa” and “AA”"):
-        assert read_table(raw)["gene"].tolist() == ["Aa", "aa", "AA", "aa"]
+@pytest.mark.parametrize("cells", ["Aa aa AA aa aa", "CLAY Clay KARPOV Karpov Nool"])
+def test_codes_and_names_that_differ_by_case_stay_apart_with_a_warning(cells):
+    raw = ("x;kind" + "".join(f"\n1;{cell}" for cell in cells.split())).encode()
+    with pytest.warns(fw.FileWarning, match="different categories"):
+        assert read_table(raw)["kind"].tolist() == cells.split()
 
 
 def test_zero_is_offered_for_blank_counts():
@@ -233,6 +235,13 @@ def test_cells_deep_in_a_long_file(line, expected, separator):
 def test_a_bad_line_deep_in_a_long_file_is_named(line):
     with pytest.raises(FileError, match=r"ine 15000\b"):
         read_table(long_file({15_000: line}).encode())
+
+
+@pytest.mark.parametrize(("names", "rows"), [(";;", ""), ("", ";"), (";;", ";;")])
+def test_separators_at_the_end_of_long_files_lines(names, rows):
+    first, *body = long_file({}).split("\n")
+    padded = "\n".join([first + names, *(line + rows for line in body)])
+    pd.testing.assert_frame_equal(read_table(padded.encode()), read_table(long_file({}).encode()))
 
 
 def test_lines_deep_in_a_long_file_keep_their_numbers():

@@ -4,20 +4,21 @@ import io
 import re
 import warnings
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, zip_longest
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.errors import DtypeWarning
 
-from facto_widgets.engine.arrays import Floats
-from facto_widgets.tables.read.cells import ANY_GAP, GAPS, LENIENT, OTHER_MARK, Line, Notation
+from facto_widgets.tables.read import cells
+from facto_widgets.tables.read.cells import ANY_GAP, GAPS, SAMPLE, Cell, Line, Notation, is_number
 from facto_widgets.tables.read.columns import Column, convert, without_gaps
 from facto_widgets.tables.read.layout import Layout
-from facto_widgets.tables.read.notation import proven_marks, settle_notation
+from facto_widgets.tables.read.notation import prove_decimal, settle_notation
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.outcome import DESCRIPTIONS
 from facto_widgets.text import nearest
@@ -45,8 +46,11 @@ def read_body(layout: Layout, options: Options) -> pd.DataFrame:
 def _table(layout: Layout, options: Options) -> pd.DataFrame:
     given = layout.names
     lines = np.concatenate([np.arange(x.number, x.number + x.rows) for x in layout.lines])
-    parsed, spelt = _split(layout, options)
-    kept = [at for at, name in enumerate(given) if name or not _is_empty(parsed[at])]
+    mark = options.separator
+    parsed, spelt = _parse(layout, mark, options) if mark and mark.isascii() else ({}, set())
+    rest = _columns(layout.lines, max({*range(len(given))} - {*parsed}, default=-1) + 1)
+    parsed |= {at: Column.of_cells(x) for at, x in enumerate(rest) if at not in parsed}
+    kept = [at for at, name in enumerate(given) if name or getattr(parsed[at], "filled", True)]
     names = _distinct_names([given[at] for at in kept], options)
     places = dict(zip(names, kept, strict=True))
     texts = {name: x for name, at in places.items() if isinstance(x := parsed[at], Column)}
@@ -72,58 +76,60 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
         options.doubt("file.ticks", "gaps_as_zero", False, True, slight=True, columns=ticks)
     values = {name: parsed[at] for name, at in places.items()}
     values |= {x.name: convert(x, notation, lines, options) for x in columns}
-    values |= {name: pd.Series(pd.notna(values[name])) for name in ticks}
-    table: pd.DataFrame = _assembled(values, pd.RangeIndex(len(lines)), notation, options)
-    table.index, table.columns = table.index if index is None else index, list(values)
+    values |= {name: pd.notna(values[name]) for name in ticks}
+    spellings = [*set(options.missing or []) - ANY_GAP]  # with missing=-99, so is -99.0 a gap
+    gaps = [gap for each in {notation, Notation(".")} for gap in each.read(spellings)]
+    finished = {name: _finished(x, gaps, options) for name, x in values.items()}
+    table = pd.DataFrame(finished, pd.RangeIndex(len(lines)) if index is None else index)
+    if options.gaps_as_zero is None and options.row_labels:
+        _offer_zero(list(finished.values()), options)
     if questions := dict(enumerate(layout.questions)):
         table.attrs[DESCRIPTIONS] = {x: questions[k] for x, k in places.items() if questions.get(k)}
     return table
 
 
-def _assembled(values: dict[str, Any], rows: Any, notation: Notation, options: Options) -> Any:
-    """All numbers are handled as one block, since columns may be thousands."""
-    others = {name: x for name, x in values.items() if not isinstance(x, np.ndarray)}
-    names = np.array([name for name in values if name not in others], object)
-    block = np.array([values[name] for name in names]).reshape(len(names), len(rows))
-    for each in {notation, Notation(".")}:  # with missing=-99, the cell -99.0 is a gap too
-        for gap in each.read([*set(options.missing or []) - ANY_GAP]):
-            block[block == gap] = np.nan
+def _finished(values: Any, gaps: list[float], options: Options) -> Any:
+    """Numbers lose their codes for a gap, and become integers if all are whole."""
+    if not isinstance(values, np.ndarray) or values.dtype == bool:
+        return values
+    if gaps:
+        values = np.where(np.isin(values, gaps), np.nan, values)
     if options.gaps_as_zero:
-        block[np.isnan(block)] = 0
-    elif options.gaps_as_zero is None and options.row_labels:
-        _offer_zero(block, any(x.dtype != bool for x in others.values()), options)
-    whole = np.array([x[0].is_integer() and (x == np.floor(x)).all() for x in block], bool)
-    whole[whole] = [max(x.max(), -x.min()) < 2**53 for x in compress(block, whole)]
-    parts = block[whole].astype(np.int64), block[~whole] if whole.any() else block
-    sides = zip(parts, (names[whole], names[~whole]), strict=True)
-    frames = [pd.DataFrame(part.T, rows, side, copy=False) for part, side in sides]
-    return pd.concat([*frames, pd.DataFrame(others, rows)], axis=1)[list(values)]
+        values = np.where(np.isnan(values), 0, values)
+    if values.dtype == float and values[0].is_integer() and np.abs(values).max() < 2**53:
+        return whole if ((whole := values.astype(np.int64)) == values).all() else values
+    return values
 
 
-def _split(layout: Layout, options: Options) -> tuple[dict[Any, Any], set[str]]:
-    """Each column as plain numbers or a `Column`, and the spellings of gaps among the former."""
-    lines, names, mark = layout.lines, layout.names, options.separator
-    if mark is None or not mark.isascii():
-        return dict(enumerate(map(Column.of, zip(*(x.cells for x in lines), strict=True)))), set()
+def _columns(lines: list[Line], width: int) -> list[tuple[Cell, ...]]:
+    rows = [line.cells[:width] for line in lines] if width else []
+    return [column[1:] for column in zip_longest([""] * width, *rows, fillvalue="")]
+
+
+def _parse(layout: Layout, mark: str, options: Options) -> tuple[dict[Any, Any], set[str]]:
+    """All the columns of a long file, or the plain numbers of a short one; and the gaps met."""
+    lines, names, rows = layout.lines, layout.names, sum(line.rows for line in layout.lines)
+    sample = [*map(Column.of_cells, _columns(lines[:: len(lines) // 20 + 1], len(names[:60])))]
     # Labels keep their spelling, so any column that may hold them is read as text.
-    sample = [tuple(x.cells[:60]) for x in lines[:: len(lines) // 20 + 1]]
-    cells = list(zip(*sample, strict=True))
-    used = (at for at, x in enumerate(cells) if names[at] or not _is_empty(Column.of(x)))
-    first = next(used, len(names))
+    first = next((at for at, x in enumerate(sample) if names[at] or x.filled), len(names))
     wanted = options.row_labels if isinstance(options.row_labels, str) else None
-    labels = [at for at, x in enumerate(names) if at <= first or (wanted and wanted.startswith(x))]
-    proven = proven_marks([Column.of(x) for at, x in enumerate(cells) if at not in labels])
-    if options.decimal is None:
-        sure = proven[0] if len(proven) == 1 else None
-        options.decimal = OTHER_MARK.get(options.thousands or "", sure)
-    text = "\n".join(x.content if isinstance(x.content, str) else _joined(x, mark) for x in lines)
-    raw = text.encode()
+    labels = {at for at, x in enumerate(names) if at <= first or (wanted and wanted.startswith(x))}
+    prove_decimal([x for at, x in enumerate(sample) if at not in labels], options)
+    numeric = {at for at, x in enumerate(lines[0].texts[: len(names)]) if x in GAPS or is_number(x)}
+    is_long, everywhere = rows > 2 * SAMPLE, range(len(names))
+    if not (places := everywhere if is_long else sorted(numeric - labels)):
+        return {}, set()
+    texts = [x.content if isinstance(x.content, bytes) else _quoted(x.content, mark) for x in lines]
+    # Pandas pads or cuts each line to the length of a header.
+    raw = b"\n".join([_quoted(everywhere, mark), *texts])
+    is_spaced = mark == " " or any(b'"' in text for text in texts)
+    dialect: dict[str, Any] = {"sep": mark, "skipinitialspace": is_spaced}
+    dialect |= {"header": 0, "names": everywhere, "index_col": False, "low_memory": is_long}
 
-    def read(**keywords: Any) -> pd.DataFrame:
-        keywords |= {"sep": mark, "header": None, "skipinitialspace": mark == " " or '"' in text}
+    def read(**keywords: Any) -> Any:
         with suppress(ValueError), warnings.catch_warnings(action="ignore", category=DtypeWarning):
-            frame: pd.DataFrame = pd.read_csv(io.BytesIO(raw), **keywords)
-            if len(frame) == sum(line.rows for line in lines):
+            frame = pd.read_csv(io.BytesIO(raw), keep_default_na=False, **dialect, **keywords)
+            if len(frame) == rows:
                 return frame
         # Only stray quotation marks make pandas split the lines otherwise.
         strays = (y.number for x in lines for y in x.split() if '"' in "".join(y.texts))
@@ -131,36 +137,45 @@ def _split(layout: Layout, options: Options) -> tuple[dict[Any, Any], set[str]]:
 
     gaps = set(GAPS if options.missing is None else options.missing)
     # While the decimal mark is unknown, a sign that no file holds leaves decimals as text.
-    decimal, spelt = options.decimal or "\x01", dict.fromkeys(labels, str)
-    frame = read(decimal=decimal, converters=spelt, na_values=gaps | {""}, keep_default_na=False)
-    types = frame.dtypes.tolist()
-    places = np.flatnonzero([each.kind in "if" for each in types])
-    block = frame.take(places, axis=1).to_numpy(float).T
-    start, edges = block[:, :20], re.escape(f'{mark}" \n')
-    plain = ~(np.isnan(start) | (start == 1)).all(axis=1)  # the others may be ticks
-    whole = ~(start > np.floor(start)).any(axis=1)
-    codes = (rf"{re.escape(x)}0\d+(?![^{edges}])" for x in {mark, '"', " "} if x in text)
-    if whole.any() and any(re.search(code, text) for code in codes):  # such as 01
-        plain &= ~whole
-    columns = dict(compress(zip(places.tolist(), block, strict=True), plain))
-    others: dict[Any, Any] = {at: frame[at].array for at in range(len(types)) if at not in columns}
+    decimal, spelt = options.decimal or "\x01", dict.fromkeys(labels & numeric, str)
+    frame = read(usecols=places, decimal=decimal, converters=spelt, na_values=gaps | {""})
+    columns = _plain_numbers(frame, labels, raw, mark)
+    has_gaps = any(x.dtype == float and np.isnan(x.min()) for x in columns.values())
+    met = _gaps_met(gaps, raw, mark) if has_gaps else set()
+    others = {at: frame[at].array for at in places if is_long and at not in columns}
     # A gap may have been an answer, and pandas respells TRUE and 01.
     if again := [at for at, x in others.items() if x.dtype != "str" or x.isna().any()]:
         frame = read(usecols=again, dtype="str", na_filter=False)
         others |= {at: frame[at].array for at in again}
-    # Pandas does not tell which spellings it met, so they are looked for by their first letter.
-    gaps = gaps if np.isnan(block).any() else set()
-    initials = {re.escape(x[0]) for x in gaps if x and x[0] in text}
-    words = {y for x in initials for y in re.findall(f"{x}(?<![^{edges}].)[^{edges}]*", text)}
-    return columns | {at: Column.of(x) for at, x in others.items()}, gaps & words
+    return columns | {at: Column.of_text(x) for at, x in others.items()}, met
 
 
-def _joined(line: Line, mark: str) -> str:
-    return mark.join('"' + str(cell).replace('"', '""') + '"' for cell in line.cells)
+def _plain_numbers(frame: Any, labels: set[int], raw: bytes, mark: str) -> dict[int, Any]:
+    """The columns that pandas read as numbers, less any that may be ticks, or codes such as 01."""
+    kinds = np.array(["" if at in labels else each.kind for at, each in frame.dtypes.items()])
+    edges, columns = re.escape(f'{mark}" \n').encode(), dict[int, Any]()
+    starts = (re.escape(x) for x in (mark.encode(), b" ", b'"') if x in raw)
+    codes = [rb"%b0\d+(?![^%b])" % (x, edges) for x in starts]
+    for kind in "if":
+        numbers = frame if (kinds == kind).all() else frame.loc[:, kinds == kind]
+        start = (block := numbers.to_numpy(kind + "8").T)[:, :20]
+        plain = ~(np.isnan(start) | (start == 1)).all(axis=1)
+        whole = ~(start > np.floor(start)).any(axis=1)
+        if whole.any() and any(re.search(code, raw) for code in codes):
+            plain &= ~whole
+        columns |= dict(compress(zip(numbers, block, strict=True), plain))
+    return columns
 
 
-def _is_empty(column: Column | Floats) -> bool:
-    return isinstance(column, Column) and not any(column.levels)
+def _gaps_met(gaps: set[str], raw: bytes, mark: str) -> set[str]:
+    """Pandas does not tell which spellings it met, so they are looked for by their first letter."""
+    edges, initials = re.escape(f'{mark}" \n').encode(), {x.encode()[:1] for x in gaps if x}
+    shapes = (rb"%b(?<![^%b].)[^%b]*" % (re.escape(x), edges, edges) for x in initials if x in raw)
+    return gaps & {word.decode() for shape in shapes for word in set(re.findall(shape, raw))}
+
+
+def _quoted(row: Iterable[object], mark: str) -> bytes:
+    return mark.join('"' + str(cell).replace('"', '""') + '"' for cell in row).encode()
 
 
 def _distinct_names(given: list[str], options: Options) -> list[str]:
@@ -186,18 +201,20 @@ def _holds_labels(first: Column, unnamed: bool, options: Options) -> bool:
     if not first.is_numeric and distinct > 0.8 * rows:
         options.doubt("file.nearly_labels", "row_labels", True, slight=True, column=name)
     elif distinct == rows:
-        values = first.numbers(LENIENT["," if "," in first.joined else "."])
+        values = first.numbers(cells.LENIENT["," if "," in first.joined else "."])
         if (values == values.round()).all() or (values[:-1] <= values[1:]).all():
             options.doubt("file.maybe_labels", "row_labels", True, slight=True, column=name)
     return False
 
 
-def _offer_zero(block: Floats, has_text: bool, options: Options) -> None:
+def _offer_zero(columns: list[Any], options: Options) -> None:
     """Counts that have blanks or dashes, and no zero, may well leave their zeros out."""
-    gaps, (width, rows) = int(np.isnan(block).sum()), block.shape
-    is_half = width == rows and 2 * gaps >= block.size - rows
-    if gaps and width > 1 and not is_half and set(options.missing or []) <= set("-–—."):
-        counts = block[(block > 1).any(axis=1)]
-        if counts.size and not ((counts < 1) | (counts > np.floor(counts))).any():
-            slight = has_text or not (counts > 10).any()
-            options.doubt("file.blanks", "gaps_as_zero", True, False, slight=slight, count=gaps)
+    numbers = [x for x in columns if x.dtype.kind in "if"]
+    if any(((x < 1) | (x > np.floor(x))).any() for x in numbers if (x > 1).any()):
+        return
+    gaps, width = sum(int(np.isnan(x).sum()) for x in numbers), len(numbers)
+    top = max((x.max(initial=0, where=x > 0) for x in numbers), default=0)
+    is_half = width and width == len(numbers[0]) and 2 * gaps >= width * (width - 1)
+    if gaps and min(top, width) > 1 and not is_half and set(options.missing or []) <= set("-–—."):
+        slight = bool(top <= 10) or any(x.dtype.kind in "OM" for x in columns)
+        options.doubt("file.blanks", "gaps_as_zero", True, False, slight=slight, count=gaps)

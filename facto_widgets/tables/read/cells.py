@@ -1,10 +1,10 @@
 """What a single cell may spell: a number in some notation, or a gap."""
 
 import csv
+import io
 import re
 import unicodedata
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -39,23 +39,23 @@ class Line:
 
     number: int
     width: int
-    content: str | list[Cell]
+    content: bytes | list[Cell]
     """Text is split only on demand, since pandas reads the body."""
     separator: str = ""
     rows: int = 1
     """The middle of a long and regular file stays in one piece."""
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> Sequence[Cell]:
         if isinstance(self.content, list):
             return self.content
-        row = self.content.partition("\n")[0]
-        return [*next(csv.reader([row], delimiter=self.separator, skipinitialspace=True))]
+        row = io.BytesIO(self.content).readline().decode()
+        return next(csv.reader([row], delimiter=self.separator, skipinitialspace=True))
 
     def split(self) -> list["Line"]:
         if isinstance(self.content, list):
             return [self]
-        rows = self.content.split("\n")
+        rows = self.content.split(b"\n")
         return [Line(k, self.width, row, self.separator) for k, row in enumerate(rows, self.number)]
 
     @cached_property
@@ -68,16 +68,10 @@ class Line:
         return next((at for at in range(len(self.texts), 0, -1) if self.texts[at - 1]), 0)
 
     def overflows(self, width: int) -> bool:
-        return self.width > width and not self._shortened(width) and self.reach > width
-
-    def fitted(self, width: int) -> "Line":
-        content = self._shortened(width) or (self.cells + [""] * (width - self.width))[:width]
-        return Line(self.number, width, content, self.separator)
-
-    def _shortened(self, width: int) -> str:
-        """Its text, if only separators lie past this width."""
-        text, end = self.content, self.separator * (self.width - width)
-        return text[: -len(end)] if isinstance(text, str) and text.endswith(end) else ""
+        """Whether it has a value past this width."""
+        end = self.separator.encode() * (self.width - width)
+        is_padded = isinstance(self.content, bytes) and self.content.endswith(end)
+        return self.width > width and not is_padded and self.reach > width
 
 
 @dataclass(frozen=True)
@@ -101,12 +95,6 @@ class Notation:
 
     def read(self, texts: list[str]) -> Floats:
         """The value of each text, or NaN if it is not a number in this notation."""
-        joined = "\n".join(texts)
-        # With only these signs, `float` accepts just what the pattern does, and is far quicker.
-        if re.fullmatch(rf"[-+0-9eE{self.decimal}\n]*", joined):
-            plain = joined.replace(self.decimal, ".").split("\n")
-            with suppress(ValueError):  # such as "15-24", or a line break inside a cell
-                return np.array([float(text or "nan") for text in plain]).reshape(len(texts))
         signs = str.maketrans(f"{self.decimal}−", ".-", self.marks)
         fits = self.pattern.fullmatch
         return np.array([float(text.translate(signs)) if fits(text) else np.nan for text in texts])

@@ -34,24 +34,24 @@ class Column:
     levels: list[Cell]
 
     @classmethod
-    def of(cls, values: Any) -> "Column":
-        """From a tuple of cells, or an array of text."""
-        if isinstance(values, tuple):
-            codes, found = pd.factorize(np.array(values, object))
-            return cls("", codes, [x.strip() if type(x) is str else x for x in found.tolist()])
-        is_varied = len(values) > 1000 and len(values[:100].unique()) == 100
-        codes, found = (np.arange(len(values)), values) if is_varied else values.factorize()
+    def of_cells(cls, cells: tuple[Cell, ...]) -> "Column":
+        places = {cell: at for at, cell in enumerate(dict.fromkeys(cells))}
+        codes = np.fromiter(map(places.get, cells), int, len(cells))
+        return cls("", codes, [x.strip() if isinstance(x, str) else x for x in places])
+
+    @classmethod
+    def of_text(cls, text: Any) -> "Column":
+        is_varied = len(text[:100].unique()) == 100
+        codes, found = (np.arange(len(text)), text) if is_varied else text.factorize()
         levels = np.asarray(found).tolist()
         column = cls("", codes, list(map(str.strip, levels)))
         if column.levels == levels and all(levels):
-            column.text = values
+            column.text = text
         return column
 
     @cached_property
     def filled(self) -> set[Cell]:
-        found = set(self.levels)
-        found.discard("")
-        return found
+        return set(filter(None, self.levels))
 
     @cached_property
     def is_ticked(self) -> bool:
@@ -63,8 +63,10 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether most of its values are numbers."""
+        if len(self.levels) < SAMPLE and not any(map(is_number, self.levels)):
+            return False
         codes = self.codes
-        if not ANY_GAP.isdisjoint(self.filled) or not all(self.levels):
+        if not ANY_GAP.isdisjoint(self.levels):
             codes = codes[np.array([level not in ANY_GAP for level in self.levels])[codes]]
         seen = Counter(codes[:: len(codes) // SAMPLE + 1].tolist())
         return 2 * sum(n for code, n in seen.items() if is_number(self.levels[code])) > seen.total()
@@ -89,7 +91,7 @@ class Column:
 
     @cached_property
     def text(self) -> Any:
-        return pd.array([str(level) or None for level in self.levels], dtype=_TEXT).take(self.codes)
+        return pd.array(np.array([str(x) or None for x in self.levels], object)[self.codes], _TEXT)
 
     def as_labels(self, name: str | None) -> Any:
         """Labels keep their spelling: 2.1 and 2.10 are two stations, and NA is Namibia."""
@@ -113,16 +115,11 @@ def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> li
         found, answers = set(spelt), set[str]()
         for column in columns:
             spellings = {*ANY_GAP.intersection(column.levels)} - {""}
-            is_text = bool(spellings and column.filled - ANY_GAP and not column.is_numeric)
-            if is_text:
+            if spellings and (words := column.filled - ANY_GAP) and not column.is_numeric:
                 answers |= spellings & cells.GAPS_AMONG_NUMBERS
-            if (
-                is_text
-                and "NA" in spellings
-                and all(re.fullmatch("[A-Z]{2}", str(x)) for x in column.filled - spellings)
-            ):
-                coded.append(column.name)
-                spellings.remove("NA")
+                if "NA" in spellings and all(re.fullmatch("[A-Z]{2}", str(x)) for x in words):
+                    coded.append(column.name)
+                    spellings.remove("NA")
             found |= spellings
         if gaps := sorted(found - answers):
             options.doubt("file.gaps", "missing", [], slight=True, spellings=gaps)
@@ -144,16 +141,12 @@ def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> li
 
 def convert(column: Column, notation: Notation, lines: Ints, options: Options) -> Any:
     """The values of a column whose gaps are empty."""
-    if all(level == "" for level in column.levels):
+    if not column.filled:
         options.note("file.empty_column", column=column.name)
         return np.full(len(column.codes), np.nan)
     if not column.is_numeric:
         return _dates_or_text(column, options)
-    if (
-        "." not in column.joined
-        and "," not in column.joined
-        and (code := _CODE.search(column.joined))
-    ):
+    if not re.search("[.,]", column.joined) and (code := _CODE.search(column.joined)):
         options.note("file.codes", column=column.name, example=code[0])
         return column.text
     values = column.numbers(notation)
@@ -166,35 +159,28 @@ def convert(column: Column, notation: Notation, lines: Ints, options: Options) -
         gaps = sorted({*(options.missing or []), *(str(column.levels[at]) for at in strays[:5])})
         way: tuple[Any, ...] = ("decimal",) if mixed else ("missing", gaps)
         # Answers such as 1, 2 and "3 or more" are categories anyway.
-        slight = (
-            not mixed
-            and len(column.levels) <= FEW_VALUES
-            and np.isin(column.codes, strays).sum() > 2
-        )
+        recur = len(column.levels) <= FEW_VALUES and np.isin(column.codes, strays).sum() > 2
+        slight = recur and not mixed
         options.doubt("file.stray", *way, slight=slight, column=column.name, line=line, text=text)
-        return (column if mixed else _respelt(column, values, notation)).text
+        levels = [_respelt(*x, notation) for x in zip(column.levels, values.tolist(), strict=True)]
+        return column.text if mixed else replace(column, levels=levels).text
     return values[column.codes]
 
 
-def _respelt(column: Column, values: Floats, notation: Notation) -> Column:
-    """Numbers such as 1,234 or 5%, written so that they can be read on their own."""
-
-    def respell(level: Cell, value: float) -> Cell:
-        plain = spells_number(level) and set(notation.marks).isdisjoint(str(level))
-        if np.isnan(value):
-            return level
-        text = str(level) if plain else str(value).removesuffix(".0")
-        return f"{text}0" if cells.has_two_values(text) else text
-
-    return replace(column, levels=list(map(respell, column.levels, values.tolist())))
+def _respelt(level: Cell, value: float, notation: Notation) -> Cell:
+    """A number such as 1,234 or 5%, written so that it can be read on its own."""
+    if np.isnan(value):
+        return level
+    plain = spells_number(level) and set(notation.marks).isdisjoint(str(level))
+    text = str(level) if plain else str(value).removesuffix(".0")
+    return f"{text}0" if cells.has_two_values(text) else text
 
 
 def _dates_or_text(column: Column, options: Options) -> Any:
-    text = column.text
-    answers = list(dict.fromkeys(str(level) for level in column.levels if level != ""))
+    answers = list(dict.fromkeys(str(level) for level in column.levels if level))
     formats = {"ISO8601"} if all(map(_ISO_DATE.fullmatch, answers)) else _formats(answers[0])
-    readings = [pd.to_datetime(text, format=each, errors="coerce") for each in formats]
-    readings = [dates for dates in readings if (dates.isna() == text.isna()).all()]
+    readings = [pd.to_datetime(column.text, format=each, errors="coerce") for each in formats]
+    readings = [dates for dates in readings if (dates.isna() == column.text.isna()).all()]
     if readings and readings[0].equals(readings[-1]):
         return readings[0].array
     if readings:
@@ -203,7 +189,7 @@ def _dates_or_text(column: Column, options: Options) -> Any:
 
 
 def _without_twins(column: Column, answers: list[str], options: Options) -> Column:
-    """Yes, yes and Yes. take their commonest spelling. Among codes such as Aa, case may count."""
+    """Yes, yes and Yes. take their commonest spelling. In codes and names, case may count."""
     keys = [normalize("NFKC", x).casefold().removesuffix(".") for x in answers]
     if len(set(keys)) == len(keys):
         return column
@@ -212,10 +198,11 @@ def _without_twins(column: Column, answers: list[str], options: Options) -> Colu
     for answer in sorted(answers, key=counts.__getitem__, reverse=True):
         twins.setdefault(key_of[answer], []).append(answer)
     example = max(twins.values(), key=len)
-    if 2 * sum(len(set(key)) > 2 for key in twins) < len(twins):
-        options.note("file.twin_codes", column=column.name, answers=example)
+    words = sum(len(set(key)) > 2 for key in twins)
+    if 2 * words < len(twins) or 2 * len(twins) >= len(column.codes):
+        options.note("file.twins", column=column.name, answers=example)
         return column
-    options.note("file.twins", column=column.name, answers=example)
+    options.note("file.twins_merged", column=column.name, answers=example)
     return replace(column, levels=[x and twins[key_of[str(x)]][0] for x in column.levels])
 
 

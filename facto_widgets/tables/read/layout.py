@@ -29,15 +29,13 @@ class Layout:
     names: list[str]
     """Empty where the header gives none."""
     lines: list[Line]
-    """Each has one cell for each name."""
+    """They may lack empty cells at their end, or have cells past the last name."""
     questions: list[str] = field(default_factory=list)
 
 
 def lay_out(all_lines: list[Line], options: Options) -> Layout:
-    skipped, last = (
-        set(options.skip or []),
-        max((x.number + x.rows - 1 for x in all_lines), default=0),
-    )
+    skipped = set(options.skip or [])
+    last = all_lines[-1].number + all_lines[-1].rows - 1 if all_lines else 0
     if outside := sorted(line for line in skipped if not 1 <= line <= last):
         raise refusal("file.skip_outside", "skip", lines=outside, last=last)
     if not (lines := [line for line in all_lines if line.number not in skipped]):
@@ -255,7 +253,7 @@ def _rectangle(
     """Lines may differ only by empty cells at their end. A few cells past the names are strays."""
     if any(x.rows > 1 for x in body) and any(x.width != needed for x in body):
         body = [each for line in body for each in line.split()]
-    over = {line.number for line in body if line.width > needed and line.overflows(needed)}
+    over = {line.number for line in body if line.overflows(needed)}
     few = len(over) <= max(3, len(body) / 5) and 2 * len(over) < len(body)
     width = needed if not over or (few and options.header) else len(names)
     for line in body:
@@ -270,4 +268,4 @@ def _rectangle(
     if over and width == needed:
         options.note("file.strays", lines=sorted(over))
         body = [line for line in body if line.number not in over or any(line.texts[:width])]
-    return Layout(names[:width], [x if x.width == width else x.fitted(width) for x in body])
+    return Layout(names[:width], body)

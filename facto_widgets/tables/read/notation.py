@@ -34,8 +34,10 @@ def settle_notation(columns: list[Column], lines: Ints, options: Options) -> Not
     return Notation(decimal, options.thousands or "")
 
 
-def proven_marks(columns: list[Column]) -> list[str]:
-    return [mark for mark in ".," if any(_proves(mark, x) and x.is_numeric for x in columns)]
+def prove_decimal(sample: list[Column], options: Options) -> None:
+    proven = [mark for mark in ".," if any(_proves(mark, x) and x.is_numeric for x in sample)]
+    sure = proven[0] if len(proven) == 1 else None
+    options.decimal = options.decimal or OTHER_MARK.get(options.thousands or "", sure)
 
 
 def read_alone(name: str, cells: list[Cell], decimal: str | None) -> Floats:
@@ -45,8 +47,7 @@ def read_alone(name: str, cells: list[Cell], decimal: str | None) -> Floats:
     levels = [bare(cell) if isinstance(cell, str) else cell for cell in cells]
     column = Column(name, np.arange(len(levels)), levels)
     decimal = decimal or _own_decimal(column)
-    values = column.numbers(LENIENT[decimal])
-    if np.isnan(values).any():
+    if np.isnan(values := column.numbers(LENIENT[decimal])).any():
         return np.where(np.isnan(values), column.numbers(LENIENT[OTHER_MARK[decimal]]), values)
     return values
 

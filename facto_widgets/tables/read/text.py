@@ -23,13 +23,18 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _OTHER_FORMAT = re.compile(r'\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|[\[\s]*\{\s*")', re.I)
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?.*')
 _WRAPPED = re.compile(r'"((?:[^"]|"")*)"')
-_USUAL_SIGNS = set("àâäáãåçéèêëíîïñóòôöõúùûüœæßÀÂÄÁÇÉÈÊÎÑÓÔÖÜŒ‘’“”«»°€–—…µ²\u00a0")
+_ODD = re.compile("[^\0-\x7fàâäáãåçéèêëíîïñóòôöõúùûüœæßÀÂÄÁÇÉÈÊÎÑÓÔÖÜŒ‘’“”«»°€–—…µ²\u00a0]")
 _OTHER_ENCODINGS = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp850")
 _SNIFFED_CHARACTERS = 200_000
 
 
 def read_text(raw: bytes, options: Options) -> Iterator[Line]:
-    text = _decode(raw, options)
+    text = _decode(raw, options).removeprefix("\ufeff")
+    if len(_CONTROL.findall(top := text[:4096])) > len(top) / 25 or _OTHER_FORMAT.match(top):
+        raise refusal("file.not_text", "encoding")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = text.replace("\0", "").rstrip("\x1a")
     if hint := _EXCEL_HINT.match(text):
         options.separator = options.separator or hint[1]
         text = text[hint.end() :]
@@ -39,12 +44,12 @@ def read_text(raw: bytes, options: Options) -> Iterator[Line]:
         text = tidy(text, "\u00a0").replace("\t", " ")
     else:
         text = re.sub(f'" +(?={re.escape(mark)})', '"', tidy(text)) if '"' in text else tidy(text)
-    start = text.rfind("\n", 0, _SNIFFED_CHARACTERS + 20 * text.find("\n")) + 1
+    start = max((x.end() for x in islice(re.finditer("\n", text), 2 * SAMPLE)), default=0)
     end = text.rfind("\n", start, max(0, len(text) - 5_000))
-    *head, _ = text[:start].split("\n")
     # A cell of several lines may straddle a cut.
     if end > start and mark != " " and mark.isascii() and not text.count('"', 0, start) % 2:
-        run = _in_one_piece(text[start:end], len(head) + 1, mark)
+        head = text[: start - 1].split("\n")
+        run = _in_one_piece(text[start:end].encode(), len(head) + 1, mark)
         blank = re.compile(rf'\n[\s"{re.escape(mark)}]*\n').search(text, start - 1, end + 1)
         named = [options.header or 0, *(options.skip or [])]
         if run and not blank and not any(0 <= x - run.number < run.rows for x in named):
@@ -53,9 +58,9 @@ def read_text(raw: bytes, options: Options) -> Iterator[Line]:
     return _lines(text.split("\n"), 1, mark)
 
 
-def _in_one_piece(text: str, number: int, mark: str) -> Line | None:
+def _in_one_piece(text: bytes, number: int, mark: str) -> Line | None:
     """These lines, if each has as many cells."""
-    signs = text.encode().translate(None, bytes(set(range(256)) - set(f'{mark}"\n'.encode())))
+    signs = text.translate(None, bytes(set(range(256)) - set(f'{mark}"\n'.encode())))
     if b'"' in signs:
         signs = re.sub(rb'"[^"\n]*"', b"", signs.replace(b'""', b""))
     shape = signs.partition(b"\n")[0] + b"\n"
@@ -71,57 +76,48 @@ def _lines(rows: list[str], start: int, mark: str) -> Iterator[Line]:
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                content = rows[at].strip(" ") if reader.line_num == at + 1 else list[Cell](cells)
-                yield Line(start + at, len(cells), content, mark)
+                text = rows[at].strip(" ").encode()
+                content = text if reader.line_num == at + 1 else list[Cell](cells)
+                line = Line(start + at, len(cells), content, mark)
+                if line.number <= 2 * SAMPLE:  # those of a long file would fill the memory
+                    line.cells = tuple(cells)
+                yield line
             at = reader.line_num
     except csv.Error:
         raise refusal("file.open_quote", "separator", line=start + at) from None
 
 
 def _decode(raw: bytes, options: Options) -> str:
-    if not raw:
-        raise DataError("file.empty")
-    encoding = options.encoding = options.encoding or _guess_encoding(raw, options)
-    try:
-        text = raw.decode(encoding).removeprefix("\ufeff")
-    except (LookupError, TypeError):
-        raise refusal("file.unknown_encoding", "encoding", None, encoding=encoding) from None
-    except UnicodeError as error:
-        line = len(raw[: getattr(error, "start", 0) + 1].splitlines())
-        raise refusal("file.wrong_encoding", "encoding", encoding=encoding, line=line) from None
-    start = text[:4096]
-    if len(_CONTROL.findall(start)) > len(start) / 25 or _OTHER_FORMAT.match(start):
-        raise refusal("file.not_text", "encoding")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text.replace("\0", "").rstrip("\x1a")
-
-
-def _guess_encoding(raw: bytes, options: Options) -> str:
     from charset_normalizer import from_bytes
 
-    high = b"" if raw.isascii() else raw.translate(None, bytes(range(128)))
-
-    def odd(encoding: str) -> set[str]:
-        return set(high.decode(encoding, "ignore")) - _USUAL_SIGNS
-
+    if not raw:
+        raise DataError("file.empty")
+    if name := options.encoding:
+        try:
+            return raw.decode(name)
+        except (LookupError, TypeError):
+            raise refusal("file.unknown_encoding", "encoding", None, encoding=name) from None
+        except UnicodeError as error:
+            line = len(raw[: getattr(error, "start", 0) + 1].splitlines())
+            raise refusal("file.wrong_encoding", "encoding", encoding=name, line=line) from None
     # Only Excel for Mac ends its lines with a bare carriage return.
-    known = ["utf_8", "utf_16", "cp1252", *["mac_roman"] * (raw.count(b"\n", 0, 9999) == 0)]
-    # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
-    matches = from_bytes(raw, cp_isolation=known, threshold=1.0)
-    best = max(matches, key=lambda x: (x.multi_byte_usage, -len(odd(x.encoding))), default=None)
-    if best is None:
+    known = ["utf_8", "utf_16", "cp1252", *["mac_roman"] * (b"\n" not in raw[:9999])]
+    if not (matches := from_bytes(raw, cp_isolation=known, threshold=1.0)):
         raise refusal("file.not_text", "encoding", *_OTHER_ENCODINGS[1:])
-    name = best.encoding
-    if not high or name.startswith("utf"):
+    # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
+    best = max(matches, key=lambda x: (x.multi_byte_usage, -len(_ODD.findall(str(x), 0, 10**5))))
+    name = options.encoding = best.encoding
+    text = str(best)
+    sign = not name.startswith("utf") and (_ODD.search(text) or re.search(r"[^\0-~]", text))
+    if not sign:
         options.note("file.encoding", encoding=name)
-        return name
-    at = raw.find(min(odd(name) or high[:1].decode(name)).encode(name))
-    before, after = (re.split(rb"[\x00-@|]", x) for x in (raw[:at][-30:], raw[at : at + 30]))
-    word, others = (before[-1] + after[0]).decode(name), (x for x in _OTHER_ENCODINGS if x != name)
-    slight = not odd(name) or len(word) == 1
+        return text
+    around = re.findall(r"[^\0-@|]+", text[max(0, sign.start() - 30) : sign.start() + 30])
+    word = next(word for word in around if sign[0] in word)
+    others = (x for x in _OTHER_ENCODINGS if x != name)
+    slight = not _ODD.match(sign[0]) or len(word) == 1
     options.doubt("file.accents", "encoding", *others, slight=slight, encoding=name, word=word)
-    return name
+    return text
 
 
 def _first_lines(text: str) -> list[str]:
