@@ -79,6 +79,10 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     values |= {name: pd.notna(values[name]) for name in ticks}
     spellings = [*set(options.missing or []) - ANY_GAP]  # with missing=-99, so is -99.0 a gap
     gaps = [gap for each in {notation, Notation(".")} for gap in each.read(spellings)]
+    # Text is typed in one piece, since columns may be thousands.
+    if words := [name for name, x in values.items() if x.dtype == object]:
+        text, rows = pd.array(np.concatenate([values[name] for name in words]), "str"), len(lines)
+        values |= {name: text[k * rows : (k + 1) * rows] for k, name in enumerate(words)}
     finished = {name: _finished(x, gaps, options) for name, x in values.items()}
     table = pd.DataFrame(finished, pd.RangeIndex(len(lines)) if index is None else index)
     if options.gaps_as_zero is None and options.row_labels:

@@ -18,7 +18,6 @@ from facto_widgets.tables.read import cells
 from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Notation, is_number
 from facto_widgets.tables.read.options import Options
 
-_TEXT = pd.StringDtype(na_value=np.nan)
 _TICKS = {"1", "1.0", *"xX✓✔"}
 _CODE = re.compile(r"^0\d+$", re.M)
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
@@ -91,13 +90,13 @@ class Column:
 
     @cached_property
     def text(self) -> Any:
-        return pd.array(np.array([str(x) or None for x in self.levels], object)[self.codes], _TEXT)
+        return np.array([str(level) or None for level in self.levels], object)[self.codes]
 
     def as_labels(self, name: str | None) -> Any:
         """Labels keep their spelling: 2.1 and 2.10 are two stations, and NA is Namibia."""
-        whole = all(map(_INTEGER.fullmatch, map(str, self.levels)))
-        labels = np.array(list(map(int, self.levels)))[self.codes] if whole else self.text
-        return pd.Index(labels, name=name)
+        if all(map(_INTEGER.fullmatch, map(str, self.levels))):
+            return pd.Index(np.array(list(map(int, self.levels)))[self.codes], name=name)
+        return pd.Index(self.text, dtype="str", name=name)
 
     def numbers(self, notation: Notation) -> Floats:
         """The value of each level, or NaN."""
@@ -180,7 +179,7 @@ def _dates_or_text(column: Column, options: Options) -> Any:
     answers = list(dict.fromkeys(str(level) for level in column.levels if level))
     formats = {"ISO8601"} if all(map(_ISO_DATE.fullmatch, answers)) else _formats(answers[0])
     readings = [pd.to_datetime(column.text, format=each, errors="coerce") for each in formats]
-    readings = [dates for dates in readings if (dates.isna() == column.text.isna()).all()]
+    readings = [dates for dates in readings if (dates.isna() == pd.isna(column.text)).all()]
     if readings and readings[0].equals(readings[-1]):
         return readings[0].array
     if readings:
@@ -211,7 +210,5 @@ def _formats(text: str) -> set[str]:
     if len(text) > 40 or not re.search(r"\b(19|20)\d\d\b", text):
         return set()
     with warnings.catch_warnings(action="ignore"):
-        found = {
-            guess_datetime_format(text, first) or "" for first in (False, not text[:4].isdigit())
-        }
+        found = {guess_datetime_format(text, x) or "" for x in (False, not text[:4].isdigit())}
     return {each for each in found if "%d" in each and "%z" not in each.lower()}

@@ -68,6 +68,7 @@ def read_table(
     """
     reading = inspect_file(**locals())
     doubts = [doubt.in_python() for doubt in reading.doubts if not doubt.slight]
+    # No keyword settles answers that may be twins.
     if doubts := doubts + [note for note in reading.notes if note.key == "file.twins"]:
         warnings.warn("\n".join(doubts), FileWarning, stacklevel=3)
     return reading.table
