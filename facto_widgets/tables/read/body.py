@@ -7,17 +7,16 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import compress, zip_longest
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.errors import DtypeWarning
 
-from facto_widgets.tables.read import cells
-from facto_widgets.tables.read.cells import ANY_GAP, GAPS, SAMPLE, Cell, Line, Notation, is_number
-from facto_widgets.tables.read.columns import Column, convert, without_gaps
-from facto_widgets.tables.read.layout import Layout
+from facto_widgets.tables.read.cells import ANY_GAP, GAPS, LENIENT, SAMPLE, Notation, is_number
+from facto_widgets.tables.read.columns import Column, columns_of, convert, without_gaps
+from facto_widgets.tables.read.layout import SEEN, Layout
 from facto_widgets.tables.read.notation import prove_decimal, settle_notation
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.outcome import DESCRIPTIONS
@@ -48,8 +47,7 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     lines = np.concatenate([np.arange(x.number, x.number + x.rows) for x in layout.lines])
     mark = options.separator
     parsed, spelt = _parse(layout, mark, options) if mark and mark.isascii() else ({}, set())
-    rest = _columns(layout.lines, max({*range(len(given))} - {*parsed}, default=-1) + 1)
-    parsed |= {at: Column.of_cells(x) for at, x in enumerate(rest) if at not in parsed}
+    parsed |= columns_of(layout.lines, [at for at in range(len(given)) if at not in parsed])
     kept = [at for at, name in enumerate(given) if name or getattr(parsed[at], "filled", True)]
     names = _distinct_names([given[at] for at in kept], options)
     places = dict(zip(names, kept, strict=True))
@@ -105,20 +103,15 @@ def _finished(values: Any, gaps: list[float], options: Options) -> Any:
     return values
 
 
-def _columns(lines: list[Line], width: int) -> list[tuple[Cell, ...]]:
-    rows = [line.cells[:width] for line in lines] if width else []
-    return [column[1:] for column in zip_longest([""] * width, *rows, fillvalue="")]
-
-
 def _parse(layout: Layout, mark: str, options: Options) -> tuple[dict[Any, Any], set[str]]:
     """All the columns of a long file, or the plain numbers of a short one; and the gaps met."""
     lines, names, rows = layout.lines, layout.names, sum(line.rows for line in layout.lines)
-    sample = [*map(Column.of_cells, _columns(lines[:: len(lines) // 20 + 1], len(names[:60])))]
+    sample = columns_of(lines[:: len(lines) // 20 + 1], range(len(names[:SEEN]))).items()
     # Labels keep their spelling, so any column that may hold them is read as text.
-    first = next((at for at, x in enumerate(sample) if names[at] or x.filled), len(names))
+    first = next((at for at, x in sample if names[at] or x.filled), len(names))
     wanted = options.row_labels if isinstance(options.row_labels, str) else None
     labels = {at for at, x in enumerate(names) if at <= first or (wanted and wanted.startswith(x))}
-    prove_decimal([x for at, x in enumerate(sample) if at not in labels], options)
+    prove_decimal([x for at, x in sample if at not in labels], options)
     numeric = {at for at, x in enumerate(lines[0].texts[: len(names)]) if x in GAPS or is_number(x)}
     is_long, everywhere = rows > 2 * SAMPLE, range(len(names))
     if not (places := everywhere if is_long else sorted(numeric - labels)):
@@ -205,7 +198,7 @@ def _holds_labels(first: Column, unnamed: bool, options: Options) -> bool:
     if not first.is_numeric and distinct > 0.8 * rows:
         options.doubt("file.nearly_labels", "row_labels", True, slight=True, column=name)
     elif distinct == rows:
-        values = first.numbers(cells.LENIENT["," if "," in first.joined else "."])
+        values = first.numbers(LENIENT["," if "," in first.joined else "."])
         if (values == values.round()).all() or (values[:-1] <= values[1:]).all():
             options.doubt("file.maybe_labels", "row_labels", True, slight=True, column=name)
     return False

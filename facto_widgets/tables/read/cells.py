@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeAlias
@@ -120,11 +120,6 @@ def is_number(cell: Cell) -> bool:
 def has_two_values(text: str) -> bool:
     """Such as 1,234, whose mark may come before decimals or group thousands."""
     return bool(re.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}", text))
-
-
-def mostly_numbers(cells: Iterable[Cell]) -> bool:
-    found = [is_number(cell) for cell in cells if str(cell).strip() not in ANY_GAP]
-    return 2 * sum(found) > len(found)
 
 
 def tidy(text: str, space: str = " ") -> str:

@@ -3,8 +3,10 @@
 import re
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 from unicodedata import normalize
 
@@ -15,7 +17,7 @@ from pandas.tseries.api import guess_datetime_format
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.kinds import FEW_VALUES, spells_number
 from facto_widgets.tables.read import cells
-from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Notation, is_number
+from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notation, is_number
 from facto_widgets.tables.read.options import Options
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
@@ -105,6 +107,13 @@ class Column:
             if isinstance(level := self.levels[at], float):
                 values[at] = level
         return values
+
+
+def columns_of(lines: list[Line], places: Sequence[int]) -> dict[int, Column]:
+    """Cells that a line lacks are empty."""
+    rows = [line.cells[: places[-1] + 1] for line in lines] if places else []
+    found = dict(enumerate(zip_longest(*rows, fillvalue="")))
+    return {at: Column.of_cells(found.get(at) or ("",) * len(lines)) for at in places}
 
 
 def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> list[Column]:

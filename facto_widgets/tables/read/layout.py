@@ -7,20 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from facto_widgets.tables.limits import MAX_CELLS
-from facto_widgets.tables.read.cells import (
-    ANY_GAP,
-    GAPS,
-    SAMPLE,
-    Line,
-    Notation,
-    is_number,
-    mostly_numbers,
-)
+from facto_widgets.tables.read.cells import ANY_GAP, GAPS, SAMPLE, Line, Notation, is_number
+from facto_widgets.tables.read.columns import Column, columns_of
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.text import DataError
 
 _FOOTNOTE = re.compile(r"(sources?|notes?|champ|lecture)\s*:|# |\*|```", re.I)
-_SEEN = 60
+SEEN = 60
 """Columns enough to tell names from data."""
 
 
@@ -73,17 +66,16 @@ def _usual_width(lines: list[Line]) -> int:
     return Counter(line.width for line in reversed(lines[:SAMPLE])).most_common(1)[0][0]
 
 
-def _columns(line: Line, below: list[Line], depth: int = 20) -> list[tuple[str, list[str]]]:
+def _columns(line: Line, below: list[Line], depth: int = 20) -> list[tuple[str, Column]]:
     """A line's first cells, each with those under it."""
     width = _usual_width(below) if below else 0
-    columns = zip(
-        *(each.cells[:_SEEN] for each in below[:depth] if each.width == width), strict=True
-    )
-    return [(x, [str(y).strip() for y in ys]) for x, ys in zip(line.texts, columns, strict=False)]
+    full = [each for each in below[:depth] if each.width == width]
+    columns = columns_of(full, range(min(width, SEEN) if full else 0))
+    return list(zip(line.texts, columns.values(), strict=False))
 
 
 def _above_numbers(line: Line, below: list[Line]) -> list[str]:
-    return [text for text, column in _columns(line, below) if mostly_numbers(column)]
+    return [text for text, column in _columns(line, below) if column.is_numeric]
 
 
 def _without_footnotes(lines: list[Line], options: Options) -> list[Line]:
@@ -175,16 +167,16 @@ def _table_start(lines: list[Line], options: Options) -> int:
 
 def _is_header(first: Line, body: list[Line], options: Options) -> bool:
     line, pairs = first.number, _columns(first, body)
-    numeric = [(text, below) for text, below in pairs if mostly_numbers(below)]
-    texts = [text for text, _ in numeric if text not in ANY_GAP]
+    numeric = [[x, *map(str, y.text)] for x, y in pairs if y.is_numeric and x not in ANY_GAP]
+    texts = [column[0] for column in numeric]
     if not first.texts[0] or _is_one_short(first, body) or not all(map(is_number, texts)):
         options.note("file.header", line=line)
         return True
-    if texts and _is_scale([[text, *below] for text, below in numeric if text not in ANY_GAP]):
+    if texts and _is_scale(numeric):
         options.doubt("file.header_of_numbers", "header", False, slight=True, line=line)
         return True
     words = [pair for pair in _columns(first, body, SAMPLE) if pair[0] not in {*ANY_GAP, *texts}]
-    recur = 2 * sum(text in below for text, below in words) > len(words)
+    recur = 2 * sum(text in below.filled for text, below in words) > len(words)
     names = [*texts, *(text for text, _ in words)]
     repeats = len(set(names)) < len(names)
     # A question may be named after one of its answers, so recurring words alone prove little.
@@ -241,7 +233,7 @@ def _is_units(line: Line, below: list[Line]) -> bool:
     """Whether a line has no label, and only units or dashes over the columns of numbers."""
     texts = _above_numbers(line, below)
     words = [text for text in texts if text not in GAPS]
-    others = set(line.texts[:_SEEN]) - ANY_GAP - set(words)
+    others = set(line.texts[:SEEN]) - ANY_GAP - set(words)
     if others or any(map(is_number, words)) or 2 * len(words) <= len(texts):
         return False
     return not line.texts[0] or all(word[0] in "([-" for word in words)

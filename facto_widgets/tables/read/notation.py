@@ -23,11 +23,10 @@ from facto_widgets.text import DataError
 
 def settle_notation(columns: list[Column], lines: Ints, options: Options) -> Notation:
     """A sample of the rows may already have proved the decimal mark."""
-    is_guess = "decimal" not in options.given
     numeric, known = [column for column in columns if column.is_numeric], options.decimal
-    implied = OTHER_MARK.get(options.thousands or "")
-    decimal = options.decimal = known or implied or _guess_decimal(numeric, lines, options)
-    if is_guess and not implied and (known or any(decimal in x.joined for x in numeric)):
+    decimal = options.decimal = known or _guess_decimal(numeric, lines, options)
+    is_guess = "decimal" not in options.given and options.thousands not in OTHER_MARK
+    if is_guess and (known or any(decimal in x.joined for x in numeric)):
         options.note("file.decimal_point" if decimal == "." else "file.decimal_comma")
     if options.thousands is None:
         options.thousands = _guess_thousands(numeric, decimal, options)
@@ -36,8 +35,7 @@ def settle_notation(columns: list[Column], lines: Ints, options: Options) -> Not
 
 def prove_decimal(sample: list[Column], options: Options) -> None:
     proven = [mark for mark in ".," if any(_proves(mark, x) and x.is_numeric for x in sample)]
-    sure = proven[0] if len(proven) == 1 else None
-    options.decimal = options.decimal or OTHER_MARK.get(options.thousands or "", sure)
+    options.decimal = options.decimal or (proven[0] if len(proven) == 1 else None)
 
 
 def read_alone(name: str, cells: list[Cell], decimal: str | None) -> Floats:

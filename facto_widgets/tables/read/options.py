@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from facto_widgets.tables.read.cells import OTHER_MARK
 from facto_widgets.tables.read.outcome import Doubt, FileError
 from facto_widgets.text import DataError, Message, check_choice
 
@@ -31,6 +32,7 @@ class Options:
         check_choice("gaps_as_zero", self.gaps_as_zero, (None, False, True))
         if self.decimal and self.decimal == self.thousands:
             raise refusal("file.same_marks", "thousands", mark=self.decimal)
+        self.decimal = self.decimal or OTHER_MARK.get(self.thousands or "")
         mark, header = self.separator, self.header
         if not (mark is None or (isinstance(mark, str) and len(mark) == 1 and mark not in '"\r\n')):
             raise DataError("file.bad_separator", value=repr(mark))
