@@ -26,7 +26,14 @@ class Upload:
         except FileError as error:
             doubts = (error.doubt,) if error.doubt else ()
             cause = error.doubt.cause if error.doubt else error.message
-            return cls(content, file, error.partial or earlier, cause, doubts)
+            shows_rows = error.partial and not error.partial.table.empty
+            return cls(
+                content,
+                file,
+                error.partial if shows_rows else earlier or error.partial,
+                cause,
+                doubts,
+            )
         except DataError as error:
             return cls(content, file, earlier, error.message)
         return cls(content, file, reading, None, reading.doubts)

@@ -101,3 +101,11 @@ def test_a_doubt_reaches_whoever_opens_a_path(explore, tmp_path):
     path.write_bytes(AGES)
     with pytest.raises(fw.DataError, match=r"header=1.*fw\.read_table"):
         explore(path)
+
+
+def test_a_refused_setting_leaves_the_rows_in_sight(start):
+    upload(start, "a.csv", CITIES.rename({"Nice": "Nîmes"}).to_csv().encode("cp1252"))
+    control(start, "Encoding").choose("UTF-8")
+    assert alerts(start)
+    assert "Bordeaux" in text_of(start)
+    assert not can_explore(start)
