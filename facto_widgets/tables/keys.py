@@ -90,6 +90,8 @@ def purposes(table: Table) -> dict[Label, Purpose]:
     for k in np.flatnonzero(~(start < SERIAL_DAYS).any(axis=0)):
         if _is_named_date(table, numeric[k]) or (whole[k] and _spells_dates(table, numeric[k])):
             found[numeric[k]] = "date"
+    # Qualtrics adds this to every export: it is how long the form took.
+    found |= {column: "date" for column in numbered if column == "Duration (in seconds)"}
     return found | {c: "weights" for c in named_weights(table) if _weighs_rows(table, c)}
 
 

@@ -216,7 +216,7 @@ def test_doubts():
         (b"PK\x03\x04 cut short", {}, "damaged workbook"),
         (bytes(range(256)), {}, "neither a table"),
         (bytes(range(128)), {}, "neither a table"),
-        (b"<!DOCTYPE html>\n<p>a, b</p>", {}, "neither a table"),
+        (b"<!DOCTYPE html>\n<p>a, b</p>", {}, "HTML"),
         ("no such file.csv", {}, "There is no file “no such file.csv”"),
         (".", {}, "cannot be opened"),
         ("https://example.invalid/a.csv", {}, "web address"),

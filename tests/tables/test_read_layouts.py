@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 import facto_widgets as fw
+from facto_widgets.tables.descriptions import DESCRIPTIONS
 from facto_widgets.tables.read import FileError, FileWarning, inspect_file, read_table
-from facto_widgets.tables.read.outcome import DESCRIPTIONS
+from facto_widgets.text import DataError
 from facto_widgets.text.catalogue import entries
 
 FRENCH = "Région;Été;Hiver\nIsère;21,5;2\nRhône;22;3,5\nCôte-d’Or;19;1\n"
@@ -249,3 +250,43 @@ def test_lines_deep_in_a_long_file_keep_their_numbers():
     assert "line 15000 says" in warned(raw)[0]
     assert read_table(raw, skip=15_000)["x"].dtype == float
     assert len(read_table(long_file({15_000: ";;;"}).encode())) == 19_997
+
+
+@pytest.mark.parametrize("size", [9, 900])
+def test_merged_cells_and_codes_that_look_like_powers(size):
+    regions = np.repeat(["North", "South", "East"], size // 3)
+    table = pd.DataFrame(
+        {"region": regions, "x": np.arange(size) / 4, "form": ["1E1", "2E1", "1E2"] * (size // 3)}
+    )
+    saved = table.assign(region=table["region"].drop_duplicates()).to_csv(index=False)
+    assert read_table(saved.encode()).to_dict("list") == table.to_dict("list")
+
+
+def test_a_first_line_of_data_is_never_lost_in_silence():
+    answers = b"F,yes,town\nM,no,farm\nF,no,town\nM,yes,farm\n"
+    with pytest.warns(UserWarning, match="header=1"):
+        assert len(read_table(answers)) == 4
+    with pytest.warns(UserWarning, match="header=False"):
+        read_table(b"Ana,1,2,3\nBob,3,1,4\nCid,2,5,1\nDan,5,5,2\n")
+    assert len(read_table(b"milk,tea\nmilk,no tea\nno milk,tea\n")) == 2
+
+
+@pytest.mark.parametrize("first", ["1,2,3", "12,15,9"])
+def test_a_header_may_lack_its_last_names(first):
+    table = read_table(f"name,mark,,\nA,{first}\nB,3,1,4\nC,2,7,1\nD,5,5,2\n".encode())
+    assert (table.index.tolist(), table.columns.tolist()) == (list("ABCD"), ["mark", "V3", "V4"])
+
+
+@pytest.mark.parametrize(
+    ("start", "name"), [(b"<html><table>", "HTML"), (bytes(12) + b"\xc2\xea\x81\x60", "SAS")]
+)
+def test_another_format_is_named(start, name):
+    with pytest.raises(DataError, match=name):
+        read_table(start)
+
+
+def test_the_time_that_a_form_took_is_no_answer():
+    table = (
+        fw.datasets.tea().iloc[:, :6].assign(**{"Duration (in seconds)": np.arange(300) * 7 % 97})
+    )
+    assert "Duration (in seconds)" not in fw.famd(table).roles

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 from pandas.errors import DtypeWarning
 
+from facto_widgets.tables.descriptions import DESCRIPTIONS
 from facto_widgets.tables.read.cells import ANY_GAP, GAPS, LENIENT, SAMPLE, Notation, is_number
 from facto_widgets.tables.read.columns import Column, columns_of, convert, without_gaps
 from facto_widgets.tables.read.layout import SEEN, Layout
 from facto_widgets.tables.read.notation import prove_decimal, settle_notation
 from facto_widgets.tables.read.options import Options, refusal
-from facto_widgets.tables.read.outcome import DESCRIPTIONS
 from facto_widgets.text import nearest
 
 _TOTAL = re.compile(r"(grand )?(total|totals|totaux|sum|somme|ensemble|all)( général)?\s*:?", re.I)
@@ -54,6 +54,10 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     texts = {name: x for name, at in places.items() if isinstance(x := parsed[at], Column)}
     for name, column in texts.items():
         column.name = name
+    for name in (name for name in names[:2] if name in texts and not texts[name].is_numeric):
+        if whole := texts[name].filled_down():
+            texts[name] = whole
+            options.note("file.filled_down", column=name)
     if options.row_labels is None:
         unnamed = bool(options.header) and given[kept[0]] in _NO_NAME
         options.row_labels = len(names) > 1 and _holds_labels(texts[names[0]], unnamed, options)
@@ -152,7 +156,7 @@ def _plain_numbers(frame: Any, labels: set[int], raw: bytes, mark: str) -> dict[
     kinds = np.array(["" if at in labels else each.kind for at, each in frame.dtypes.items()])
     edges, columns = re.escape(f'{mark}" \n').encode(), dict[int, Any]()
     starts = (re.escape(x) for x in (mark.encode(), b" ", b'"') if x in raw)
-    codes = [rb"%b0\d+(?![^%b])" % (x, edges) for x in starts]
+    codes = [rb"%b(?:0|\d+E)\d+(?![^%b])" % (x, edges) for x in starts]
     for kind in "if":
         numbers = frame if (kinds == kind).all() else frame.loc[:, kinds == kind]
         start = (block := numbers.to_numpy(kind + "8").T)[:, :20]

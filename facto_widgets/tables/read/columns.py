@@ -21,7 +21,7 @@ from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notatio
 from facto_widgets.tables.read.options import Options
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
-_CODE = re.compile(r"^0\d+$", re.M)
+_CODE = re.compile(r"^(0\d+|\d+E\d+)$", re.M)
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
@@ -60,6 +60,15 @@ class Column:
         if len(self.filled) != 1 or all(self.levels) or not self.filled <= _TICKS:
             return False
         return len(self.codes) > 7 or sum(bool(self.levels[code]) for code in self.codes) > 1
+
+    def filled_down(self) -> "Column | None":
+        """If it names each block of rows once, at its top, as merged cells do."""
+        tops = np.flatnonzero(np.array(list(map(bool, self.levels)))[self.codes])
+        sizes = np.diff([*tops, len(self.codes)])
+        if len(tops) < 2 or tops[0] or sizes.min() < 2 or len(self.filled) < len(tops):
+            return None
+        names = [self.levels[code] for code in self.codes[tops]]
+        return Column(self.name, np.arange(len(tops)).repeat(sizes), names)
 
     @cached_property
     def is_numeric(self) -> bool:

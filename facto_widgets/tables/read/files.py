@@ -22,7 +22,7 @@ from facto_widgets.text import DataError
 _UNUSED = {
     "text": ("sheet",),
     "workbook": ("separator", "encoding"),
-    "typed": ("separator", "decimal", "thousands", "header", "missing", "skip", "gaps_as_zero"),
+    "typed": ("separator", "decimal", "thousands", "header", "skip", "gaps_as_zero"),
 }
 
 
@@ -94,9 +94,7 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
         if unused := [option for option in _UNUSED[kind] if option in given]:
             raise refusal(f"file.not_for_{kind}", unused[0], None)
         if kind == "typed":
-            reading = read_typed(
-                raw, sheet=options.sheet, row_labels=options.row_labels, encoding=options.encoding
-            )
+            reading = read_typed(raw, **{name: getattr(options, name) for name in given})
         else:
             for line in (read_text if kind == "text" else read_workbook)(raw, options):
                 lines.append(line)  # one at a time, so that a refusal shows those above it

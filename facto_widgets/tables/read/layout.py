@@ -150,6 +150,10 @@ def _table_start(lines: list[Line], options: Options) -> int:
         return len(set(line.texts[1:]) - {""}) if line.reach <= width else 0
 
     start = next((position for position, line in enumerate(sample) if not is_title(line)), 0)
+    above, top = sample[start - 1], _above_numbers(sample[start], sample[start + 1 :])
+    is_data = top and all(is_number(text) and len(text) != 4 for text in top)  # and no years
+    if start and is_data and above.width == width and all(above.texts[:2]):
+        return start - 1  # a header that lacks its last names
     # A long title or a row of group names gives way to a fuller row of words under it.
     for position in range(start + 1, min(start + 10, len(sample))):
         line, best = sample[position], sample[start]
@@ -173,14 +177,20 @@ def _is_header(first: Line, body: list[Line], options: Options) -> bool:
         options.note("file.header", line=line)
         return True
     if texts and _is_scale(numeric):
-        options.doubt("file.header_of_numbers", "header", False, slight=True, line=line)
+        could_be_data = set(texts) <= {text for column in numeric for text in column[1:]}
+        options.doubt(
+            "file.header_of_numbers", "header", False, slight=not could_be_data, line=line
+        )
         return True
     words = [pair for pair in _columns(first, body, SAMPLE) if pair[0] not in {*ANY_GAP, *texts}]
     recur = 2 * sum(text in below.filled for text, below in words) > len(words)
     names = [*texts, *(text for text, _ in words)]
     repeats = len(set(names)) < len(names)
-    # A question may be named after one of its answers, so recurring words alone prove little.
-    if not texts and not (recur and repeats):
+    # A question may be named after one of its answers, as in "milk" and "no milk".
+    plain = len(words) > 1 and all(
+        sum(x in str(y) for y in below.filled) == (x in below.filled) == 1 for x, below in words
+    )
+    if not texts and not (recur and (repeats or plain)):
         if recur:
             options.doubt("file.header_of_answers", "header", False, slight=True, line=line)
         else:

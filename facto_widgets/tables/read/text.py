@@ -2,6 +2,7 @@
 
 import csv
 import re
+from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -20,7 +21,14 @@ SEPARATORS = {
 """Those least likely to occur inside a cell come first."""
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_OTHER_FORMAT = re.compile(r'\s*(%PDF|<\?xml|<!doctype|<html|<table|\{\\rtf|[\[\s]*\{\s*")', re.I)
+_OTHER_FORMATS = {
+    "PDF": rb"\s*%PDF",
+    "HTML": rb"\s*<(!doctype|html|table)",
+    "XML": rb"\s*<\?xml",
+    "RTF": rb"\s*\{\\rtf",
+    "JSON": rb'[\[\s]*\{\s*"',
+    "SAS": rb"\0{12}\xc2\xea\x81\x60",
+}
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?.*')
 _WRAPPED = re.compile(r'"((?:[^"]|"")*)"')
 _ODD = re.compile("[^\0-\x7fàâäáãåçéèêëíîïñóòôöõúùûüœæßÀÂÄÁÇÉÈÊÎÑÓÔÖÜŒ‘’“”«»°€–—…µ²\u00a0]")
@@ -29,8 +37,11 @@ _SNIFFED_CHARACTERS = 200_000
 
 
 def read_text(raw: bytes, options: Options) -> Iterator[Line]:
+    for name, signature in _OTHER_FORMATS.items():
+        if re.match(signature, raw[:4096].removeprefix(BOM_UTF8), re.I):
+            raise DataError("file.other_format", name=name)
     text = _decode(raw, options).removeprefix("\ufeff")
-    if len(_CONTROL.findall(top := text[:4096])) > len(top) / 25 or _OTHER_FORMAT.match(top):
+    if len(_CONTROL.findall(top := text[:4096])) > len(top) / 25:
         raise refusal("file.not_text", "encoding")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
