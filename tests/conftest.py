@@ -28,3 +28,8 @@ def explore(caplog):
     for explorer in opened:
         explorer.close()
     assert not [record for record in caplog.get_records("call") if record.levelname == "ERROR"]
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Archives hold the time of day, and both processes must collect the same names."""
+    return argname if isinstance(val, bytes) else None
