@@ -83,7 +83,7 @@ def analyse(
     # The columns of a table of distances are its rows again: none is active, and none has a role.
     asked = replace(plan, requests=plan.requests + supplementary).columns()
     roles = dict.fromkeys(asked if sample.active_columns else [], "supplementary")
-    roles |= {column: "active" for columns in sample.active_columns.values() for column in columns}
+    roles |= dict.fromkeys(sample.columns, "active")
     said = tuple(dict.fromkeys(notes))
     return Analysis(
         solution, table, said, roles, totals, Recipe(Source(table), plan.method), imputation

@@ -28,13 +28,11 @@ SPARSEST = 0.25
 def almost_empty(sample: Sample) -> tuple[Ints, list[Label]]:
     """The active rows, as positions in the sample, and columns that are too empty to impute."""
     gaps, active = sample.treated_gaps("impute"), sample.active
-    columns = [column for own in sample.active_columns.values() for column in own]
     if not gaps:
         return np.empty(0, np.intp), []
-    held = np.array([active.sum() - active[gaps.get(c, [])].sum() for c in columns])
-    sparse = [
-        c for c, count in zip(columns, held, strict=True) if count < SPARSEST * np.median(held)
-    ]
+    columns = sample.columns
+    held = active.sum() - np.array([active[gaps.get(c, [])].sum() for c in columns])
+    sparse = list(compress(columns, held < SPARSEST * np.median(held)))
     kept = [rows for column, rows in gaps.items() if column not in sparse]
     by_row = (
         len(columns)
@@ -44,10 +42,10 @@ def almost_empty(sample: Sample) -> tuple[Ints, list[Label]]:
     return np.flatnonzero(active & (by_row < max(SPARSEST * np.median(by_row[active]), 1))), sparse
 
 
-def never_together(sample: Sample) -> tuple[list[Label], list[Label]] | None:
-    """Two sets of active columns, if no row has values in both: nothing then tells their links."""
+def never_together(sample: Sample) -> Message | None:
+    """Names two sets of active columns, if no row has values in both: their links are unknown."""
     gaps = sample.treated_gaps("impute")
-    if not gaps or len(gaps) < sum(map(len, sample.active_columns.values())):
+    if not gaps or len(gaps) < len(sample.columns):
         return None
     present = np.tile(sample.active, (len(gaps), 1))
     for line, rows in zip(present, gaps.values(), strict=True):
@@ -55,9 +53,10 @@ def never_together(sample: Sample) -> tuple[list[Label], list[Label]] | None:
     reached = np.arange(len(gaps)) == 0
     while (further := reached | (present @ present[reached].any(axis=0))).sum() > reached.sum():
         reached = further
-    return (
-        None if reached.all() else (list(compress(gaps, reached)), list(compress(gaps, ~reached)))
-    )
+    if reached.all():
+        return None
+    first, second = list(compress(gaps, reached)), list(compress(gaps, ~reached))
+    return Message("gaps.never_together", first=first, second=second)
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,16 +173,15 @@ class Imputation:
         if wanted < (self.asked.n_axes or 0):
             notes.append(Message("gaps.lowered", axes=wanted))
         if apart := never_together(self.sample):
-            notes.append(Message("gaps.never_together", first=apart[0], second=apart[1]))
+            notes.append(apart)
         return replace(self.sample, filled=values)
 
     def for_new_rows(self, sample: Sample) -> Sample:
         """A column that they lack, as they may for one group's analysis, is all gaps."""
         if not sample.treated_gaps("impute"):
             return sample
-        columns = [column for own in self.sample.active_columns.values() for column in own]
         frame = sample.table.frame.copy(deep=False)
-        for column in (column for column in columns if column not in sample.table):
+        for column in (column for column in self.sample.columns if column not in sample.table):
             frame[column] = np.nan
         whole = replace(sample, table=Table(frame), active_columns=self.sample.active_columns)
         return replace(

@@ -57,6 +57,11 @@ class Sample(ReadOnlyArrays):
     def index(self) -> "pd.Index[Any]":
         return self.table.frame.index
 
+    @property
+    def columns(self) -> list[Label]:
+        """The active ones, of every kind."""
+        return [column for own in self.active_columns.values() for column in own]
+
     def numbers(self, columns: list[Label]) -> Floats:
         """Only to be read. A gap that is not imputed holds NaN."""
         if not any(column in self.filled for column in columns):

@@ -14,8 +14,7 @@ MOST_PATTERNS, MOST_COLUMNS = 10, 12
 
 def active_gaps(analysis: Analysis) -> dict[Label, Ints]:
     """In the whole table, so with the rows that were dropped."""
-    columns = [column for own in analysis.sample.active_columns.values() for column in own]
-    return analysis.table.gaps_in(columns)
+    return analysis.table.gaps_in(analysis.sample.columns)
 
 
 def gap_patterns(analysis: Analysis, say: Speaker) -> Content:

@@ -38,7 +38,7 @@ def unfilled_axis(analysis: Analysis, s: int) -> tuple[Analysis, int]:
 def shared_gaps_factor(sample: Sample) -> float:
     """By how much gaps that go together raise the variance of chance correlations."""
     gaps = sample.treated_gaps("impute", "mean")
-    count = sum(map(len, sample.active_columns.values()))
+    count = len(sample.columns)
     if not gaps or count < 2:
         return 1.0
     # For two columns it is P(both present) / (P(one) P(other)); this is its mean over all pairs.

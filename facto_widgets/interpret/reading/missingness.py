@@ -27,8 +27,7 @@ def unlinked(analysis: Analysis) -> Finding | None:
     """Where some links cannot be known, the axes are not to be read."""
     if not (apart := never_together(analysis.sample)):
         return None
-    told = Message("gaps.never_together", first=apart[0], second=apart[1])
-    return found("gaps", None, told, Message("gaps.analyse_apart"))
+    return found("gaps", None, apart, Message("gaps.analyse_apart"))
 
 
 def gaps(analysis: Analysis) -> Iterator[Finding]:

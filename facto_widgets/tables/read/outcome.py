@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from facto_widgets.tables.descriptions import DESCRIPTIONS as DESCRIPTIONS
 from facto_widgets.text import DataError, Message
 
 

@@ -4,6 +4,7 @@ from functools import partial
 
 from facto_widgets.analysis.treatments import TREATMENTS, read_missing
 from facto_widgets.engine.arrays import Ints
+from facto_widgets.engine.cross_validation import MOST_AXES
 from facto_widgets.figures import regions
 from facto_widgets.figures.gap_patterns import active_gaps, gap_patterns
 from facto_widgets.session.edits.gaps import impute_with, treat_gaps
@@ -11,8 +12,6 @@ from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import checkbox, menu, select
 from facto_widgets.widgets.parts.part import Part
-
-MOST_AXES = 10
 
 
 def show_gap_regions(part: Part, wanted: bool) -> None:
