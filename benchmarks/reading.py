@@ -15,19 +15,22 @@ def _cases():
     for shape in ((100_000, 30), (100, 5_000)):
         numbers = tables.numbers(*shape)
         rounded = numbers.round(2)
-        yield "Two decimals", rounded, ",", "."
-        yield "Two decimals", rounded, ";", ","
-        yield "Full precision", numbers, ";", ","
-        yield "Two decimals, 2% of `NA`", rounded.mask(numbers.abs() < 0.05), ";", ","
-        yield "Counts", tables.counts(*shape), ";", ","
-        yield "Words", tables.categories(*shape), ";", ","
+        gapped = rounded.mask(numbers.abs() < 0.05)
+        yield "Two decimals", rounded, ",", ".", ""
+        yield "Two decimals", rounded, ";", ",", ""
+        yield "Full precision", numbers, ";", ",", ""
+        yield "Two decimals, 2% of `NA`", gapped, ";", ",", "NA"
+        yield "Two decimals, 2% of `-`", gapped, ";", ",", "-"
+        yield "Counts", tables.counts(*shape), ";", ",", ""
+        yield "Words", tables.categories(*shape), ";", ",", ""
 
 
 def beside_pandas():
     yield ["Cells", "Shape", "Marks", "MB", "Ours (ms)", "pandas (ms)", "Ratio"]
-    for name, table, separator, decimal in _cases():
-        text = table.rename("row {}".format).to_csv(sep=separator, decimal=decimal, na_rep="NA")
+    for name, table, separator, decimal, gap in _cases():
+        text = table.rename("row {}".format).to_csv(sep=separator, decimal=decimal, na_rep=gap)
         raw, marks = text.encode(), {"sep": separator, "decimal": decimal, "index_col": 0}
+        marks["na_values"] = gap
         times = [(_time(fw.read_table, raw), _time(pd.read_csv, raw, **marks)) for _ in range(7)]
         ours, theirs = (1000 * median(each) for each in zip(*times, strict=True))
         shape, marks = "{:,} × {:,}".format(*table.shape), f"`{separator}` `{decimal}`"

@@ -290,3 +290,20 @@ def test_the_time_that_a_form_took_is_no_answer():
         fw.datasets.tea().iloc[:, :6].assign(**{"Duration (in seconds)": np.arange(300) * 7 % 97})
     )
     assert "Duration (in seconds)" not in fw.famd(table).roles
+
+
+@pytest.mark.parametrize("rows", [6, 3000])
+def test_a_dash_is_a_gap_among_numbers_and_an_answer_among_words(rows):
+    lines = [f"r{k};{'-' if k % 3 == 1 else k + 0.5};{'+-'[k % 2]}" for k in range(rows)]
+    table = fw.read_table("\n".join(["id;size;sign", *lines]).encode())
+    assert table["size"].isna().tolist() == [k % 3 == 1 for k in range(rows)]
+    assert table["size"].iloc[2] == 2.5
+    assert table["sign"].tolist()[:2] == ["+", "-"]
+
+
+def test_a_blank_line_and_a_cell_of_two_lines_deep_in_a_long_file():
+    lines = [f"row {k},{k},plain words" for k in range(60_000)]
+    lines[40_000] = 'row 40000,40000,"two\nlines"\n'
+    table = fw.read_table("\n".join(["id,n,text", *lines]).encode())
+    assert table["n"].tolist() == list(range(60_000))
+    assert table.loc["row 40000", "text"] == "two\nlines"

@@ -15,7 +15,15 @@ import pandas as pd
 from pandas.errors import DtypeWarning
 
 from facto_widgets.tables.descriptions import DESCRIPTIONS
-from facto_widgets.tables.read.cells import ANY_GAP, GAPS, LENIENT, SAMPLE, Notation, is_number
+from facto_widgets.tables.read.cells import (
+    ANY_GAP,
+    GAPS,
+    GAPS_AMONG_NUMBERS,
+    LENIENT,
+    SAMPLE,
+    Notation,
+    is_number,
+)
 from facto_widgets.tables.read.columns import Column, columns_of, convert, without_gaps
 from facto_widgets.tables.read.layout import SEEN, Layout
 from facto_widgets.tables.read.notation import prove_decimal, settle_notation
@@ -116,7 +124,8 @@ def _parse(layout: Layout, mark: str, options: Options) -> tuple[dict[Any, Any],
     wanted = options.row_labels if isinstance(options.row_labels, str) else None
     labels = {at for at, x in enumerate(names) if at <= first or (wanted and wanted.startswith(x))}
     prove_decimal([x for at, x in sample if at not in labels], options)
-    numeric = {at for at, x in enumerate(lines[0].texts[: len(names)]) if x in GAPS or is_number(x)}
+    top = enumerate(lines[0].texts[: len(names)])
+    numeric = {at for at, x in top if x in ANY_GAP or is_number(x)}
     is_long, everywhere = rows > 2 * SAMPLE, range(len(names))
     if not (places := everywhere if is_long else sorted(numeric - labels)):
         return {}, set()
@@ -136,13 +145,16 @@ def _parse(layout: Layout, mark: str, options: Options) -> tuple[dict[Any, Any],
         strays = (y.number for x in lines for y in x.split() if '"' in "".join(y.texts))
         raise refusal("file.open_quote", "separator", line=next(strays, lines[0].number))
 
-    gaps = set(GAPS if options.missing is None else options.missing)
+    gaps, dashes = set(GAPS if options.missing is None else options.missing), set[str]()
+    if options.missing is None:
+        among = (x for at, x in sample if at not in labels and x.is_numeric)
+        dashes.update(*(GAPS_AMONG_NUMBERS.intersection(x.levels) for x in among))
     # While the decimal mark is unknown, a sign that no file holds leaves decimals as text.
     decimal, spelt = options.decimal or "\x01", dict.fromkeys(labels & numeric, str)
-    frame = read(usecols=places, decimal=decimal, converters=spelt, na_values=gaps | {""})
+    frame = read(usecols=places, decimal=decimal, converters=spelt, na_values={"", *gaps, *dashes})
     columns = _plain_numbers(frame, labels, raw, mark)
     has_gaps = any(x.dtype == float and np.isnan(x.min()) for x in columns.values())
-    met = _gaps_met(gaps, raw, mark) if has_gaps else set()
+    met = _gaps_met(gaps, raw, mark) | dashes if has_gaps else set()
     others = {at: frame[at].array for at in places if is_long and at not in columns}
     # A gap may have been an answer, and pandas respells TRUE and 01.
     if again := [at for at, x in others.items() if x.dtype != "str" or x.isna().any()]:
@@ -156,7 +168,8 @@ def _plain_numbers(frame: Any, labels: set[int], raw: bytes, mark: str) -> dict[
     kinds = np.array(["" if at in labels else each.kind for at, each in frame.dtypes.items()])
     edges, columns = re.escape(f'{mark}" \n').encode(), dict[int, Any]()
     starts = (re.escape(x) for x in (mark.encode(), b" ", b'"') if x in raw)
-    codes = [rb"%b(?:0|\d+E)\d+(?![^%b])" % (x, edges) for x in starts]
+    # A pattern that starts with plain bytes is searched for many times faster.
+    codes = [rb"%b\d+(?![^%b])" % (x, edges) for x in (rb"E(?<=\dE)", *(x + b"0" for x in starts))]
     for kind in "if":
         numbers = frame if (kinds == kind).all() else frame.loc[:, kinds == kind]
         start = (block := numbers.to_numpy(kind + "8").T)[:, :20]

@@ -43,7 +43,7 @@ class Line:
     """Text is split only on demand, since pandas reads the body."""
     separator: str = ""
     rows: int = 1
-    """The middle of a long and regular file stays in one piece."""
+    """The middle of a long and regular file comes in runs of lines."""
 
     @cached_property
     def cells(self) -> Sequence[Cell]:

@@ -52,7 +52,9 @@ class Column:
 
     @cached_property
     def filled(self) -> set[Cell]:
-        return set(filter(None, self.levels))
+        filled = set(self.levels)
+        filled.discard("")
+        return filled
 
     @cached_property
     def is_ticked(self) -> bool:
@@ -61,8 +63,17 @@ class Column:
             return False
         return len(self.codes) > 7 or sum(bool(self.levels[code]) for code in self.codes) > 1
 
+    def without(self, gaps: set[str]) -> "Column":
+        if gaps.isdisjoint(self.levels):
+            return self
+        column = replace(self, levels=["" if x in gaps else x for x in self.levels])
+        column.is_ticked = False  # a spelt gap is no empty box
+        return column
+
     def filled_down(self) -> "Column | None":
         """If it names each block of rows once, at its top, as merged cells do."""
+        if all(self.levels):
+            return None
         tops = np.flatnonzero(np.array(list(map(bool, self.levels)))[self.codes])
         sizes = np.diff([*tops, len(self.codes)])
         if len(tops) < 2 or tops[0] or sizes.min() < 2 or len(self.filled) < len(tops):
@@ -126,34 +137,27 @@ def columns_of(lines: list[Line], places: Sequence[int]) -> dict[int, Column]:
 
 
 def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> list[Column]:
-    """The same, with their gaps made empty. A doubtful spelling must occur only among numbers."""
-    gaps, coded = options.missing or [], []
-    if options.missing is None:
-        found, answers = set(spelt), set[str]()
-        for column in columns:
-            spellings = {*ANY_GAP.intersection(column.levels)} - {""}
-            if spellings and (words := column.filled - ANY_GAP) and not column.is_numeric:
-                answers |= spellings & cells.GAPS_AMONG_NUMBERS
-                if "NA" in spellings and all(re.fullmatch("[A-Z]{2}", str(x)) for x in words):
-                    coded.append(column.name)
-                    spellings.remove("NA")
-            found |= spellings
-        if gaps := sorted(found - answers):
-            options.doubt("file.gaps", "missing", [], slight=True, spellings=gaps)
-        if coded:
-            options.doubt("file.na_is_a_code", "missing", sorted({*gaps, "NA"}), columns=coded)
-        # No list says that NA is a gap in some columns only.
-        options.missing = None if coded and "NA" in gaps else gaps
-
-    def emptied(column: Column) -> Column:
-        blank = set(gaps) - {"NA"} if column.name in coded else set(gaps)
-        if blank.isdisjoint(column.levels):
-            return column
-        column = replace(column, levels=["" if x in blank else x for x in column.levels])
-        column.is_ticked = False  # a spelt gap is no empty box
-        return column
-
-    return list(map(emptied, columns))
+    """The same, with their gaps made empty. Pandas has met the `spelt` ones among numbers."""
+    if options.missing is not None:
+        return [column.without(set(options.missing)) for column in columns]
+    emptied, answers, coded = [], set[str](), []
+    for column in columns:
+        gaps = {*ANY_GAP.intersection(column.levels)} - {""}
+        if gaps and (words := column.filled - ANY_GAP) and not column.is_numeric:
+            own = gaps & cells.GAPS_AMONG_NUMBERS
+            if "NA" in gaps and all(re.fullmatch("[A-Z]{2}", str(x)) for x in words):
+                coded.append(column.name)
+                own.add("NA")
+            gaps, answers = gaps - own, answers | own
+        emptied.append(column.without(gaps))
+        spelt = spelt | gaps
+    if spelt:
+        options.doubt("file.gaps", "missing", [], slight=True, spellings=sorted(spelt))
+    if coded:
+        options.doubt("file.na_is_a_code", "missing", sorted({*spelt, "NA"}), columns=coded)
+    # No list says that a spelling is a gap in some columns only.
+    options.missing = None if spelt & answers else sorted(spelt)
+    return emptied
 
 
 def convert(column: Column, notation: Notation, lines: Ints, options: Options) -> Any:

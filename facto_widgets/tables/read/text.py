@@ -5,7 +5,7 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from facto_widgets.tables.read.cells import SAMPLE, Cell, Line, is_number, tidy
 from facto_widgets.tables.read.options import Options, refusal
@@ -34,6 +34,8 @@ _WRAPPED = re.compile(r'"((?:[^"]|"")*)"')
 _ODD = re.compile("[^\0-\x7fàâäáãåçéèêëíîïñóòôöõúùûüœæßÀÂÄÁÇÉÈÊÎÑÓÔÖÜŒ‘’“”«»°€–—…µ²\u00a0]")
 _OTHER_ENCODINGS = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp850")
 _SNIFFED_CHARACTERS = 200_000
+_RUN = 500_000
+"""Characters few enough to stay in the processor's cache."""
 
 
 def read_text(raw: bytes, options: Options) -> Iterator[Line]:
@@ -55,22 +57,30 @@ def read_text(raw: bytes, options: Options) -> Iterator[Line]:
         text = tidy(text, "\u00a0").replace("\t", " ")
     else:
         text = re.sub(f'" +(?={re.escape(mark)})', '"', tidy(text)) if '"' in text else tidy(text)
+    return _split(text, mark, [options.header or 0, *(options.skip or [])])
+
+
+def _split(text: str, mark: str, named: list[int]) -> Iterator[Line]:
+    """The first, last and `named` lines one by one, and the others in runs while they are even."""
     start = max((x.end() for x in islice(re.finditer("\n", text), 2 * SAMPLE)), default=0)
-    end = text.rfind("\n", start, max(0, len(text) - 5_000))
     # A cell of several lines may straddle a cut.
-    if end > start and mark != " " and mark.isascii() and not text.count('"', 0, start) % 2:
-        head = text[: start - 1].split("\n")
-        run = _in_one_piece(text[start:end].encode(), len(head) + 1, mark)
-        blank = re.compile(rf'\n[\s"{re.escape(mark)}]*\n').search(text, start - 1, end + 1)
-        named = [options.header or 0, *(options.skip or [])]
-        if run and not blank and not any(0 <= x - run.number < run.rows for x in named):
-            tail = _lines(text[end + 1 :].split("\n"), run.number + run.rows, mark)
-            return chain(_lines(head, 1, mark), [run], tail)
-    return _lines(text.split("\n"), 1, mark)
+    if mark == " " or not mark.isascii() or text.count('"', 0, start) % 2:
+        start = 0
+    yield from _lines(head := text[:start].split("\n"), 1, mark)
+    number, last = len(head), max(0, len(text) - 5_000)
+    while start and (end := text.rfind("\n", start, min(start + _RUN, last))) > 0:
+        run = _in_one_piece(text[start:end].encode(), number, mark)
+        if not run or any(0 <= line - number < run.rows for line in named):
+            break
+        yield run
+        start, number = end + 1, number + run.rows
+    yield from _lines(text[start:].split("\n"), number, mark)
 
 
 def _in_one_piece(text: bytes, number: int, mark: str) -> Line | None:
-    """These lines, if each has as many cells."""
+    """These lines, if none is blank and each has as many cells."""
+    if re.search(rb'\n[\s"%b]*\n' % re.escape(mark.encode()), b"\n" + text + b"\n"):
+        return None
     signs = text.translate(None, bytes(set(range(256)) - set(f'{mark}"\n'.encode())))
     if b'"' in signs:
         signs = re.sub(rb'"[^"\n]*"', b"", signs.replace(b'""', b""))
