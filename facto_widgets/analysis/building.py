@@ -10,7 +10,7 @@ import numpy as np
 
 from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.default_roles import Reader
-from facto_widgets.analysis.imputation import Imputation, almost_empty
+from facto_widgets.analysis.imputation import Imputation
 from facto_widgets.analysis.method import METHODS, Method
 from facto_widgets.analysis.nodes import encode, grow
 from facto_widgets.analysis.plan import Plan, Request
@@ -20,6 +20,7 @@ from facto_widgets.analysis.sample import RowOptions, Sample, TotalRows, draw_sa
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.analysis.source import Source
 from facto_widgets.analysis.treatments import read_impute
+from facto_widgets.analysis.unfillable import unfillable
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import plain, public
 from facto_widgets.tables.checks import check_whole, find_level
@@ -70,7 +71,7 @@ def analyse(
     sample = draw_sample(table, columns, rows, notes)
     imputation = None
     if asked_to_impute := read_impute(rows.missing):
-        plan, sparse, sample = _without_almost_empty(table, plan, rows, sample, notes)
+        plan, sparse, sample = _without_unfillable(table, plan, rows, sample, notes)
         imputation, supplementary = (
             Imputation(plan, sample, asked_to_impute),
             (*supplementary, *sparse),
@@ -90,21 +91,16 @@ def analyse(
     )
 
 
-def _without_almost_empty(
+def _without_unfillable(
     table: Table, plan: Plan, rows: RowOptions, sample: Sample, notes: list[Message]
 ) -> tuple[Plan, list[Request], Sample]:
-    """Such rows and columns would be made by the model, and then shape it: they are projected."""
-    positions, columns = almost_empty(sample)
-    if not len(positions) and not columns:
+    """They are projected instead."""
+    if not (found := unfillable(sample)):
         return plan, [], sample
-    plan, requests = plan.without(columns)
-    sparse = table.name_rows(sample.positions[positions])
-    if columns:
-        notes.append(Message("gaps.empty_columns", columns=columns))
-    if sparse:
-        notes.append(Message("gaps.empty_rows", rows=sparse))
-    aside = [*table.name_rows(table.find_rows(rows.supplementary_rows)), *sparse]
-    rows = replace(rows, supplementary_rows=aside)
+    notes += found.reasons
+    plan, requests = plan.without(found.columns)
+    aside = np.union1d(table.find_rows(rows.supplementary_rows), sample.positions[found.rows])
+    rows = replace(rows, supplementary_rows=table.name_rows(aside))
     return plan, requests, draw_sample(table, plan.active_columns(), rows, [])
 
 

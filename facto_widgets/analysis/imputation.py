@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,50 +13,13 @@ from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.treatments import Impute
 from facto_widgets.engine import imputation
-from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.arrays import Floats
 from facto_widgets.engine.cross_validation import best_axes
 from facto_widgets.engine.imputation import Gapped, Model, Weighting
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.limits import MAX_CELLS
 from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError, Message
-
-SPARSEST = 0.25
-"""A row or column with less than this share of the usual number of values is almost empty."""
-
-
-def almost_empty(sample: Sample) -> tuple[Ints, list[Label]]:
-    """The active rows, as positions in the sample, and columns that are too empty to impute."""
-    gaps, active = sample.treated_gaps("impute"), sample.active
-    if not gaps:
-        return np.empty(0, np.intp), []
-    columns = sample.columns
-    held = active.sum() - np.array([active[gaps.get(c, [])].sum() for c in columns])
-    sparse = list(compress(columns, held < SPARSEST * np.median(held)))
-    kept = [rows for column, rows in gaps.items() if column not in sparse]
-    by_row = (
-        len(columns)
-        - len(sparse)
-        - np.bincount(np.concatenate([[], *kept]).astype(int), None, len(active))
-    )
-    return np.flatnonzero(active & (by_row < max(SPARSEST * np.median(by_row[active]), 1))), sparse
-
-
-def never_together(sample: Sample) -> Message | None:
-    """Names two sets of active columns, if no row has values in both: their links are unknown."""
-    gaps = sample.treated_gaps("impute")
-    if not gaps or len(gaps) < len(sample.columns):
-        return None
-    present = np.tile(sample.active, (len(gaps), 1))
-    for line, rows in zip(present, gaps.values(), strict=True):
-        line[rows] = False
-    reached = np.arange(len(gaps)) == 0
-    while (further := reached | (present @ present[reached].any(axis=0))).sum() > reached.sum():
-        reached = further
-    if reached.all():
-        return None
-    first, second = list(compress(gaps, reached)), list(compress(gaps, ~reached))
-    return Message("gaps.never_together", first=first, second=second)
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,8 +135,6 @@ class Imputation:
             notes.append(Message("gaps.unsettled", axes=wanted))
         if wanted < (self.asked.n_axes or 0):
             notes.append(Message("gaps.lowered", axes=wanted))
-        if apart := never_together(self.sample):
-            notes.append(apart)
         return replace(self.sample, filled=values)
 
     def for_new_rows(self, sample: Sample) -> Sample:

@@ -17,6 +17,10 @@ def noise(seed, together, size=60):
     )
 
 
+def explored(table):
+    return fw.explore(table).analysis
+
+
 def answers(table):
     return (table > 0).astype(str).mask(table.isna())
 
@@ -106,13 +110,29 @@ def test_the_reading_says_how_gaps_fall():
     assert sum("chance" in text or "together" in text for text in map(sentence, by_chance)) <= 2
 
 
-def test_columns_that_are_never_seen_together_are_not_read():
+@pytest.mark.parametrize("open_with", [lambda x: fw.pca(x, missing="impute"), explored])
+def test_columns_that_are_never_seen_together_do_not_share_a_map(open_with):
     table = structured()[NUMBERS].copy()
-    table.iloc[:40, :3] = table.iloc[40:, 3:] = np.nan
-    analysis = fw.pca(table, missing="impute")
-    (finding,) = fw.interpret(analysis).findings
-    assert "“u”, “v” and “w” and for “x”" in finding.text
-    assert finding.text.startswith(analysis.notes[-1])
+    table.iloc[:50, :3] = table.iloc[50:, 3:] = np.nan
+    analysis, alone = open_with(table), fw.pca(table.iloc[:50, 3:])
+    assert analysis.variances == pytest.approx(alone.variances)
+    assert any("and for “u”, “v” and “w”" in note for note in analysis.notes)
+
+
+@pytest.mark.parametrize(("link", "width"), [(0, 1), (0.7, 1), (0.7, 4)])
+def test_rv_is_that_of_the_complete_table_on_average(link, width):
+    groups, errors = {"A": [0, 1, 2, 3], "B": [4, 5, 6, 7], "C": [8, 9, 10, 11]}, []
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        common, own = random.normal(size=(80, 2)), random.normal(size=(3, 80, 2))
+        factors = link * common + np.sqrt(1 - link**2) * own
+        table = pd.DataFrame(np.hstack(factors @ random.normal(size=(3, 2, 4))))
+        table += 0.7 * random.normal(size=table.shape)
+        gapped = table.mask((random.random((80, 12 // width)) < 0.3).repeat(width, 1))
+        filled = fw.mfa(gapped, groups=groups, missing=fw.Impute(3))
+        error = filled.groups.rv - fw.mfa(table, groups=groups).groups.rv
+        errors.append(error.to_numpy()[[0, 0, 1], [1, 2, 2]])
+    assert abs(np.mean(errors)) < 0.02
 
 
 def test_the_reading_tells_each_treatment_for_what_it_does():

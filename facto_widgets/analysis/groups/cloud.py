@@ -1,7 +1,7 @@
 """What MFA says of the groups: their cloud, their links, their partial points and axes."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
@@ -10,11 +10,11 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Cloud, by_axis
 from facto_widgets.analysis.codings import Categories
+from facto_widgets.analysis.groups.likeness import lg
 from facto_widgets.analysis.groups.members import Member, members
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, ratio, read_only
-from facto_widgets.engine.decomposition import Triplet
 from facto_widgets.engine.matrix import Rows
 from facto_widgets.tables.table import Label, flat_index
 
@@ -174,15 +174,13 @@ class Groups(Cloud):
 
     @cached_property
     def _lg(self) -> Floats:
-        solution = self.solution
-        spaces = [_weighted(member.separate.space, member.node.weight) for member in self.members]
-        spaces.append(_weighted(solution.space, 1 / solution.eigenvalues[0]))
-        lg = np.empty((len(spaces), len(spaces)))
-        for a, first in enumerate(spaces):
-            for b, second in enumerate(spaces[: a + 1]):
-                squares = first.table.covariances(second.table, solution.sample.weights) ** 2
-                lg[a, b] = lg[b, a] = first.column_weights @ squares @ second.column_weights
-        return lg
+        sides = [(member.separate, member.node.weight) for member in self.members]
+        sides.append((self.solution, 1 / self.solution.eigenvalues[0]))
+        table = np.empty((len(sides), len(sides)))
+        for a, (first, weight) in enumerate(sides):
+            for b, (second, other) in enumerate(sides[: a + 1]):
+                table[a, b] = table[b, a] = lg(first, second) * weight * other
+        return table
 
     def _square(self, values: Floats) -> pd.DataFrame:
         labels = [*self.index, WHOLE]
@@ -196,11 +194,7 @@ class Groups(Cloud):
     @property
     def rv(self) -> pd.DataFrame:
         norms = np.sqrt(np.diag(self._lg))
-        return self._square(self._lg / np.outer(norms, norms))
-
-
-def _weighted(triplet: Triplet, weight: float) -> Triplet:
-    return replace(triplet, column_weights=triplet.column_weights * weight)
+        return self._square(np.minimum(self._lg / np.outer(norms, norms), 1))
 
 
 def by_group(values: Floats, points: "pd.Index[Any]", groups: "pd.Index[Any]") -> pd.DataFrame:

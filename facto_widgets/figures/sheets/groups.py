@@ -19,12 +19,13 @@ def group_sheets(analysis: Analysis, look: Look) -> Sheets:
         return {}
 
     caveat = say("gaps.groups_agree") if analysis.sample.filled else ""
+    source = say("gaps.groups_known") if analysis.sample.filled else ""
 
     def square(frame: pd.DataFrame) -> Sheet:
         whole = {WHOLE: say("word.all_groups")}
         frame = frame.rename(index=whole, columns=whole)
         return frame_sheet(
-            frame, say, ".2f", frame.to_numpy() / frame.to_numpy().max(), caption=caveat
+            frame, say, ".2f", frame.to_numpy() / frame.to_numpy().max(), caption=source
         )
 
     def disagreement() -> Sheet:
@@ -56,7 +57,11 @@ def group_sheets(analysis: Analysis, look: Look) -> Sheets:
         "rv": lambda: square(groups.rv),
         "disagreement": disagreement,
         "inertia_ratio": lambda: by_axis_sheet(
-            groups.inertia_ratio.to_frame(say("term.inertia_ratio")).T, say, ".2f", 1
+            groups.inertia_ratio.to_frame(say("term.inertia_ratio")).T,
+            say,
+            ".2f",
+            1,
+            caption=caveat,
         ),
         "inertia_shares": shares,
     }

@@ -82,7 +82,7 @@ def interpret(
     """
     check_analysis(analysis)
     say, asked = Speaker(language), {analysis.check_axis(axis) - 1 for axis in as_list(axes)}
-    nothing = missingness.unlinked(analysis) or structure.no_structure(analysis)
+    nothing = structure.no_structure(analysis)
     raw = (
         [nothing]
         if nothing

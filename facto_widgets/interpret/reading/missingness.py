@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from facto_widgets.analysis.clouds import MUCH_FILLED
-from facto_widgets.analysis.imputation import never_together
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, correlations
@@ -21,13 +20,6 @@ FEWEST_GAPS = 4
 TOGETHER = 0.5
 TIED = 0.2
 """A smaller correlation is not worth a sentence, however sure it is."""
-
-
-def unlinked(analysis: Analysis) -> Finding | None:
-    """Where some links cannot be known, the axes are not to be read."""
-    if not (apart := never_together(analysis.sample)):
-        return None
-    return found("gaps", None, apart, Message("gaps.analyse_apart"))
 
 
 def gaps(analysis: Analysis) -> Iterator[Finding]:

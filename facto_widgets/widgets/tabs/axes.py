@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.imputation import SPARSEST
+from facto_widgets.analysis.unfillable import SPARSEST
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures.cards import contributors, signed_bars
 from facto_widgets.figures.sheets.clouds import eigenvalue_sheet
