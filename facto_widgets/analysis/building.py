@@ -94,13 +94,14 @@ def analyse(
 def _without_unfillable(
     table: Table, plan: Plan, rows: RowOptions, sample: Sample, notes: list[Message]
 ) -> tuple[Plan, list[Request], Sample]:
-    """They are projected instead."""
+    """What is almost empty is projected, and what is unlinked is left out."""
     if not (found := unfillable(sample)):
         return plan, [], sample
     notes += found.reasons
-    plan, requests = plan.without(found.columns)
-    aside = np.union1d(table.find_rows(rows.supplementary_rows), sample.positions[found.rows])
-    rows = replace(rows, supplementary_rows=table.name_rows(aside))
+    plan, requests = plan.without(found.unlinked_columns)[0].without(found.sparse_columns)
+    sparse, unlinked = sample.positions[found.sparse_rows], sample.positions[found.unlinked_rows]
+    aside = np.union1d(table.find_rows(rows.supplementary_rows), sparse)
+    rows = replace(rows, supplementary_rows=table.name_rows(aside), left_out=unlinked.tolist())
     return plan, requests, draw_sample(table, plan.active_columns(), rows, [])
 
 

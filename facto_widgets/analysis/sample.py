@@ -24,6 +24,7 @@ class RowOptions:
     weights: Weights = None
     counts: Weights = None
     missing: Missing = None
+    left_out: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,7 @@ def draw_sample(
     """`active_columns` lists the columns of each kind that build the axes."""
     treatments = read_missing(options.missing)
     kept = _complete_rows(table, active_columns, treatments, notes)
+    kept[options.left_out] = False
     aside = table.find_rows(options.supplementary_rows)
     counted, margin = active_columns.get("counts"), []
     if counted:

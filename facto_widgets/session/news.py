@@ -14,7 +14,7 @@ from facto_widgets.text import Message
 UNMOVED = 1e-9
 ADVICE = ("note.rare_categories", "note.unseen_categories", "note.supplementary_gaps")
 """Notes that report no decision about the axes."""
-OVERRULING = ("gaps.empty_columns", "gaps.empty_rows")
+OVERRULING = ("gaps.empty_columns", "gaps.empty_rows", "gaps.never_together")
 LISTED = {f"role.{why}": role for why, role in HELD_BACK.items()} | {
     "role.not_codes": "supplementary"
 }

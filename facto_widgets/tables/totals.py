@@ -26,6 +26,7 @@ _STATISTIC = re.compile(
 MOST_SEARCHED = 5_000
 """Beyond this many lines, a table holds records or words: only its ends may be totals."""
 MOST_COMPARED = 2_000
+FEWEST_PARTS = 7
 
 
 def _are_named(labels: list[Label]) -> Mask:
@@ -60,6 +61,9 @@ def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | I
         if any(_sums_up(table.view(columns), each, rows) for each in telling)
         for row in rows
     ]
+    totals += [
+        end for end in {0, len(table) - 1} - {*totals} if _is_whole(table, columns, end, aside)
+    ]
     if len(table) <= MOST_SEARCHED:
         sums = _sums_among(table, columns, np.delete(np.arange(len(table)), totals))
         kept = [row for row, parts in sums.items() if not np.isin(parts, aside).all()]
@@ -68,6 +72,18 @@ def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | I
             kept += _sums_among(table, columns, rest)
         totals += kept
     return np.sort(np.array(totals, np.intp))
+
+
+def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int] | Ints) -> bool:
+    """Such as a country under its regions: their sum in two columns, and among them in the rest."""
+    line, start = table.some_numbers(columns, [row])[0], table.some_numbers(columns, slice(1, 5))
+    if len(table) - len(aside) < FEWEST_PARTS or (line > np.nansum(start, axis=0)).sum() < 2:
+        return False
+    others = pd.DataFrame(np.delete(table.view(columns), row, axis=0))
+    least, most = others.sum(), others.fillna(others.max()).sum()
+    adds_up = (0.999 * least <= line) & (line <= 1.001 * most) & ((others > 0).mean() > 0.8)
+    among = (others.min() <= line) & (line <= others.max())
+    return bool(adds_up.sum() > 1 and (adds_up | among | np.isnan(line)).all())
 
 
 def _sums_among(table: Table, columns: list[Label], rows: Ints) -> dict[int, Ints]:

@@ -318,3 +318,11 @@ def test_a_separate_analysis_has_only_its_own_columns():
     groups = fw.datasets.wine_groups()
     separate = fw.mfa(fw.datasets.wine(), groups).separate("rest")
     assert list(separate.roles) == groups["rest"]
+
+
+def test_a_country_under_its_regions_is_a_total_whatever_its_name():
+    random = np.random.default_rng(0)
+    regions = pd.DataFrame(random.gamma(3, size=(12, 5)), [f"region {k}" for k in range(12)])
+    whole = [*regions.sum()[:2], *np.average(regions.iloc[:, 2:], 0, regions[0])]
+    table = pd.concat([regions, pd.DataFrame([whole], ["Freedonia"])])
+    assert fw.pca(table).variances == pytest.approx(fw.pca(regions).variances)

@@ -110,3 +110,13 @@ def test_bars_and_branches_have_names_and_no_card_is_cut(screen, width):
         screen.open(arguments)
         assert_true(screen)
         assert screen.page.locator(".fw-tab, .fw-tab *").evaluate_all(CUT_OFF) == []
+
+
+def test_the_gaps_menu_leaves_the_maps_in_sight(screen):
+    screen.show(
+        "t = fw.datasets.temperatures().iloc[:, :12]; t.iloc[0, :4] = None; e = fw.explore(t); e"
+    )
+    screen.page.locator(".fw-gaps > summary").click()
+    screen.page.get_by_label("How much do the gaps matter?").click()
+    screen.until(lambda: screen.map(0).inner_text(), lambda text: "given the gaps" in text)
+    assert screen.boxes(".fw-gaps > .fw-popup")[0, 1] >= screen.boxes(".fw-map")[:, 3].max()

@@ -7,6 +7,7 @@ import pytest
 import facto_widgets as fw
 from facto_widgets.engine.inference import draws_region
 from tests.analysis.test_imputation import METHODS, NUMBERS, holed, structured
+from tests.widgets.user import control
 
 
 def noise(seed, together, size=60):
@@ -117,6 +118,25 @@ def test_columns_that_are_never_seen_together_do_not_share_a_map(open_with):
     analysis, alone = open_with(table), fw.pca(table.iloc[:50, 3:])
     assert analysis.variances == pytest.approx(alone.variances)
     assert any("and for “u”, “v” and “w”" in note for note in analysis.notes)
+    assert len(analysis.rows) == 50
+
+
+def test_a_shared_column_does_not_tell_the_links_between_two_sets():
+    table = structured()[NUMBERS].copy()
+    table.iloc[:50, :3] = table.iloc[50:, 3:] = np.nan
+    explorer = fw.explore(table.assign(shared=np.cos(np.arange(len(table)))))
+    assert explorer.active == [*NUMBERS[3:], "shared"]
+    control(explorer, "Analyse the other set").click()
+    assert explorer.active == [*NUMBERS[:3], "shared"]
+
+
+def test_groups_that_share_no_row_have_no_rv():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(40, 16)))
+    table.iloc[:20, :2] = table.iloc[20:, 2:4] = np.nan
+    groups = {"A": [0, 1], "B": [2, 3], "C": list(range(4, 16))}
+    rv = fw.mfa(table, groups=groups, missing="impute").groups.rv
+    assert np.isnan(rv.loc["A", "B"])
+    assert 0 <= rv.loc["A", "C"] < 0.5
 
 
 @pytest.mark.parametrize(("link", "width"), [(0, 1), (0.7, 1), (0.7, 4)])

@@ -47,8 +47,8 @@ def test_rows_kinds_and_guesses_are_in_sight(start):
 @pytest.mark.parametrize(
     ("content", "answer", "expected"),
     [
-        (AGES, "Column names: line 1", [[60, 72], [170, 168], [38, 42]]),
-        (b"n;x;y\na;1,234;7\nb;2,345;9\n", "Decimals: comma", [[1.234, 7], [2.345, 9]]),
+        (AGES, "Set “Column names” to line 1", [[60, 72], [170, 168], [38, 42]]),
+        (b"n;x;y\na;1,234;7\nb;2,345;9\n", "Set “Decimals” to comma", [[1.234, 7], [2.345, 9]]),
     ],
 )
 def test_a_refusal_shows_the_rows_and_offers_its_answers(start, content, answer, expected):
@@ -109,3 +109,13 @@ def test_a_refused_setting_leaves_the_rows_in_sight(start):
     assert alerts(start)
     assert "Bordeaux" in text_of(start)
     assert not can_explore(start)
+
+
+def test_lines_to_leave_out_may_be_a_range_and_must_be_numbers():
+    start = fw.explore()
+    upload(start, "a.csv", CITIES.to_csv().encode())
+    control(start, "Lines left out").fire("change", "2; 4-6")
+    assert f"{len(CITIES) - 4} rows" in text_of(start)
+    control(start, "Lines left out").fire("change", "abc")
+    assert "does not name lines" in text_of(start)
+    assert f"{len(CITIES) - 4} rows" in text_of(start)

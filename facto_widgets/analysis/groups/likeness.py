@@ -9,7 +9,7 @@ from facto_widgets.engine.arrays import Floats, Mask, ratio, slabs
 from facto_widgets.engine.matrix import Incomplete, Matrix
 
 FEWEST_ROWS = 4
-"""Two columns that are known together in fewer rows are judged with their filled cells."""
+"""Two columns that are known together in fewer rows count as the other pairs do on average."""
 
 
 def lg(first: Solution, second: Solution) -> float:
@@ -28,16 +28,16 @@ def _from_known_cells(first: Solution, second: Solution) -> float:
     """
     weights, size = first.sample.weights, first.sample.size
     (x, in_x, x_inertias), (y, in_y, y_inertias) = _known(first), _known(second)
-    total = 0.0
+    total = covered = 0.0
     for slab in slabs(x.shape[1], max(y.shape)):
         rows = size * (in_x[:, slab].T * weights) @ in_y
         known = _r2(x[:, slab], in_x[:, slab], y, in_y, weights)
         known = 1 - (1 - known) * ratio((rows - 1) * (size - 2), (rows - 2) * (size - 1))
-        if (few := rows < FEWEST_ROWS).any():
-            everywhere = np.ones_like(in_x[:, slab]), np.ones_like(in_y)
-            known[few] = _r2(x[:, slab], everywhere[0], y, everywhere[1], weights)[few]
-        total += float(x_inertias[slab] @ known @ y_inertias)
-    return max(total, 0.0)
+        enough = rows > FEWEST_ROWS - 1e-9
+        total += float(x_inertias[slab] @ (known * enough) @ y_inertias)
+        covered += float(x_inertias[slab] @ enough @ y_inertias)
+    share = covered / float(x_inertias.sum() * y_inertias.sum())
+    return max(total, 0.0) / share if share >= 0.5 else np.nan
 
 
 def _r2(x: Floats, in_x: Mask, y: Floats, in_y: Mask, weights: Floats) -> Floats:

@@ -25,7 +25,7 @@ def group_sheets(analysis: Analysis, look: Look) -> Sheets:
         whole = {WHOLE: say("word.all_groups")}
         frame = frame.rename(index=whole, columns=whole)
         return frame_sheet(
-            frame, say, ".2f", frame.to_numpy() / frame.to_numpy().max(), caption=source
+            frame, say, ".2f", np.nan_to_num(frame.to_numpy() / np.nanmax(frame)), caption=source
         )
 
     def disagreement() -> Sheet:

@@ -1,6 +1,7 @@
 """What the gaps of the active columns say: how many, whether together, and in which rows."""
 
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -18,6 +19,8 @@ MOST_COLUMNS = 12
 """Those with most gaps are looked at."""
 FEWEST_GAPS = 4
 TOGETHER = 0.5
+NESTED = 0.8
+"""Or this share of one column's gaps lies among the other's."""
 TIED = 0.2
 """A smaller correlation is not worth a sentence, however sure it is."""
 
@@ -51,13 +54,16 @@ def _beyond(analysis: Analysis) -> Iterator[Message]:
 
 
 def _together(analysis: Analysis, columns: list[Label], absent: Floats) -> Iterator[Message]:
-    sample, pairs = analysis.sample, np.triu_indices(len(columns), 1)
-    links = correlations(absent, absent, sample.weights)[pairs]
+    """The columns that the one with most such partners goes missing with."""
+    sample, count = analysis.sample, len(columns)
+    links = correlations(absent, absent, sample.weights)
     sure = inference.correlation_p_values(links, np.array(1 / sample.squares.sum() - 2))
-    both = (absent.T @ absent)[pairs] >= FEWEST_GAPS
-    if (strong := (links >= TOGETHER) & both & (sure * len(links) <= SIGNIFICANCE / 2)).any():
-        named = np.unique([side[strong] for side in pairs])
-        yield Message("gaps.together", columns=[columns[k] for k in named])
+    both = absent.T @ absent
+    nested = both >= NESTED * np.minimum(both.diagonal(), both.diagonal()[:, None])
+    strong = ((links >= TOGETHER) | (nested & (links > 0))) & (both >= FEWEST_GAPS)
+    strong &= sure * count * (count - 1) <= SIGNIFICANCE
+    if (named := strong[strong.sum(axis=1).argmax()]).sum() > 1:
+        yield Message("gaps.together", columns=list(compress(columns, named)))
 
 
 def _tied(analysis: Analysis, columns: list[Label], absent: Floats) -> Iterator[Message]:

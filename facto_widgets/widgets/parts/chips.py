@@ -53,7 +53,7 @@ class Chips(Part):
             f"span.fw-chip.fw-{role}.fw-kind-{kind}{'.fw-idle' if idle else ''}",
             tag(
                 "button",
-                shortened(name, 26),
+                shortened(name, 24 - len(str(gaps)) if gaps else 26),
                 tag("sup", str(gaps)) if gaps else None,
                 on_click=self.do(roles.set_columns, {column: main}),
                 title="\n".join([*facts, say(f"ui.make_{main}_tip")]),

@@ -14,13 +14,15 @@ from facto_widgets.figures.sheets.sheet import frame_sheet, printed
 from facto_widgets.session.upload import Upload
 from facto_widgets.tables.read.outcome import Doubt
 from facto_widgets.tables.table import Table
-from facto_widgets.text import Speaker
+from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.panel import Handler
 from facto_widgets.widgets.parts.controls import button, labelled, row, select, text_field
 
 PREVIEW_LINES, PREVIEW_COLUMNS = 6, 30
 HEADER_LINES = 10
+LONGEST_RUN = 100_000
+_RUN = re.compile(r"(\d{1,9})(?:\s*[-–:]\s*(\d{1,9}))?")
 MARKS = {".": "start.point", ",": "start.comma"}
 SEPARATORS = {
     ";": "start.semicolon",
@@ -64,6 +66,13 @@ CONTROLS = {
 }
 
 
+def _lines(text: str) -> list[int]:
+    runs = [(int(a), int(b or a)) for a, b in _RUN.findall(text)]
+    if _RUN.sub("", text).strip(" ,;") or not all(0 <= b - a < LONGEST_RUN for a, b in runs):
+        raise DataError("start.not_lines", text=text[:40])
+    return [line for first, last in runs for line in range(first, last + 1)]
+
+
 @dataclass(frozen=True)
 class Preview:
     upload: Upload
@@ -101,14 +110,22 @@ class Preview:
             else None,
             map(self._doubt, upload.doubts),
             row(map(self._control, self._options())),
-            tag("div.fw-scroll", self._rows(reading.table)) if reading else None,
+            tag("div.fw-scroll", self._rows(reading.table))
+            if reading and len(reading.table)
+            else None,
             tag("p.fw-quiet", " ".join(map(say.label, notes))),
         )
+
+    @property
+    def _has_rows(self) -> bool:
+        """Or may have some once a control is set."""
+        upload = self.upload
+        return bool(upload.doubts or (upload.reading and len(upload.reading.table)))
 
     def _options(self) -> list[str]:
         upload, reading = self.upload, self.upload.reading
         sheet = ["sheet"] if reading and len(reading.sheets) > 1 else []
-        usual = CONTROLS[reading.format] if reading else ()
+        usual = CONTROLS[reading.format] if reading and self._has_rows else ()
         doubted = (doubt.option for doubt in upload.doubts)
         return list(dict.fromkeys([*sheet, *usual, *doubted, *upload.file.options]))
 
@@ -117,11 +134,13 @@ class Preview:
         say, name = self.say, self.say(f"start.{doubt.option}")
         answers = (
             button(
-                say("start.answer", control=name, value=self._words(doubt.option, value)),
+                say(f"start.without_{doubt.option}")
+                if value == []
+                else say("start.answer", control=name, value=self._words(doubt.option, value)),
                 partial(self._answer, doubt.option, value),
                 say(f"start.{doubt.option}_tip"),
             )
-            for value in doubt.values
+            for value in (doubt.values if len(doubt.values) < 3 or not doubt.slight else ())
         )
         text = say.label(doubt.cause)
         if not doubt.values:
@@ -183,11 +202,11 @@ class Preview:
         return [*reading.sheets] if reading and option == "sheet" else values
 
     def _list(self, option: str, text: str) -> None:
-        """Semicolons separate spellings; anything but digits separates the numbers of lines."""
+        """Semicolons separate spellings. Lines are numbers, or ranges such as 4-8."""
         if not text.strip():
             self.on_option(option, None)
         elif option == "skip":
-            self.on_option(option, [int(number) for number in re.findall(r"\d{1,9}", text)])
+            self.on_option(option, [] if text.strip() == self.say("start.none") else _lines(text))
         else:
             spellings = (each.strip() for each in text.split(";"))
             self.on_option(option, [x for x in spellings if x and x != self.say("start.none")])

@@ -1,6 +1,7 @@
 """The line under the maps: what changed or was refused, and what can be done next."""
 
 from facto_widgets.session.edits import methods, roles
+from facto_widgets.session.edits.gaps import take_other_set, unlinked_sets
 from facto_widgets.session.store import Store
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
@@ -53,6 +54,9 @@ class Status(Part):
                 self.remember("weights", lambda: methods.unused_weights(self.state), self.analysis),
             ),
             row_role_buttons(self),
+            button(say("gaps.other_set"), self.do(take_other_set), say("gaps.other_set_tip"))
+            if unlinked_sets(self.state)
+            else None,
             self.gaps.menu(),
             menu(
                 say("ui.notes", count=len(notes)),
