@@ -3,7 +3,7 @@ import os
 import platform
 from importlib.metadata import version
 
-from benchmarks import browser, fits, gaps, reading
+from benchmarks import browser, derived, fits, gaps, reading
 
 SECTIONS = {
     "peers": fits.beside_peers,
@@ -13,6 +13,7 @@ SECTIONS = {
     "reading": reading.beside_pandas,
     "gaps": gaps.imputing,
     "gaps_toggle": gaps.toggling,
+    "derived": derived.beside_ade4,
     "browser": browser.click_to_picture,
 }
 

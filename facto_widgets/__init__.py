@@ -9,10 +9,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from facto_widgets import datasets
-from facto_widgets.analysis import derived as _derived  # noqa: F401
+from facto_widgets.analysis.derived.paired import of_two as coinertia
 from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.analysis.methods.ca import ca
-from facto_widgets.analysis.methods.distances import mfa_of_distances, pcoa
+from facto_widgets.analysis.methods.distances import mfa_of_distances, pcoa, pcoa_of_measures
 from facto_widgets.analysis.methods.famd import famd
 from facto_widgets.analysis.methods.mca import mca
 from facto_widgets.analysis.methods.mfa import hmfa, mfa
@@ -23,6 +23,7 @@ from facto_widgets.analysis.treatments import Impute
 from facto_widgets.interpret.axes import describe_axis
 from facto_widgets.interpret.characterize import characterize
 from facto_widgets.interpret.clustering import add_classes, cluster
+from facto_widgets.interpret.permutation import permutation_test
 from facto_widgets.interpret.reading import interpret
 from facto_widgets.interpret.resampling import (
     bootstrap,
@@ -31,7 +32,7 @@ from facto_widgets.interpret.resampling import (
     permutation_reference,
 )
 from facto_widgets.interpret.terms import explain
-from facto_widgets.tables.crossing import cross, merge_columns, merge_rows
+from facto_widgets.tables.crossing import cross, cross_factors, merge_columns, merge_rows
 from facto_widgets.tables.dropping import drop_rows
 from facto_widgets.tables.indicators import join_indicators
 from facto_widgets.tables.recode import (
@@ -87,7 +88,9 @@ __all__ = [
     "ca",
     "characterize",
     "cluster",
+    "coinertia",
     "cross",
+    "cross_factors",
     "cut",
     "datasets",
     "describe_axis",
@@ -115,7 +118,9 @@ __all__ = [
     "order_categories",
     "pca",
     "pcoa",
+    "pcoa_of_measures",
     "permutation_reference",
+    "permutation_test",
     "plot",
     "read_table",
     "report",

@@ -16,16 +16,19 @@ from sklearn.utils.validation import (
 )
 
 from facto_widgets.analysis.method import METHODS
+from facto_widgets.analysis.placement import Placement
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.calls import FUNCTIONS
-from facto_widgets.tables.table import Data, Table
+from facto_widgets.tables.table import Data, Table, flat_index
 from facto_widgets.text import DataError, check_choice
 
 
 class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """The rows' coordinates on the first `n_axes` axes of `method`, called with `options`.
 
-    The fitted `Analysis` is `analysis_`. New rows need the same columns, in the same order.
+    New rows need the same columns, in the same order. Their gaps and unseen categories pull them
+    nowhere, unless `options` asks for imputation. The fitted `Analysis` is `analysis_`, which holds
+    the training table, and so is left out of a pickle.
 
     >>> import facto_widgets as fw
     >>> FactorTransformer("famd", n_axes=3).fit_transform(fw.datasets.wine()).shape
@@ -38,7 +41,8 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
         self.method, self.n_axes, self.options = method, n_axes, options
 
     def fit(self, X: Data, y: object = None, sample_weight: Any = None) -> Self:
-        check_choice("method", self.method, [name for name in METHODS if METHODS[name].kinds])
+        usable = [name for name, each in METHODS.items() if each.kinds and not each.keeps_rows]
+        check_choice("method", self.method, usable)
         options = dict(self.options or {})
         if "n_axes" in options:
             raise DataError("export.transformer_twice", option="n_axes", other="n_axes")
@@ -48,16 +52,39 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
                 raise DataError("export.transformer_twice", option="weights", other="sample_weight")
             options["weights"] = _read_sample_weight(sample_weight, table)
         self.analysis_ = FUNCTIONS[self.method](table, n_axes=self.n_axes, **options)
+        self.placement_, self._columns = Placement.of(self.analysis_), table.frame.columns
         self._n_features_out, self._had_labels = self.analysis_.n_axes, _has_labels(X)
         return self
 
     def transform(self, X: Data) -> Floats:
-        check_is_fitted(self, "analysis_")
+        check_is_fitted(self, "placement_")
         frame = Table.of(self._validated(X, fitting=False)).frame
         if not (self._had_labels and _has_labels(X)):
-            frame = frame.set_axis(self.analysis_.recipe.source.data.frame.columns, axis=1)
-        coordinates: Floats = self.analysis_.project(frame).positions
-        return coordinates.copy()
+            frame = frame.set_axis(self._columns, axis=1)
+        return self.placement_.place(Table(frame))
+
+    def inverse_transform(self, X: Any) -> Any:
+        """The table as these coordinates see it. A column that builds no axis is all gaps.
+
+        A variable gives its likeliest category, and counts are shares of their row.
+        """
+        check_is_fitted(self, "placement_")
+        with _as_data_error():
+            coordinates = check_array(X, dtype=float)
+        if coordinates.shape[1] != self._n_features_out:
+            raise DataError("export.transformer_axes", count=self._n_features_out)
+        rebuilt = self.placement_.rebuild(coordinates)
+        frame = pd.DataFrame(
+            dict(enumerate(rebuilt.values())), X.index if hasattr(X, "iloc") else None
+        )
+        frame = frame.set_axis(flat_index(rebuilt), axis=1)
+        if frame.columns.isin(self._columns).all():  # joined indicators come back as one variable
+            frame = frame.reindex(columns=self._columns.to_flat_index())
+            frame.columns = self._columns
+        return frame if self._had_labels else frame.to_numpy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: x for name, x in super().__getstate__().items() if name != "analysis_"}
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         names = super().get_feature_names_out(input_features)
@@ -77,7 +104,7 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
                 X = check_array(X, dtype=None, ensure_all_finite=False, ensure_min_samples=rows)
                 # Otherwise, whether a gap is allowed depends on its column's kind and role.
                 if X.dtype.kind == "f" and self._numbers != "codes" and not self.options:
-                    assert_all_finite(X)
+                    assert_all_finite(X, allow_nan=not fitting)
             return validate_data(self, X, reset=fitting, skip_check_array=True)
 
     def __sklearn_tags__(self) -> Any:

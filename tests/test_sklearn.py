@@ -1,4 +1,7 @@
+import pickle
+
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.decomposition import PCA
@@ -12,6 +15,7 @@ from sklearn.utils import estimator_checks
 import facto_widgets as fw
 from facto_widgets.sklearn import FactorTransformer
 from tests.analysis.cases import (
+    COUNTS,
     NUMBERS,
     WORDS,
     assert_close,
@@ -59,17 +63,17 @@ def test_sample_weights_count_as_repeated_rows():
 
 def test_rows_are_never_dropped_silently():
     gappy = TABLE[NUMBERS].mask(TABLE[NUMBERS] == TABLE.iloc[0, 0])
-    with pytest.raises(fw.DataError, match=r"r0.*drops incomplete rows"):
-        FactorTransformer(options={"missing": "drop"}).fit_transform(gappy)
+    assert len(FactorTransformer(options={"missing": "drop"}).fit_transform(gappy)) == len(gappy)
 
 
 EXCEPTIONS = {"check_dtype_object": "a cell that holds a dict raises DataError, not TypeError"}
 CONTINUOUS = "the check fits continuous numbers, which are not categories"
 NO_WEIGHTS = "a row of counts weighs its total, so sample_weight is refused"
 OWN_WORDS = "the input is refused, in other words than the check looks for"
+NEW_GAPS = {"check_estimators_nan_inf": "fit refuses gaps, and transform tolerates them"}
 OWN_EXCEPTIONS = {
-    "pca": {},
-    "famd": {},
+    "pca": NEW_GAPS,
+    "famd": NEW_GAPS,
     "mca": {
         "check_positive_only_tag_during_fit": CONTINUOUS,
         "check_sample_weight_equivalence_on_dense_data": CONTINUOUS,
@@ -77,7 +81,7 @@ OWN_EXCEPTIONS = {
     "ca": {
         "check_positive_only_tag_during_fit": OWN_WORDS,
         "check_fit2d_1feature": OWN_WORDS,
-        "check_estimators_dtypes": "a row of zeros has no profile to project",
+        **NEW_GAPS,
         "check_sample_weight_equivalence_on_dense_data": NO_WEIGHTS,
         **{
             f"check_sample_weights_{name}": NO_WEIGHTS
@@ -118,3 +122,33 @@ def test_columns_are_matched_by_position_only_without_labels():
         assert_close(fitted.transform(same), fitted.analysis_.rows.coordinates)
     with pytest.raises(fw.DataError, match="4 features"):
         fitted.transform(numbers.assign(more=1).to_numpy())
+
+
+@pytest.mark.parametrize("method", ["pca", "mca", "famd"])
+def test_gaps_and_unseen_categories_pull_a_new_row_nowhere(method):
+    table = random_table()[{"pca": NUMBERS, "mca": WORDS}.get(method, NUMBERS + WORDS)]
+    new = table[:2].astype(object)
+    new.iloc[0], new.iloc[1] = None, [None if name in NUMBERS else "new" for name in table]
+    fitted = FactorTransformer(method).fit(table)
+    assert np.abs(fitted.transform(new.astype(table.dtypes))).max() < 1e-12
+
+
+@pytest.mark.parametrize("method", ["pca", "mca", "famd", "ca"])
+def test_all_the_axes_give_the_table_back(method):
+    columns = {"pca": NUMBERS, "mca": WORDS, "ca": COUNTS}.get(method, WORDS + NUMBERS)
+    table, fitted = random_table()[columns], FactorTransformer(method, n_axes=50)
+    rebuilt = fitted.inverse_transform(fitted.fit_transform(table)).set_axis(table.index)
+    expected = table.div(table.sum(axis=1), axis=0) if method == "ca" else table
+    pd.testing.assert_frame_equal(rebuilt, expected)
+
+
+@pytest.mark.parametrize("options", [{}, {"missing": fw.Impute(1)}])
+def test_a_pickle_holds_no_training_row(options):
+    table = random_table(size=5_000)[NUMBERS + WORDS]
+    fitted, new = FactorTransformer("famd", options=options).fit(table), table[:5].copy()
+    new.iloc[0, 0] = np.nan
+    pickled = pickle.dumps(fitted)
+    assert len(pickled) < 10_000
+    np.testing.assert_allclose(pickle.loads(pickled).transform(new), fitted.transform(new))
+    if options:
+        np.testing.assert_allclose(fitted.transform(new), fitted.analysis_.project(new).positions)

@@ -22,12 +22,12 @@ from facto_widgets.analysis.source import Source
 from facto_widgets.analysis.treatments import read_impute
 from facto_widgets.analysis.unfillable import unfillable
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.tables.calls import plain, public
-from facto_widgets.tables.checks import check_whole, find_level
-from facto_widgets.tables.crossing import Weights, codes_with_gaps, read_weights
-from facto_widgets.tables.table import Label, Labels, Table, as_list, snapshot
+from facto_widgets.tables.calls import FUNCTIONS, plain, public
+from facto_widgets.tables.checks import check_whole
+from facto_widgets.tables.crossing import Weights, read_weights
+from facto_widgets.tables.table import Label, Table, snapshot
 from facto_widgets.tables.totals import find_total_rows, long_totals, row_names
-from facto_widgets.text import MISSING, DataError, Message
+from facto_widgets.text import DataError, Message
 
 Options = ParamSpec("Options")
 Result = TypeVar("Result")
@@ -37,16 +37,26 @@ def method(**declared: Any) -> Callable[[Callable[Options, Result]], Callable[Op
     """Register a plan as a `Method`. The function that users call runs it through a recipe."""
 
     def register(plan: Callable[Options, Result]) -> Callable[Options, Result]:
-        METHODS[plan.__name__], parameters = Method(plan, **declared), signature(plan)
+        declaration = METHODS[plan.__name__] = Method(plan, **declared)
+        parameters = signature(plan)
 
         @wraps(plan)
         def run(*args: Options.args, **kwargs: Options.kwargs) -> Result:
             (_, data), *given = parameters.bind(*args, **kwargs).arguments.items()
-            recipe = Recipe(Source(snapshot(data)), plan.__name__)
+            recipe = Recipe(Source(snapshot(declaration.prepare(data))), plan.__name__)
             result: Result = recipe.with_options(**{name: plain(x) for name, x in given}).run()
             return result
 
-        return public(run)
+        checked = public(run)
+
+        @wraps(plan)
+        def choose(*args: Options.args, **kwargs: Options.kwargs) -> Result:
+            other = declaration.variant(kwargs)
+            result: Result = (FUNCTIONS[other] if other else checked)(*args, **kwargs)
+            return result
+
+        FUNCTIONS[plan.__name__] = choose
+        return choose
 
     return register
 
@@ -126,15 +136,3 @@ def variables(
     """Numbers beside categories, each read as its kind. `options` are for the categories."""
     numeric, categorical = reader.split(columns)
     return Request(Numbers, numeric, {"scale": scale}), Request(Categories, categorical, options)
-
-
-def read_passive(table: Table, passive: Labels) -> set[tuple[Label, Label]]:
-    pairs = as_list(passive)
-    for pair in pairs:
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise DataError("error.passive_needs_pairs", value=repr(pair))
-        variable, category = pair
-        levels = codes_with_gaps(table, variable)[1]
-        if category != MISSING:
-            find_level(variable, levels, category)
-    return {(variable, category) for variable, category in pairs}

@@ -78,7 +78,7 @@ class Contingency:
 
         Such are MFA's tables and the within analysis. Other models have unknown degrees of freedom.
         """
-        if not self.solution.sample.testable:
+        if self.solution.sample.redrawing_obstacle:
             return None
         counts, expected = self.observed.to_numpy(), self.expected.to_numpy()
         if np.isnan(counts).any():  # a supplementary group keeps its gaps
@@ -99,13 +99,21 @@ class Contingency:
 
 
 def burt_table(solution: Solution, index: Any) -> pd.DataFrame:
-    """`index` starts with the categories of the active variables."""
     if not (blocks := solution.active_blocks(Categories)):
         raise DataError("error.needs_categories")
-    matrix = Matrix.side_by_side(block.matrix for block, _ in blocks)
+    sample = solution.sample
+    matrix = Matrix.side_by_side(
+        coding.encode(sample) if sample.derived else block.matrix for block, coding in blocks
+    )
     shares = np.concatenate([coding.shares for _, coding in blocks])
-    joint = (matrix.covariances(matrix, solution.sample.weights) + 1) * np.outer(shares, shares)
-    labels = index[: len(shares)]
+    means = matrix.means(sample.weights)
+    joint = (matrix.covariances(matrix, sample.weights) + means + means[:, None] + 1) * np.outer(
+        shares, shares
+    )
+    shares = shares * (1 + means)
+    labels = pd.MultiIndex.from_tuples(
+        [label for _, coding in blocks for label in coding.labels], names=index.names
+    )
     # An imputed answer is shared between categories, but is not two of them at once.
     joint = np.where(labels.codes[0] == labels.codes[0][:, None], np.diag(shares), joint)
     return pd.DataFrame(np.abs(np.round(joint * solution.sample.size, 9)), labels, labels)

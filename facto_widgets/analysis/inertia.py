@@ -1,17 +1,19 @@
 """Huygens's theorem: a cloud's inertia, split between and within classes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.clouds import Cloud
+from facto_widgets.analysis.clouds import Cloud, by_axis
 from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, Ints, class_means, class_sums, ratio
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.engine.regression import Classes, Predictors, whitening
+from facto_widgets.tables.crossing import codes_with_gaps, crossed_codes
+from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.tables.table import Label, Table, flat_index
 from facto_widgets.text import DataError
 
@@ -22,6 +24,21 @@ class InertiaSplit:
 
     between: pd.DataFrame
     within: pd.DataFrame
+    effects: pd.DataFrame | None = None
+    """For two crossed factors, the between inertia of each, then "additive" and "interaction"."""
+
+    @property
+    def additive(self) -> "pd.Series[float]":
+        return self._effect(-2)
+
+    @property
+    def interaction(self) -> "pd.Series[float]":
+        return self._effect(-1)
+
+    def _effect(self, line: int) -> "pd.Series[float]":
+        if self.effects is None:
+            raise DataError("derived.two_factors")
+        return self.effects.iloc[line]
 
     def _with_sums(self) -> pd.DataFrame:
         parts = {"between": self.between, "within": self.within}
@@ -64,11 +81,55 @@ def _aligned(classes: "pd.Series[Any]", index: "pd.Index[Any]") -> "pd.Series[An
     return pd.Series(classes.array.take(positions, allow_fill=True))
 
 
-def split_rows(solution: Solution, cloud: Cloud, codes: Ints, levels: list[Label]) -> InertiaSplit:
-    space, weights = solution.space, cloud.weights
-    masses = np.bincount(codes, weights, len(levels))
-    centres = ratio(space.table.class_sums(codes, len(levels), weights), masses[:, None])
+def split_rows(solution: Solution, cloud: Cloud, by: Any) -> InertiaSplit:
+    table = solution.sample.table
+    if not isinstance(by, list | pd.DataFrame):
+        return split_classes(solution, cloud, *read_classes(table, by))
+    factors = [by.iloc[:, k] for k in range(by.shape[1])] if isinstance(by, pd.DataFrame) else by
+    if len(factors) != 2:
+        raise DataError("error.classes_need_labels")
+    sides = [read_classes(table, factor) for factor in factors]
+    cells = split_classes(solution, cloud, *crossed_codes(sides))
+    main = [split_classes(solution, cloud, *side).between.sum() for side in sides]
+    additive = _additive(solution, [codes for codes, _ in sides])
+    lines = [*main, additive, np.maximum(cells.between.sum() - additive, 0)]
+    names = [x.name if isinstance(x, pd.Series) else x for x in factors]
+    index = flat_index([*names, "additive", "interaction"], name="effect")
+    return replace(cells, effects=pd.DataFrame(np.array(lines), index, cells.between.columns))
+
+
+def split_classes(
+    solution: Solution, cloud: Cloud, codes: Ints, levels: list[Label]
+) -> InertiaSplit:
+    space = solution.space
+    centres = Classes(codes, len(levels)).coefficients(space.table, cloud.weights)
     return _split(cloud, codes, levels, centres**2 @ space.column_weights)
+
+
+def _additive(solution: Solution, factors: list[Ints]) -> Floats:
+    """The inertia that both factors explain without their interaction: in all, and by axis."""
+    space, weights = solution.space, solution.sample.weights
+    if max(counts := [int(codes.max()) + 1 for codes in factors]) > MAX_CATEGORIES:
+        raise DataError("derived.too_many_classes", count=max(counts), limit=MAX_CATEGORIES)
+    pairs = zip(factors, counts, strict=True)
+    indicators = np.hstack([Classes(*each).basis(weights) for each in pairs])
+    design = Predictors.of(indicators, whitening(indicators, weights))
+    whole, along = (
+        (design.coefficients(table, weights) ** 2).sum(axis=0)
+        for table in (space.table, Matrix.of(solution.factors))
+    )
+    return np.array([whole @ space.column_weights, *along])
+
+
+def scaled_deviations(cloud: Cloud, codes: Ints, levels: list[Label]) -> pd.DataFrame:
+    held = np.flatnonzero(np.bincount(codes, cloud.weights))
+    if len(held) > MAX_CATEGORIES:
+        raise DataError("derived.too_many_classes", count=len(held), limit=MAX_CATEGORIES)
+    means = class_means(codes, len(levels), cloud.positions, cloud.weights)
+    first, second = (held[side] for side in np.triu_indices(len(held), 1))
+    sides = [flat_index(levels).take(side) for side in (first, second)]
+    gaps = (means[first] - means[second]) / np.sqrt(cloud.weights @ cloud.positions**2)
+    return by_axis(gaps, pd.MultiIndex.from_arrays(sides, names=["first", "second"]))
 
 
 def split_columns(
@@ -90,4 +151,6 @@ def _split(cloud: Cloud, codes: Ints, levels: list[Label], squared_centres: Floa
     held = np.flatnonzero(masses)
     index = flat_index((levels[code] for code in held), name="class")
     columns = pd.Index(["total", *range(1, means.shape[1] + 1)])
-    return InertiaSplit(*(pd.DataFrame(part[held], index, columns) for part in (between, within)))
+    return InertiaSplit(
+        pd.DataFrame(between[held], index, columns), pd.DataFrame(within[held], index, columns)
+    )

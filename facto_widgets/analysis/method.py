@@ -38,6 +38,12 @@ class Method:
     """If its result holds several analyses, the one to show first."""
     same_as: str | None = None
     """The method whose entry in the menu it shares."""
+    variant: Callable[[Mapping[str, Any]], str | None] = lambda options: None
+    """The method to run in its place, given these options."""
+    prepare: Callable[[Any], Any] = lambda data: data
+    """From other forms of input to a table."""
+    keeps_rows: bool = False
+    """Whether placing a new row needs the active ones."""
     applies: Callable[[Table], bool] = lambda table: True
     """Whether the menu lists it."""
     suggests: Callable[[Table, Collection[Label]], Suggestion | None] = lambda table, named: None

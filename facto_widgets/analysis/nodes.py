@@ -29,9 +29,14 @@ class Block(ReadOnlyArrays):
     matrix: Matrix
     weights: Floats
     transforms: tuple[Transform, ...] = ()
+    coder: Callable[[Sample], Matrix] | None = None
+    """For columns taken from another analysis, which alone knows how to code new rows."""
+
+    def untransformed(self, sample: Sample) -> Matrix:
+        return (self.coder or self.coding.encode)(sample)
 
     def encode(self, sample: Sample) -> Matrix:
-        matrix = self.coding.encode(sample)
+        matrix = self.untransformed(sample)
         for transform in self.transforms:
             matrix = transform(matrix, sample)
         return matrix
@@ -48,6 +53,8 @@ class Node:
     decomposition: Decomposition
     weight: float
     """What its parent multiplies its column weights by."""
+    solver: Callable[[tuple["Node", ...], Sample], Decomposition] | None = None
+    """Finds its axes from its children, where they are not the principal ones of its columns."""
 
     @property
     def method(self) -> str:

@@ -17,6 +17,11 @@ class Request:
     columns: list[Label]
     options: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def as_read(self) -> "Request":
+        """The columns as the table holds them, which is how their gaps are treated."""
+        return Request(self.coding.reads_as, self.columns) if self.coding.reads_as else self
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -32,7 +37,7 @@ class Plan:
     def active_columns(self) -> dict[str, list[Label]]:
         by_kind: dict[str, list[Label]] = {}
         for request in self._active_requests():
-            by_kind.setdefault(request.coding.kind, []).extend(request.columns)
+            by_kind.setdefault(request.as_read.coding.kind, []).extend(request.columns)
         # Which columns of distances count depends on the active rows: that coding checks its own.
         return {kind: labels for kind, labels in by_kind.items() if labels and kind != "distances"}
 

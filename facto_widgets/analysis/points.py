@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from itertools import compress
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.clouds import Barycentres, Cloud, Directions
 from facto_widgets.analysis.codings import Categories, Coding, Counts, Numbers
-from facto_widgets.analysis.nodes import Block, encode
-from facto_widgets.analysis.plan import Request
+from facto_widgets.analysis.nodes import Block
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, ratio
@@ -39,15 +39,15 @@ class CodedColumns:
 
     def each(self, read: Callable[[Any], Floats]) -> Floats:
         """One number for each column, read from its block."""
-        return np.concatenate([[], *(read(block) for block, _ in self.blocks)])[self.kept]
+        return np.concatenate([*(read(block) for block, _ in self.blocks), [0]])[self.kept]
 
     def listed(self, read: Callable[[Any], list[Any]]) -> list[Any]:
         """What each coding lists, once each."""
         return list(dict.fromkeys(x for block, _ in self.blocks for x in read(block.coding)))
 
     def by_axis(self, read: Callable[[Block], Floats]) -> Floats:
-        nothing = np.empty((0, self.solution.n_axes))
-        return np.vstack([nothing, *(read(block) for block, _ in self.blocks)])[self.kept]
+        nothing = np.zeros((1, self.solution.n_axes))
+        return np.vstack([*(read(block) for block, _ in self.blocks), nothing])[self.kept]
 
     @property
     def coordinates(self) -> Floats:
@@ -62,8 +62,16 @@ class CodedColumns:
         paths = [block.path for block, _ in self.blocks for _ in block.weights]
         return tuple(paths[position] for position in self.kept)
 
+    @property
+    def inertias(self) -> Floats:
+        return self.by_axis(self.solution.column_inertias) * (self.weights > 0)[:, None]
+
     def variances(self) -> Floats:
-        return self.each(lambda block: block.matrix.variances(self.solution.sample.weights))
+        """Of the actual columns, even where fitted ones build the axes."""
+        observed = self.solution.observed
+        blocks = {(b.path, id(b.coding)): b for b, _ in observed.blocks()}
+        weights = observed.sample.weights
+        return self.each(lambda b: blocks[b.path, id(b.coding)].matrix.variances(weights))
 
     def covariances(self, factors: Floats) -> Floats:
         """With centred factors. For categories, these are the barycentres of their rows."""
@@ -72,39 +80,77 @@ class CodedColumns:
             lambda block: block.matrix.covariances(other, self.solution.sample.weights)
         )
 
+    @cached_property
+    def _recoded(self) -> tuple["CodedColumns | None", "CodedColumns | None"]:
+        """None stands for these columns, since a cycle would keep their tables in memory."""
+        sample = self.solution.sample
+        members = self._held_in(sample) if sample.derived and self.labels else None
+        is_filled = any(variable in sample.filled for variable, _ in self.labels)
+        return members, self._held_in(replace(sample, filled={})) if is_filled else members
+
+    @property
+    def members(self) -> "CodedColumns":
+        """The columns y / p − 1 of these categories, which a derived analysis no longer has."""
+        return self._recoded[0] or self
+
+    @property
+    def answered(self) -> "CodedColumns":
+        """The same, held only by the rows that gave them: tests take no imputed answer."""
+        return self._recoded[1] or self
+
+    def _held_in(self, sample: Sample) -> "CodedColumns":
+        """A category that no row holds reads a column of zeros, after the last."""
+        coding = Categories.as_held(sample, list(dict.fromkeys(x for x, _ in self.labels)))
+        places = {label: place for place, label in enumerate(coding.labels)}
+        block = Block((), coding, coding.encode(sample), coding.weights)
+        kept = [places.get(label, len(places)) for label in self.labels]
+        return replace(self, blocks=[(block, False)], kept=kept)
+
+    @property
+    def shares(self) -> Floats:
+        return self.members.each(lambda block: block.coding.shares)
+
+    def held(self) -> "CodedColumns":
+        """Less the supplementary categories that none of a subcloud's rows holds."""
+        if (shown := (self.shares > 0) | (self.weights > 0)).all():
+            return self
+        kept, labels = (list(compress(each, shown)) for each in (self.kept, self.labels))
+        return replace(self, kept=kept, labels=labels)
+
+    def barycentres(self, factors: Floats) -> Floats:
+        return self.members.covariances(factors)
+
     def barycentre_distances(self) -> Floats:
-        space = self.solution.space
+        space = self.solution.observed.space
 
         def squared(block: Block) -> Floats:
             means = block.matrix.covariances(space.table, space.row_weights)
-            return means**2 @ space.column_weights
+            return np.maximum(means**2 @ space.column_weights, 0)
 
-        return self.each(squared)
+        return self.members.each(squared)
+
+
+def _rows(solution: Solution, sample: Sample, table: Matrix, positions: Floats) -> Cloud:
+    measure = partial(solution.squared_distances, table)
+    return Cloud("plane", sample.index, solution.eigenvalues, positions, sample.weights, measure)
+
+
+def building_rows(solution: Solution) -> Cloud:
+    """Those that build the axes, which may be fitted values."""
+    return _rows(solution, solution.sample, solution.triplet.table, solution.factors)
 
 
 def rows(solution: Solution) -> Cloud:
-    measure = partial(solution.triplet.table.squared_distances, solution.triplet.column_weights)
-    return Cloud(
-        "plane",
-        solution.sample.index,
-        solution.eigenvalues,
-        solution.factors,
-        solution.sample.weights,
-        measure,
-    )
+    """The actual rows. Each contributes as the row that stands for it in building the axes."""
+    cloud = building_rows(solution.observed)
+    if not solution.actual:
+        return cloud
+    return replace(cloud, inertias=cloud.weights[:, None] * solution.factors**2)
 
 
 def projected_rows(solution: Solution, sample: Sample) -> Cloud:
-    table = Matrix.side_by_side(block.encode(sample) for block in solution.root.blocks)
-    measure = partial(table.squared_distances, solution.triplet.column_weights)
-    return Cloud(
-        "plane",
-        sample.index,
-        solution.eigenvalues,
-        table @ solution.projector(),
-        sample.weights,
-        measure,
-    )
+    table = Matrix.side_by_side(block.encode(sample) for block in solution.observed.root.blocks)
+    return _rows(solution, sample, table, table @ solution.projector())
 
 
 def columns(solution: Solution) -> Cloud:
@@ -112,15 +158,15 @@ def columns(solution: Solution) -> Cloud:
     index = solution.sample.table.column_index(coded.labels)
     return Cloud(
         "plane", index, solution.eigenvalues, coded.coordinates, coded.weights, coded.variances,
-        groups=coded.groups, scaling="columns",
+        coded.inertias, coded.groups, scaling="columns",
     )  # fmt: skip
 
 
 def variables(solution: Solution) -> Directions:
     coded = CodedColumns.of(solution, Numbers)
-    transformed = any(block.transforms for block, _ in coded.blocks)
+    is_derived = solution.sample.derived
     deviations = (
-        np.sqrt(coded.variances()) if transformed else coded.each(lambda b: b.coding.spreads)
+        np.sqrt(coded.variances()) if is_derived else coded.each(lambda b: b.coding.spreads)
     )
     coordinates = coded.coordinates
     return Directions(
@@ -130,41 +176,31 @@ def variables(solution: Solution) -> Directions:
         coordinates,
         coded.weights,
         partial(np.square, deviations),
+        coded.inertias,
         groups=coded.groups,
         cosines=np.clip(ratio(coordinates, deviations[:, None]), -1, 1),
     )
 
 
-def _as_answered(coded: CodedColumns) -> CodedColumns:
-    """The same categories, held only by the rows that gave them: tests take no imputed answer."""
-    sample = coded.solution.sample
-    if not any(
-        column in sample.filled for block, _ in coded.blocks for column in block.coding.columns
-    ):
-        return coded
-    columns = list(dict.fromkeys(variable for variable, _ in coded.labels))
-    (block,) = encode((Request(Categories, columns),), (), False, sample, [])
-    places = {label: place for place, label in enumerate(block.coding.labels)}
-    return replace(coded, blocks=[(block, False)], kept=[places[label] for label in coded.labels])
-
-
 def categories(solution: Solution) -> Barycentres:
-    coded = CodedColumns.of(solution, Categories)
-    shares, standard = coded.each(lambda block: block.coding.shares), coded.coordinates
-    means = standard * np.sqrt(solution.eigenvalues)
-    tested = _as_answered(coded)
-    by_row, held = solution.sample.squares, tested.each(lambda block: block.coding.shares)
+    coded = CodedColumns.of(solution, Categories).held()
+    sample, observed, roots = solution.sample, solution.observed, np.sqrt(solution.eigenvalues)
+    tested, standard = coded.answered, coded.coordinates
+    by_row, held = sample.squares, tested.each(lambda block: block.coding.shares)
     ones = Matrix.of(np.ones((len(by_row), 1)))
     # A category's column is y / p − 1.
     squares = held * (
         tested.each(lambda b: b.matrix.covariances(ones, by_row)[:, 0]) + by_row.sum()
     )
-    answered = (
-        standard
-        if tested is coded
-        else tested.covariances(solution.factors) / np.sqrt(solution.eigenvalues)
-    )
-    dilated = solution.dilates
+    answered = standard * roots if tested is coded else tested.covariances(observed.factors)
+    means, measure = standard * roots, coded.variances
+    if sample.derived:  # only an active category has a column of its own in the analysis
+        is_active = coded.weights > 0
+        standard = np.where(
+            is_active[:, None], standard, coded.barycentres(solution.factors) / roots
+        )
+        means, measure = coded.barycentres(observed.factors), partial(_own_variances, coded)
+    dilated, labels = solution.dilates, set(coded.labels)
     levels = [flat_index(label[level] for label in coded.labels) for level in (0, 1)]
     return Barycentres(
         "plane",
@@ -172,17 +208,27 @@ def categories(solution: Solution) -> Barycentres:
         solution.eigenvalues,
         standard if dilated else means,
         coded.weights,
-        coded.variances if dilated else coded.barycentre_distances,
-        inertias=coded.weights[:, None] * standard**2,
+        measure if dilated else coded.barycentre_distances,
+        inertias=coded.inertias,
         groups=coded.groups,
         scaling="columns" if dilated else "rows",
-        trails=tuple(coded.listed(lambda coding: coding.trails)),
+        trails=tuple(
+            kept
+            for trail in coded.listed(lambda coding: coding.trails)
+            if (kept := tuple(label for label in trail if label in labels))
+        ),
         rare=coded.listed(Categories.rare),
         labels=coded.labels,
-        shares=shares,
+        shares=coded.shares,
         means=means,
         squares=squares,
-        scores=v_tests(answered, held[:, None], squares[:, None], by_row.sum()),
+        scores=v_tests(answered / observed.spreads, held[:, None], squares[:, None], by_row.sum()),
+    )
+
+
+def _own_variances(coded: CodedColumns) -> Floats:
+    return np.where(
+        coded.weights > 0, coded.variances(), np.abs(ratio(1 - coded.shares, coded.shares))
     )
 
 
@@ -198,8 +244,10 @@ def links(solution: Solution, numeric: Directions, categorical: Barycentres) -> 
             else of_numbers
         )
 
-    squares = categorical.means**2 / solution.eigenvalues
-    ranks = stacked(np.ones(len(numeric)), 1 - categorical.shares)
+    squares = (categorical.means / solution.observed.spreads) ** 2
+    ranks = stacked(
+        np.ones(len(numeric)), np.abs(1 - categorical.shares) * (categorical.shares > 0)
+    )
     return Cloud(
         "square",
         solution.sample.table.column_index([*numeric.index, *(owners[k] for k in starts)]),
@@ -207,8 +255,6 @@ def links(solution: Solution, numeric: Directions, categorical: Barycentres) -> 
         stacked(numeric.cosines**2, categorical.shares[:, None] * squares),
         stacked(numeric.weights, categorical.weights),
         ranks.copy,
-        inertias=stacked(
-            numeric.weights[:, None] * numeric.positions**2, categorical.weights[:, None] * squares
-        ),
+        inertias=stacked(cast(Floats, numeric.inertias), cast(Floats, categorical.inertias)),
         groups=(*numeric.groups, *(categorical.groups[k] for k in starts)),
     )

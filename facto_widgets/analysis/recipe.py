@@ -6,6 +6,7 @@ from typing import Any
 
 from facto_widgets.analysis.default_roles import EITHER, Reader
 from facto_widgets.analysis.method import METHODS, Method, find_method
+from facto_widgets.analysis.options import read_passive
 from facto_widgets.analysis.source import Source
 from facto_widgets.tables.calls import CHAINED, Call, literal, without_defaults
 from facto_widgets.tables.checks import parameters_of
@@ -72,9 +73,11 @@ class Recipe:
     def then(self, call: Call) -> "Recipe":
         return replace(self, derivations=(*self.derivations, call), flipped=frozenset())
 
-    def call(self) -> Call:
-        """All that follows the steps."""
+    def call(self, own_table: bool = False) -> Call:
+        """All that follows the steps. With its `own_table`, it runs beside any other."""
         call = Call(self.name, keywords=self.options)
+        if own_table:
+            call = replace(call, table=Source(self.table).frames)
         for derivation in self.derivations:
             call = replace(derivation, on=call, is_method=True)
         return call.then("flip", *sorted(self.flipped)) if self.flipped else call
@@ -90,15 +93,19 @@ class Recipe:
 
     def run(self) -> Any:
         """The result, whose own recipe also records what was decided on the way."""
+        if (other := self.method.variant(self.options)) and other != self.name:
+            return replace(self, name=other, options={}).with_options(**self.options).run()
         join = self._joining()
         start = replace(self, steps=self.steps + join, derivations=(), flipped=frozenset())
         result = self.method.plan(start.table, **self.options)
         if (found := METHODS.get(result.method)) and found.family == self.method.family:
             start = replace(start, name=found.name)
+        if any(not isinstance(x, tuple | list) for x in as_list(self.get("passive"))):
+            start = start.with_options(passive=read_passive(start.table, self.get("passive")))
         said = (Message("note.joined", columns=list(step.arguments[0])) for step in join)
         result = replace(result, recipe=start, notes=(*said, *result.notes))
         for call in self.derivations:
-            result = replace(call, is_method=True).run(result)
+            result = replace(call, is_method=True).run_on(result, start.table)
         return result.flip(*self.flipped) if self.flipped else result
 
     def _joining(self) -> tuple[Call, ...]:
@@ -115,8 +122,14 @@ class Recipe:
         return joining(self.table, named)
 
 
+TITLES: dict[str, Callable[..., Message]] = {}
+"""For the derivations whose arguments are more than a name, from those arguments to a title."""
+
+
 def title(call: Call) -> Message:
     """What a derivation gives, in words."""
+    if call.name in TITLES and (call.arguments or call.keywords):
+        return TITLES[call.name](*call.arguments, **call.keywords)
     names = list(parameters_of(CHAINED[call.name]))[1:]
     places = dict(zip(names, call.arguments, strict=False)) | dict(call.keywords)
     return Message(f"method.{call.name}_of" if places else f"method.{call.name}", **places)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis import inertia, points
-from facto_widgets.analysis.clouds import Barycentres, Cloud, Directions
+from facto_widgets.analysis.clouds import Barycentres, Cloud, Directions, by_axis
 from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.contingency import Contingency, burt_table
 from facto_widgets.analysis.groups import partial_axes
@@ -17,6 +17,7 @@ from facto_widgets.analysis.groups.cloud import Groups, by_group
 from facto_widgets.analysis.groups.outline import Outline
 from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.imputation import Imputation
+from facto_widgets.analysis.origin import Origin
 from facto_widgets.analysis.recipe import Recipe, title
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.sides import Sides
@@ -52,7 +53,32 @@ class Analysis:
     own_clouds: Mapping[str, Callable[["Analysis"], Cloud]] = field(default_factory=dict)
     """What a method or a derivation adds to the usual clouds, or puts in their place."""
 
+    origin: Origin | None = None
+
     separate: ClassVar[Callable[..., "Analysis"]]
+    subcloud: ClassVar[Callable[..., "Analysis"]]
+    between: ClassVar[Callable[..., "Analysis"]]
+    within: ClassVar[Callable[..., "Analysis"]]
+    constrain: ClassVar[Callable[..., "Analysis"]]
+    rotate: ClassVar[Callable[..., "Analysis"]]
+    coinertia: ClassVar[Callable[..., "Analysis"]]
+    group_coinertia: ClassVar[Callable[..., "Analysis"]]
+
+    @property
+    def share(self) -> float:
+        """The part of its parent's inertia, from 0 to 1; for a co-inertia, the RV."""
+        return self.origin.share if self.origin else 1.0
+
+    @property
+    def is_rotated(self) -> bool:
+        return self.solution.root.decomposition.turned_from is not None
+
+    @property
+    def explanatory(self) -> list[Label]:
+        """The variables whose fitted values build the axes."""
+        if not (self.origin and self.solution.actual):
+            return []
+        return list(self.origin.by) or self.origin.parent.explanatory
 
     @property
     def method(self) -> str:
@@ -64,8 +90,9 @@ class Analysis:
 
     @property
     def variances(self) -> Floats:
-        """Along every axis, even past those that the clouds hold."""
-        return self.solution.all_eigenvalues
+        """The eigenvalues of every axis, even past those that the clouds hold."""
+        criterion = self.solution.root.decomposition.criterion
+        return self.solution.all_eigenvalues if criterion is None else criterion
 
     @property
     def percentages(self) -> Floats:
@@ -79,6 +106,19 @@ class Analysis:
         if coding and not self.sample.derived:
             table |= coding.corrected_rates(values)
         return pd.DataFrame(table, pd.RangeIndex(1, len(values) + 1, name="axis"))
+
+    @property
+    def eigenvectors(self) -> pd.DataFrame:
+        """Unit vectors, with a row for each coded column of the active variables."""
+        blocks = self.solution.root.blocks
+        labels = self._column_index([x for block in blocks for x in block.coding.labels])
+        return by_axis(self.solution.vectors.copy(), labels)
+
+    def _column_index(self, labels: list[Label]) -> "pd.Index[Any]":
+        if all(label in self.sample.table for label in labels):
+            return self.sample.table.column_index(labels)
+        pairs = all(isinstance(label, tuple) for label in labels)
+        return pd.MultiIndex.from_tuples(labels) if pairs else flat_index(labels)
 
     @property
     def n_axes(self) -> int:
@@ -105,13 +145,21 @@ class Analysis:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The results that are no cloud, by name."""
-        if not len(groups := self.groups):
-            return {}
-        return {"lg": groups.lg, "rv": groups.rv, "partial_points": self.partial_points()}
+        tables = {"fitted_rows": self.fitted_rows.coordinates} if self.explanatory else {}
+        if len(groups := self.groups):
+            tables |= {"lg": groups.lg, "rv": groups.rv, "partial_points": self.partial_points()}
+        return tables
 
     @property
     def rows(self) -> Cloud:
         return self.cloud("rows")
+
+    @cached_property
+    def fitted_rows(self) -> Cloud:
+        """After `between` or `constrain`, the fitted values, which build the axes."""
+        if not self.explanatory:
+            raise DataError("derived.no_fitted_rows")
+        return points.building_rows(self.solution)
 
     @property
     def columns(self) -> Cloud:
@@ -163,7 +211,7 @@ class Analysis:
 
     def factors_of(self, rows: Ints) -> Floats:
         """The coordinates of a few rows, which spares working out the whole cloud."""
-        return self.solution.factors_of(rows)
+        return self.solution.observed.factors_of(rows)
 
     @property
     def contingency(self) -> Contingency:
@@ -182,7 +230,8 @@ class Analysis:
         """For each active column that has any, the rows of the table and the values put there."""
         found = (block.coding.filled_cells(self.sample) for block in self.solution.root.blocks)
         positions = self.sample.positions
-        return {c: (positions[rows], x) for each in found for c, (rows, x) in each.items()}
+        own = ((c, cells) for each in found for c, cells in each.items() if c in self.table)
+        return {c: (positions[rows], x) for c, (rows, x) in own}
 
     @property
     def completed(self) -> pd.DataFrame:
@@ -239,49 +288,60 @@ class Analysis:
         """Place other rows, with what the analysis learnt. Columns are matched by name."""
         if isinstance(new_rows, dict):
             new_rows = pd.concat(new_rows, axis=1)
-        table = joined_again(self.recipe.steps, Table.of(new_rows))
+        return points.projected_rows(self.solution, self.new_sample(Table.of(new_rows)))
+
+    def new_sample(self, table: Table) -> Sample:
+        """Other rows, checked and with their gaps filled."""
+        table = joined_again(self.recipe.steps, table)
         needed = replace(self.solution.root.plan, active=True).active_columns()
         sample = self.sample.for_new_rows(table, needed)
         for block in self.solution.root.blocks:
             block.coding.check_new_rows(sample)
-        if self.imputation:
-            sample = self.imputation.for_new_rows(sample)
-        return points.projected_rows(self.solution, sample)
+        return self.imputation.for_new_rows(sample) if self.imputation else sample
 
     def reconstruct(self, n_axes: int) -> pd.DataFrame:
         """The active columns as the first axes see them, in the original units.
 
         A category gives its fitted indicator; with 0 axes, every row is the mean row.
         """
-        solution, count = self.solution, len(self.solution.all_eigenvalues)
-        check_whole("n_axes", n_axes, 0, count)
+        solution, sample = self.solution, self.sample
+        check_whole("n_axes", n_axes, 0, len(solution.all_eigenvalues))
         factors, parts, labels = solution.factors_on(n_axes), [], []
-        weighted = solution.sample.weights[:, None] * factors / solution.all_eigenvalues[:n_axes]
-        for block in solution.root.blocks:
-            coded = factors @ (weighted.T @ block.matrix.dense())
-            parts.append(block.coding.decode(coded, solution.sample))
+        actual = solution.observed.root.blocks
+        for block, own, loadings in zip(
+            solution.root.blocks, actual, solution.loadings(n_axes), strict=True
+        ):
+            coded = factors @ loadings
+            if own.transforms:  # what a derivation took out goes back
+                coded += own.coding.encode(sample).dense() - own.matrix.dense()
+            parts.append(block.coding.decode(coded, sample))
             labels += block.coding.decoded_labels
-        known = all(label in self.table for label in labels)
-        columns = self.table.column_index(labels) if known else flat_index(labels)
-        if not known and all(isinstance(label, tuple) for label in labels):
-            columns = pd.MultiIndex.from_tuples(labels)
-        return pd.DataFrame(np.hstack(parts), solution.sample.index.copy(), columns)
+        return pd.DataFrame(np.hstack(parts), sample.index.copy(), self._column_index(labels))
 
     def split_inertia(self, by: Any, of: str = "rows") -> inertia.InertiaSplit:
         """Split the inertia of the rows, or of the columns of counts, between and within classes.
 
-        `by` is a Series, a variable, or a level of the cloud's index.
+        `by` is a Series, a variable, or a level of the cloud's index. For the rows it may be two
+        factors, whose cells' inertia then splits into an additive part and the interaction.
         """
         check_choice("of", of, ("rows", "columns"))
         if of == "rows":
-            if isinstance(by, pd.Series) and by.index.equals(self.table.frame.index):
-                by = by.iloc[self.solution.sample.positions]
-            classes = inertia.read_classes(self.solution.sample.table, by)
-            return inertia.split_rows(self.solution, self.rows, *classes)
+            if hasattr(by, "iloc") and by.index.equals(self.table.frame.index):
+                by = by.iloc[self.sample.positions]
+            return inertia.split_rows(self.solution.observed, self.rows, by)
         if not self.columns.is_active.any():
             raise DataError("error.needs_counts")
         classes = inertia.read_classes(Table(pd.DataFrame(index=self.columns.index)), by)
         return inertia.split_columns(self.solution, self.columns, *classes)
+
+    def scaled_deviations(self, by: Any) -> pd.DataFrame:
+        """For each two categories, the gap between their barycentres, in deviations of the axis.
+
+        From 0.5, it is called notable.
+        """
+        if isinstance(by, pd.Series) and by.index.equals(self.table.frame.index):
+            by = by.iloc[self.sample.positions]
+        return inertia.scaled_deviations(self.rows, *inertia.read_classes(self.sample.table, by))
 
     @property
     def size(self) -> Message:
@@ -299,13 +359,14 @@ class Analysis:
         return self._summary().markup(clouds, Speaker(language))
 
     def _summary(self) -> Summary:
-        return Summary(self.headline, self.size, self.eigenvalues.head(SHOWN_AXES), self.notes)
+        notes = (self.origin.question, *self.notes) if self.origin else self.notes
+        return Summary(self.headline, self.size, self.eigenvalues.head(SHOWN_AXES), notes)
 
     @property
     def headline(self) -> Message:
         """The method and, if the analysis is derived from another, how."""
         method = Message(f"method.{self.method}")
-        if not self.sample.derived:
+        if not self.origin:
             return method
         return Message("word.derived", method=method, how=list(map(title, self.recipe.derivations)))
 

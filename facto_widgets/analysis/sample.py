@@ -1,7 +1,7 @@
 """The rows of an analysis: which are kept, which are active, and what each weighs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
@@ -46,7 +46,9 @@ class Sample(ReadOnlyArrays):
     margin: list[Label] = field(default_factory=list)
     """The columns of counts that make a row's mass: the active ones that are not empty."""
     derived: bool = False
-    """Whether its rows were transformed, which the usual tests do not allow for."""
+    """Whether it is that of an analysis derived from another."""
+    dropped: int = 0
+    """How many rows of the table were left out, for their gaps or for being empty."""
     filled: Mapping[Label, Floats] = field(default_factory=dict)
     """For each gap of a column, its imputed number, or its share in each of the categories."""
 
@@ -81,8 +83,6 @@ class Sample(ReadOnlyArrays):
     @cached_property
     def obstacle(self) -> str | None:
         """The key of the sentence that says why nothing can be tested, if that is so."""
-        if self.derived:
-            return "inference.derived"
         if self.margin:
             return find_obstacle(self.table, self.active, self.margin)
         if self.repeats_rows and not is_whole(self.weights * self.size).all():
@@ -99,6 +99,11 @@ class Sample(ReadOnlyArrays):
             raise DataError(self.obstacle)
 
     @property
+    def redrawing_obstacle(self) -> str | None:
+        """The same for what draws the sample again, which a derived analysis cannot follow."""
+        return "inference.derived" if self.derived else self.obstacle
+
+    @property
     def repeats_rows(self) -> bool:
         """Whether each row stands for individuals who all have its values.
 
@@ -111,6 +116,22 @@ class Sample(ReadOnlyArrays):
         """For each row, its individuals' squared weights, added up; NaN if nothing is testable."""
         squares = self.weights / self.size if self.repeats_rows else self.weights**2
         return read_only(squares if self.testable else np.full_like(squares, np.nan))
+
+    def take(self, rows: Ints) -> "Sample":
+        """Some of its rows, with their weights scaled to sum to 1. Counts keep their masses."""
+        if (count := int(self.active[rows].sum())) < 2:
+            raise DataError("error.too_few_rows", count=count)
+        share = self.weights[rows].sum()
+        weights, size = self.weights[rows] / share, self.size * share if self.counted else count
+        return replace(
+            self,
+            table=self.table.take(rows),
+            positions=self.positions[rows],
+            weights=weights,
+            masses=self.masses[rows] if self.margin else weights,
+            size=self.size if self.margin else float(size),
+            filled={c: x[np.isin(self.table.gaps(c), rows)] for c, x in self.filled.items()},
+        )
 
     def for_new_rows(self, table: Table, needed: dict[str, list[Label]] | None = None) -> "Sample":
         """Other rows, all supplementary. One that the analysis would have dropped is refused.
@@ -182,9 +203,8 @@ def draw_sample(
     weights /= total
     masses = amounts[positions] / total if counted else weights
     rows = table.take(positions)
-    return Sample(
-        rows, positions, weights, masses, size, treatments, active_columns, grouped, margin
-    )
+    sample = Sample(rows, positions, weights, masses, size, treatments, active_columns, grouped)
+    return replace(sample, margin=margin, dropped=len(table) - len(positions))
 
 
 def _complete_rows(

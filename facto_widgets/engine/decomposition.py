@@ -1,7 +1,7 @@
 """The one decomposition: the SVD of diag(√p) X diag(√m)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,8 +35,22 @@ class Decomposition(ReadOnlyArrays):
     """diag(√m) V: the coded table times this gives the rows' coordinates on every axis."""
     inertia: float
     """That of the whole cloud, however many of its axes are held."""
-    principal: bool = True
-    """Whether the axes are eigenvectors, which they no longer are once rotated."""
+    vectors: Floats | None = None
+    """The axes as unit vectors, where they are not the eigenvectors that `projector` holds."""
+    turned_from: Floats | None = None
+    """The projector on the principal axes that rotated ones replace."""
+    criterion: Floats | None = None
+    """What the axes make largest, where that is not their variance. `inertia` is then its total."""
+
+    @property
+    def principal(self) -> bool:
+        return self.vectors is None
+
+    def flipped(self, axes: list[int]) -> "Decomposition":
+        signs = np.ones(len(self.eigenvalues))
+        signs[axes] = -1
+        vectors = None if self.vectors is None else self.vectors * signs
+        return replace(self, projector=self.projector * signs, vectors=vectors)
 
 
 def decompose(triplet: Triplet) -> Decomposition:
@@ -45,7 +59,7 @@ def decompose(triplet: Triplet) -> Decomposition:
     count = min(real, int(np.count_nonzero(triplet.row_weights)) - 1)
     # A view spares the copy of a large array, but reversed strides would slow every product.
     projector = vectors[:, :count] if triplet.is_wide else vectors[:, :count].copy()
-    projector *= _signs(projector)
+    projector *= signs_of(projector)
     projector *= np.sqrt(triplet.column_weights)[:, None]
     return Decomposition(eigenvalues[:count], projector, float(eigenvalues[:count].sum()))
 
@@ -99,7 +113,7 @@ def _by_cross_product(triplet: Triplet) -> tuple[Floats, Floats]:
     )
 
 
-def _signs(vectors: Floats) -> Floats:
+def signs_of(vectors: Floats) -> Floats:
     """Of each vector's sum or, where that is zero, of its first clearly non-zero entry."""
     sums = vectors.sum(axis=0)
     for axis in np.flatnonzero(np.abs(sums) <= SIGN_TOLERANCE):

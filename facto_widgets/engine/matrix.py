@@ -5,7 +5,7 @@ columns are never written out, and their products come from counting.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 from typing import cast
@@ -144,6 +144,30 @@ class Matrix:
 
     def take(self, rows: Rows) -> "Matrix":
         return Matrix(tuple(part.take(rows) for part in self.parts))
+
+    def means(self, row_weights: Floats) -> Floats:
+        """Of each column, on the rows present."""
+        sums = [part.gather(row_weights[:, None])[:, 0] @ part.values for part in self.parts]
+        return ratio(np.concatenate(sums), row_weights @ self.present if self.has_gaps else 1)
+
+    @property
+    def present(self) -> Mask:
+        return np.hstack(
+            [
+                x.present
+                if isinstance(x, Incomplete)
+                else np.ones((len(x), x.values.shape[1]), bool)
+                for x in self.parts
+            ]
+        )
+
+    def less(self, origin: Floats) -> "Matrix":
+        """With this row taken from each."""
+        parts = []
+        for part, span in self._spans():
+            shift = origin[span] * part.present if isinstance(part, Incomplete) else origin[span]
+            parts.append(replace(part, values=part.values - shift))
+        return Matrix(tuple(parts))
 
     def dense(self) -> Floats:
         return np.hstack([part.spread(part.values) for part in self.parts])

@@ -3,17 +3,20 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from inspect import signature
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.groups.definitions import Group
-from facto_widgets.tables.calls import FUNCTIONS, Call, Code, literal
+from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call, Code, literal
 from facto_widgets.tables.table import Label, Row, Table, as_list
 
 LONGEST_LIST = 100
 ROW_OPTIONS = ("supplementary_rows", "selection")
+OF_ROWS = ("_rows", "subcloud")
+"""The endings of the calls whose `rows` are rows."""
 COLUMN_OPTIONS = ("active", "supplementary", "categorical", "measurements", "variable_weights")
 
 
@@ -29,16 +32,18 @@ class Withheld:
 
     def call(self, call: Call) -> Call:
         on = self.call(call.on) if call.on else None
-        if call.is_method:  # these take axes, groups and layers
-            return replace(call, on=on)
-        options = list(signature(FUNCTIONS[call.name]).parameters)[1:]
+        function = CHAINED[call.name] if call.is_method else FUNCTIONS[call.name]
+        options = list(signature(function).parameters)[1:]
+        if call.table is not None:
+            call = replace(call, table=self.variable("other_table", call.table))
 
         def written(option: str, value: Any) -> Any:
             # Elsewhere, as in `cross`, "rows" names variables.
-            of_rows = option in ROW_OPTIONS or (option == "rows" and call.name.endswith("_rows"))
+            of_rows = option in ROW_OPTIONS or (option == "rows" and call.name.endswith(OF_ROWS))
+            of_rows = of_rows and not isinstance(value, Mapping)
             return self._rows(option, value) if of_rows else self._value(option, value)
 
-        arguments = tuple(map(written, options, call.arguments))
+        arguments = tuple(map(written, chain(options, repeat("value")), call.arguments))
         keywords = {option: written(option, value) for option, value in call.keywords.items()}
         return replace(call, on=on, arguments=arguments, keywords=keywords)
 

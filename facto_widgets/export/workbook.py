@@ -23,9 +23,16 @@ MAX_ROWS = 200_000
 AIDS = ("coordinates", "correlations", "contributions", "cos2", "v_tests")
 DESCRIPTIONS = ("numeric", "categories", "frequencies")
 SUFFIXES = (".xlsx",)
-SHEETS = {"eigenvalues", *CLOUDS, "lg", "rv", "partial_points", "clusters", "completed"} | {
-    f"clusters_{name}" for name in DESCRIPTIONS
-}
+SHEETS = {
+    "eigenvalues",
+    *CLOUDS,
+    "lg",
+    "rv",
+    "partial_points",
+    "fitted_rows",
+    "clusters",
+    "completed",
+} | {f"clusters_{name}" for name in DESCRIPTIONS}
 
 
 def result_tables(analysis: Analysis, look: Look) -> Iterator[tuple[str, pd.DataFrame]]:

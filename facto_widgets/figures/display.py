@@ -33,6 +33,7 @@ class Display:
     of: str | None = _one_of(None, "rows", "columns", "categories", "links", "groups")
     on: str = _one_of("plane", "x", "y")
     barycentres: bool = True
+    fitted: bool = False
     tree_top: bool = False
     regions: bool = False
     gap_regions: bool = False

@@ -128,13 +128,23 @@ class Drawing:
             return self.add_points(name, tips, only)
         chosen = self.look.chosen(self.analysis, name)
         faded = self._faded(len(cloud), chosen)
-        for active in (True, False):
-            if len(some := drawn[cloud.is_active[drawn] == active]):
+        explains = cloud.index.isin(self.analysis.explanatory if name == "variables" else [])
+        strokes: dict[Stroke, Mask] = {
+            "thin": cloud.is_active & ~explains,
+            "bold": explains,
+            "dashed": ~cloud.is_active & ~explains,
+        }
+        for stroke, own in strokes.items():
+            if len(some := drawn[own[drawn]]):
                 shafts = list(np.stack([np.zeros((len(some), 2)), tips[some]], axis=1))
                 opacities = np.where(faded[some], FADED, 0.85).tolist()
                 colors = colours.paint.take(some).colors
-                self.under.append(Paths(shafts, "thin" if active else "dashed", colors, opacities))
-                self._key(name, "thin" if active else "dashed", active, colours)
+                self.under.append(Paths(shafts, stroke, colors, opacities))
+                if own is explains:
+                    text = self.look.say("derived.key_explanatory")
+                    self.keys.append(Key(stroke, colours.roles[1], text))
+                else:
+                    self._key(name, stroke, stroke == "thin", colours)
         heads = np.full(len(drawn), 30.0)
         self.over.append(
             Markers(

@@ -14,7 +14,7 @@ MOST_PATTERNS, MOST_COLUMNS = 10, 12
 
 def active_gaps(analysis: Analysis) -> dict[Label, Ints]:
     """In the whole table, so with the rows that were dropped."""
-    return analysis.table.gaps_in(analysis.sample.columns)
+    return analysis.table.gaps_in([c for c in analysis.sample.columns if c in analysis.table])
 
 
 def gap_patterns(analysis: Analysis, say: Speaker) -> Content:

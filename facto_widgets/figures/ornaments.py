@@ -16,6 +16,7 @@ from facto_widgets.figures.scene import Key, Label, Paths, dots, paths
 
 MOST_CLASSES = 40
 MOST_STARS = 100
+MOST_FITTED = 500
 CONCENTRATION_RADIUS = 2
 SMALLEST_CLASS = 3
 
@@ -116,6 +117,23 @@ def add_trails(drawing: Drawing, name: str) -> None:
         drawing.under.append(
             Paths(list(points[np.array(steps)]), "thin", colors, [0.55] * len(steps))
         )
+
+
+def add_fitted(drawing: Drawing, scale: Floats | float) -> None:
+    """A segment from each row, or each selected one, to its fitted value."""
+    analysis, look = drawing.analysis, drawing.look
+    if not (look.display.fitted and analysis.explanatory) or drawing.flat:
+        return
+    shown = look.selection if len(look.selection) else np.arange(len(analysis.rows))
+    if len(shown) > MOST_FITTED:
+        drawing.notes.append(look.say("derived.too_many_fitted", count=MOST_FITTED))
+        return
+    ends = drawing.place(analysis.fitted_rows.positions[shown] * scale)
+    colors = drawing.colouring.of("rows").paint.take(shown).colors
+    lines = list(np.stack([drawing.clouds["rows"][shown], ends], axis=1))
+    drawing.include(ends)
+    drawing.under.append(Paths(lines, "thin", colors, [0.45] * len(lines)))
+    drawing.keys.append(Key("thin", palette.MUTED, look.say("derived.key_fitted")))
 
 
 def stars(analysis: Analysis, look: Look, name: str, positions: Ints) -> Paths:

@@ -84,10 +84,12 @@ def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
         idle["min_cos2"] = "export.need_cos2_rule"
     if not analysis.table.descriptions:
         idle["variable_labels"] = "export.need_variable_labels"
-    if not analysis.sample.testable:
+    if analysis.sample.redrawing_obstacle:
         idle["regions"] = "export.need_individuals"
-    if not analysis.sample.filled or not analysis.sample.testable:
+    if not analysis.sample.filled or analysis.sample.redrawing_obstacle:
         idle["gap_regions"] = "gaps.need_imputed"
+    if not analysis.explanatory:
+        idle["fitted"] = "derived.need_fitted"
     if len(analysis.groups.active_members) < 2:
         idle["stars"] = "export.need_groups"
     if view == "both" and not has_dual(analysis):

@@ -34,7 +34,7 @@ def _add_bootstrap_regions(drawing: Drawing, name: str, scale: Floats | float) -
     look, analysis = drawing.look, drawing.analysis
     if not look.display.regions or drawing.flat or name not in drawing.clouds:
         return
-    if obstacle := analysis.sample.obstacle:
+    if obstacle := analysis.sample.redrawing_obstacle:
         if look.say(obstacle) not in drawing.notes:
             drawing.notes.append(look.say(obstacle))
         return

@@ -16,7 +16,7 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
     """`twins` counts the other points at the same spot."""
     say = look.say
     if name == "axes":
-        value = analysis.rows.eigenvalues[position]
+        value = analysis.variances[position]
         lines = [f"{say('term.eigenvalue')} {say.number(value, '.4g')}", say("view.pick_axis")]
         return _box(look.axis_title(analysis, position + 1), lines)
     if name == "nodes":

@@ -10,7 +10,7 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Cloud, by_axis
 from facto_widgets.analysis.codings import Counts
-from facto_widgets.analysis.inertia import InertiaSplit, split_columns, split_rows
+from facto_widgets.analysis.inertia import InertiaSplit, split_classes, split_columns
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.engine import kmeans, ward
@@ -110,7 +110,7 @@ def _points(analysis: Analysis, of: str, n_axes: int) -> Floats:
     if n_axes <= solution.n_axes:
         return analysis.cloud(of).positions[:, :n_axes]
     if of == "rows":
-        return solution.factors_on(n_axes)
+        return solution.observed.factors_on(n_axes)
     standard = Matrix.of(solution.factors_on(n_axes) / np.sqrt(solution.all_eigenvalues[:n_axes]))
     coded = CodedColumns.of(solution, Counts)
     return np.vstack(
@@ -216,9 +216,12 @@ class Clustering:
 
     @property
     def inertia(self) -> InertiaSplit:
-        split = split_rows if self.tree.of == "rows" else split_columns
+        split = split_classes if self.tree.of == "rows" else split_columns
         return split(
-            self.tree.analysis.solution, self.tree.cloud, self.codes, list(self.sizes.index)
+            self.tree.analysis.solution.observed,
+            self.tree.cloud,
+            self.codes,
+            list(self.sizes.index),
         )
 
     def describe(self) -> Description:

@@ -38,14 +38,19 @@ MOST_ROWS = 20_000
 
 def _start(analysis: Analysis, seed: int, progress: Progress | None) -> np.random.Generator:
     check_analysis(analysis)
-    analysis.sample.check_testable()
+    if obstacle := analysis.sample.redrawing_obstacle:
+        raise DataError(obstacle)
+    return seeded(seed, progress)
+
+
+def seeded(seed: int, progress: Progress | None) -> np.random.Generator:
     check_whole("seed", seed, 0)
     if progress is not None and not callable(progress):
         raise DataError("inference.not_a_function", value=repr(progress))
     return np.random.default_rng(seed)
 
 
-def _rounds(count: int, progress: Progress | None) -> Iterator[int]:
+def rounds(count: int, progress: Progress | None) -> Iterator[int]:
     check_whole("replicates", count, 2)
     for done in range(count):
         yield done
@@ -76,7 +81,7 @@ def permutation_reference(
     plan, values = _active_part(solution.root.plan), []
     columns, still = plan.active_columns(), most_weighted(solution)
     independent = _independent_cells(solution.sample, columns.get("counts", []))
-    for _ in _rounds(replicates, progress):
+    for _ in rounds(replicates, progress):
         values.append(np.zeros(solution.n_axes))
         sample = _shuffled(solution.sample, columns, still, independent, random)
         if sample and analysis.imputation and solution.sample.filled:
@@ -149,7 +154,7 @@ def _redraws(
     size = min(len(active), MOST_ROWS)
 
     def draws() -> Iterator[tuple[Ints, Floats]]:
-        for _ in _rounds(replicates, progress):
+        for _ in rounds(replicates, progress):
             if sample.repeats_rows:
                 rows = active
                 weights = 1.0 * random.multinomial(max(round(sample.size), 1), sample.weights[rows])
@@ -239,7 +244,7 @@ def imputed_replicates(
     found = [
         x
         for _, x in zip(
-            _rounds(count, progress), imputed_points(analysis, rows, random), strict=False
+            rounds(count, progress), imputed_points(analysis, rows, random), strict=False
         )
     ]
     return {name: np.array([each[name] for each in found]) for name in found[0]}
@@ -275,7 +280,7 @@ def _bootstrap_counts(
     on_columns = (pulls * columns.positions / roots)[columns.is_active]
     on_rows = rows.positions[rows.is_active] / roots
     found: dict[str, list[Floats]] = {"rows": [], "columns": []}
-    for _ in _rounds(replicates, progress):
+    for _ in rounds(replicates, progress):
         found["rows"].append(rows.positions + next(row_draws) @ on_columns)
         found["columns"].append(columns.positions + next(column_draws) @ on_rows)
     return {name: np.array(points) for name, points in found.items()}
@@ -333,6 +338,8 @@ def hotelling(
     if not dimensions or len(set(dimensions)) < len(dimensions):
         raise DataError("inference.distinct_axes")
     codes, levels = codes_with_gaps(sample.table, sample.table.find_columns([variable])[0])
+    if variable in analysis.explanatory:
+        raise DataError("derived.circular_hotelling", variable=variable)
     members = [codes == find_level(variable, levels, level) for level in (first, second)]
     if first == second:
         raise DataError("inference.distinct_categories")

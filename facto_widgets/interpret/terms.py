@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.codings import Categories
 from facto_widgets.analysis.nodes import Block
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.solution import Solution
@@ -40,7 +41,7 @@ def terms(analysis: Analysis, of: str, position: int, s: int) -> "pd.Series[floa
     solution = analysis.solution
     if of == "rows":
         rows = np.array([position])
-        pairs = solution.block_projectors()
+        pairs = solution.observed.block_projectors()
         return _by_variable([(b, b.matrix.take(rows).dense()[0] * v[:, s]) for b, v in pairs])
     if of == "groups":
         blocks = analysis.groups.members[position].node.weighted_blocks
@@ -59,8 +60,14 @@ def terms(analysis: Analysis, of: str, position: int, s: int) -> "pd.Series[floa
         bearing = bearing & ~np.isnan(solution.sample.table.numbers([label])[:, 0])
         pulls = _pulls_among(solution, bearing, s)
     if of == "categories":
+        cloud = analysis.categories
         # The −1 of y / p − 1 adds up to nothing against a centred factor.
         values = values + 1
+        if solution.sample.derived and not (solution.dilates and cloud.is_active[position]):
+            held = Categories.as_held(solution.sample, [label[0]])
+            values = 1 + held.encode(solution.sample).dense()[:, held.labels.index(label)]
+            factors = (solution if solution.dilates else solution.observed).factors
+            pulls = solution.sample.weights * factors[:, s]
         bearing = bearing & (np.abs(values) > 1e-9)
     if of != "categories" or solution.dilates:
         pulls = pulls / np.sqrt(solution.eigenvalues[s])

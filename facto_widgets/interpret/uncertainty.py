@@ -9,7 +9,6 @@ import numpy as np
 from facto_widgets.analysis.nodes import grow
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import Sample
-from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, correlations
 from facto_widgets.engine.matrix import Matrix, Rows
 
@@ -22,8 +21,8 @@ def unfilled(analysis: Analysis) -> Analysis:
         return analysis
     if analysis not in _UNFILLED:
         solution, sample = analysis.solution, replace(analysis.sample, filled={})
-        root = grow(solution.root.plan, sample, []) or solution.root
-        plain = Solution(sample, root, solution.supplementary, solution.max_axes)
+        root = None if sample.derived else grow(solution.root.plan, sample, [])
+        plain = replace(solution, sample=sample, root=root or solution.root)
         _UNFILLED[analysis] = replace(analysis, solution=plain)
     return _UNFILLED[analysis]
 

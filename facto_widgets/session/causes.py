@@ -1,6 +1,7 @@
 """What the user changed from one analysis to the next, in words."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from facto_widgets.analysis.groups.paths import group_label
@@ -79,7 +80,8 @@ def _options(old: Recipe, new: Recipe) -> Iterator[Message]:
             yield Message(f"news.{keys[bool(new.get(option))]}")
     for option in (option for option in new.method.controls if option not in SWITCHES):
         if old.get(option) != new.get(option):
-            yield Message("news.option", option=Message(f"ui.{option}"), value=new.get(option))
+            value = Message(f"ui.{option}_{new.get(option)}")
+            yield Message("news.option", option=Message(f"ui.{option}"), value=value)
     if changed := [option for option in crossing.AMOUNTS if not old.agrees(new, option)]:
         given = [option for option in changed if new.get(option) is not None]
         yield from (Message(f"news.{x}", amount=_name_of_amount(new.get(x))) for x in given)
@@ -126,7 +128,11 @@ def _groups(before: State, after: State) -> Iterator[Message]:
 
 
 def _roles(before: State, after: State) -> Iterator[Message]:
-    if before.recipe.derivations != after.recipe.derivations:
+    # Roles also follow from a derivation, as when one group is analysed alone.
+    old, new = before.recipe, after.recipe
+    if old.derivations != new.derivations and replace(old, derivations=new.derivations).fits_as(
+        new
+    ):
         return
     if not after.analysis.sides:
         yield from _moves("columns", before.analysis.roles, after.analysis.roles)

@@ -111,8 +111,7 @@ class State:
 
     @property
     def lost_rows(self) -> int:
-        """How many rows of the table are on no map."""
-        return len(self.analysis.table) - len(self.analysis.sample.positions)
+        return self.analysis.sample.dropped
 
     @cached_property
     def look(self) -> Look:

@@ -70,7 +70,7 @@ class Call:
     """``fw.name(table, ...)``, or the method ``.name(...)`` of the call that it follows.
 
     An argument may itself be a `Call` on the same table. With `on`, a function takes that call's
-    result in place of the table.
+    result in place of the table, and with `table`, another table.
     """
 
     name: str
@@ -78,6 +78,7 @@ class Call:
     keywords: Mapping[str, Any] = field(default_factory=dict)
     on: "Call | None" = None
     is_method: bool = False
+    table: Any = None
 
     def __post_init__(self) -> None:
         check_choice("call", self.name, CHAINED if self.is_method else FUNCTIONS.keys() | CHAINED)
@@ -105,14 +106,19 @@ class Call:
         return Call(method, arguments, keywords, on=self, is_method=True)
 
     def run(self, table: Any) -> Any:
-        first = self.on.run(table) if self.on else table
+        own = table if self.table is None else self.table
+        return self.run_on(self.on.run(table) if self.on else own, table)
+
+    def run_on(self, first: Any, table: Any) -> Any:
+        """`table` is for the arguments that are calls."""
         arguments = [each.run(table) if isinstance(each, Call) else each for each in self.arguments]
         if self.is_method:
             return getattr(first, self.name)(*arguments, **self.keywords)
         return FUNCTIONS[self.name](first, *arguments, **self.keywords)
 
     def source(self, table: str) -> str:
-        first = self.on.source(table) if self.on else table
+        own = table if self.table is None else literal(self.table)
+        first = self.on.source(table) if self.on else own
         parts = [
             each.source(table) if isinstance(each, Call) else literal(each)
             for each in self.arguments
@@ -187,10 +193,13 @@ def _pandas_literal(value: Any) -> str:
         case pd.Series():
             values, index = literal(value.tolist()), literal(value.index.tolist())
             dtype = ', dtype="boolean"' if value.dtype == "boolean" else ""
-            return f"pd.Series({values}, index={index}{dtype})"
+            name = "" if value.name is None else f", name={literal(value.name)}"
+            series = f"pd.Series({values}, index={index}{dtype}{name})"
+            return f'{series}.astype("category")' if value.dtype == "category" else series
         case pd.DataFrame():
-            lists = value.to_numpy().tolist(), value.index.tolist(), value.columns.tolist()
-            return f"pd.DataFrame{literal(lists)}"
+            lists = value.to_numpy(object).tolist(), value.index.tolist(), value.columns.tolist()
+            coded = {name: "category" for name, x in value.dtypes.items() if x == "category"}
+            return f"pd.DataFrame{literal(lists)}" + (f".astype({literal(coded)})" if coded else "")
         case np.ndarray() if value.ndim == 2:
             return f"pd.DataFrame({literal(value.tolist())}).to_numpy()"
         case Iterable():

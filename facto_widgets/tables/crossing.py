@@ -15,8 +15,8 @@ from facto_widgets.tables.design import (
     with_design,
 )
 from facto_widgets.tables.keys import purposes, year_columns
-from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
-from facto_widgets.tables.recode import joined_name
+from facto_widgets.tables.limits import MAX_AXES, MAX_CATEGORIES, MAX_CELLS
+from facto_widgets.tables.recode import add_column, joined_name
 from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
 from facto_widgets.tables.totals import long_totals
 from facto_widgets.text import MISSING, DataError, Speaker
@@ -58,6 +58,34 @@ def codes_with_gaps(table: Table, column: Label) -> tuple[Ints, list[Label]]:
         return answers.codes, answers.levels
     levels = answers.levels if MISSING in answers.levels else [*answers.levels, MISSING]
     return np.where(answers.codes < 0, levels.index(MISSING), answers.codes), levels
+
+
+def crossed_codes(sides: list[tuple[Ints, list[Label]]]) -> tuple[Ints, list[Label]]:
+    """The cells that some row holds, as tuples of levels; one side alone stays as it is."""
+    if len(sides) == 1:
+        return sides[0]
+    codes = np.zeros(len(sides[0][0]), np.intp)
+    for own, levels in sides:
+        _, firsts, codes = np.unique(codes * len(levels) + own, True, True)
+    return codes, [tuple(levels[own[row]] for own, levels in sides) for row in firsts]
+
+
+@public
+def cross_factors(data: Data, first: Label, second: Label, name: Label = None) -> pd.DataFrame:
+    """Add the variable whose categories are the cells of two others. Maps join them in a grid.
+
+    >>> import facto_widgets as fw
+    >>> fw.cross_factors(fw.datasets.tea(), "sex", "Sport")["sex × Sport"].iloc[0]
+    ('M', 'sportsman')
+    """
+    table = Table.of(data)
+    if len(columns := table.find_columns([first, second])) < 2:
+        raise DataError("derived.two_factors")
+    codes, cells = crossed_codes([codes_with_gaps(table, column) for column in columns])
+    if len(cells) > MAX_CATEGORIES:
+        raise DataError("derived.too_many_classes", count=len(cells), limit=MAX_CATEGORIES)
+    name = " × ".join(map(Speaker().label, columns)) if name is None else name
+    return add_column(table, name, pd.Categorical.from_codes(codes, flat_index(cells)))
 
 
 def crossed_amounts(table: Table, sides: list[Label], weights: Weights, counts: Weights) -> Floats:

@@ -7,11 +7,12 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
+from facto_widgets.analysis.derived.derivation import plain_argument
 from facto_widgets.export.report import Document
 from facto_widgets.export.target import Target
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import available_views
-from facto_widgets.session.edits import methods, showing
+from facto_widgets.session.edits import deriving, showing
 from facto_widgets.session.edits.keywords import apply, edits_for, is_option, value_of
 from facto_widgets.session.origin import find_origin
 from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
@@ -88,12 +89,12 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
 
     def apply(self, name: str, /, *arguments: Any, **keywords: Any) -> None:
         """Recode or derive, as in ``apply("cut", "age")`` or ``apply("separate", "taste")``."""
-        name, given = getattr(name, "__name__", name), [plain(each) for each in arguments]
+        name, given = getattr(name, "__name__", name), list(map(plain_argument, arguments))
         self._change(lambda state: apply(state, name, *given, **plain(keywords)))
 
     def back(self) -> None:
         """From a derived analysis to the one that it came from."""
-        self._change(lambda state: methods.go_back(state, len(state.recipe.derivations) - 1))
+        self._change(lambda state: deriving.go_back(state, len(state.recipe.derivations) - 1))
 
     def _change(self, *edits: Edit, undoable: bool = True) -> None:
         self.store.change(*edits, undoable=undoable)

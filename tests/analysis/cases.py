@@ -98,6 +98,9 @@ METHODS = {
     "mfa_counts": Method(partial(fw.mfa, groups=_FREQUENCIES), NUMBERS + COUNTS, weighted=False),
     "hmfa": Method(partial(fw.hmfa, groups=_TREE), NUMBERS + WORDS),
     "pcoa": Method(fw.pcoa, NUMBERS, lambda data: distances(data[NUMBERS])),
+    "pcoa_of_measures": Method(
+        partial(fw.pcoa, metric="cityblock"), NUMBERS, lambda data: data[NUMBERS]
+    ),
     "mfa_of_distances": Method(fw.mfa_of_distances, NUMBERS, two_distances),
     "summed": _three_way("summed"),
     "juxtaposed": _three_way("juxtaposed"),

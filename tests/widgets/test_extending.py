@@ -1,40 +1,36 @@
 """A method or a derived analysis is one function and its names: everything else follows."""
 
 import ast
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 import pytest
-from openpyxl import load_workbook
 
 import facto_widgets as fw
-from facto_widgets.analysis import points
 from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.codings import Numbers
 from facto_widgets.analysis.default_roles import MEASURES, choose_roles
-from facto_widgets.analysis.derived.derivation import OFFERS, derivation, transformed
+from facto_widgets.analysis.derived.derivation import OFFERS, derivation, derived_from, transformed
 from facto_widgets.analysis.method import METHODS
+from facto_widgets.analysis.origin import Origin
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.sample import RowOptions
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.figures.views import available_views
 from facto_widgets.tables.calls import CHAINED, FUNCTIONS
+from facto_widgets.text import Message
 from facto_widgets.text.catalogue import entries
 from tests.analysis import cases
 from tests.analysis.cases import assert_close, assert_same_up_to_sign
 from tests.widgets.monkey import check_saving
-from tests.widgets.user import assert_reproduced, control, controls, elements, status, text_of
+from tests.widgets.user import assert_reproduced, control, controls, elements, status
 
 DATA = cases.random_table(3, 30)[["x", "y", "z", "n1", "b", "c"]]
 NAMES = {
     "method": {"ranged": "PCA by ranges", "ranged_short": "RPCA", "by_means_of": "Means by {by}"},
     "ui": {"span": "Span", "span_tip": "Span", "span_whole": "whole", "span_middle": "middle half"},
-    "view": {"supplementary_actual_rows": "Actual rows"},
-    "term": {"actual_rows": "Actual rows", "actual_rows_tip": "Before they were averaged"},
 }
 
 
@@ -67,14 +63,10 @@ def by_means(analysis, by):
             means[[answers.levels.index(level) for level in sample.table[by]]]
         )
 
-    def actual(parent, child):
-        cloud = points.rows(parent.solution)
-        positions = parent.solution.triplet.table @ child.solution.projector()
-        own = {"eigenvalues": child.rows.eigenvalues, "weights": 0 * cloud.weights}
-        return replace(cloud, positions=positions, **own)
-
-    clouds = {"actual_rows": partial(actual, analysis)}
-    return replace(transformed(analysis, learn), own_clouds=clouds)
+    solution = transformed(analysis.solution, learn)
+    share = solution.inertia / analysis.solution.inertia
+    question = Message("method.by_means_of", by=by)
+    return derived_from(analysis, solution, Origin(analysis, question, share))
 
 
 @pytest.fixture
@@ -143,12 +135,7 @@ def test_a_new_derived_analysis(toys, explore, tmp_path, parent):
     means = rows_by_numpy(coordinates.groupby(DATA["c"]).transform("mean"))
     assert_same_up_to_sign(explorer.analysis.rows.positions[:, :2], means[:, :2])
     assert_close(explorer.analysis.project(DATA).positions, explorer.analysis.rows.positions)
-    explorer.views = ("both", "eigenvalues")
-    assert "actual_rows" in explorer.maps[0].overlay.drawn.clouds
-    fw.export_tables(explorer.analysis, tmp_path / "tables.xlsx")
-    assert "actual_rows" in load_workbook(tmp_path / "tables.xlsx").sheetnames
     use_everything(explorer, tmp_path, "Means by c")
-    assert "Actual rows" in (control(explorer, "Variables").click() or text_of(explorer))
     control(explorer, entries("method")[f"{parent}_short"]["en"]).click()
     assert_close(explorer.analysis.variances, whole.variances)
 

@@ -1,8 +1,9 @@
 """Categorical columns: each category becomes the column y / p − 1, of weight p."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -60,6 +61,18 @@ class Variable:
             shares = masses + sample.weights[answers.gaps] @ sample.filled[name]
         return cls(name, kept, shares, answers.ordered, None, True, answered)
 
+    @property
+    def runs(self) -> list[list[Label]]:
+        """The categories to join: all if they are ordered, and a grid if they cross factors."""
+        levels = [level for level in self.levels if level != MISSING]
+        if not all(isinstance(level, tuple) and len(level) == 2 for level in levels):
+            return [levels] if self.ordered else []
+        lines: dict[tuple[int, Label], list[Label]] = {}
+        for cell in (cell for cell in levels if MISSING not in cell):
+            for side in (0, 1):
+                lines.setdefault((side, cell[side]), []).append(cell)
+        return list(lines.values())
+
     def codes(self, table: Table) -> Ints:
         """Each row's category. One that no active row holds gets the code after the last."""
         answers = table.answers(self.name)
@@ -103,6 +116,17 @@ class Categories(Coding):
     variables: list[Variable]
     averaged: bool
     """Whether the weights are divided by the number of variables, as in MCA."""
+    is_even: bool = True
+    """Whether the variables weigh the same."""
+
+    @classmethod
+    def as_held(cls, sample: Sample, columns: list[Label]) -> Self:
+        """Every category that an active row holds, with no weight. A gap is one, unless filled."""
+        variables = [
+            Variable.learn(sample, name, "impute" if name in sample.filled else "category")
+            for name in columns
+        ]
+        return cls(columns, np.zeros(sum(len(x.levels) for x in variables)), variables, False)
 
     @classmethod
     def learn(
@@ -113,6 +137,7 @@ class Categories(Coding):
         notes: list[Message],
         passive: Collection[tuple[Label, Label]] = (),
         averaged: bool = False,
+        weights: Mapping[Label, float] | None = None,
     ) -> Self:
         treatment = sample.treatments["categorical"] if active else "category"
         learnt = [Variable.learn(sample, name, treatment) for name in columns]
@@ -121,12 +146,14 @@ class Categories(Coding):
         variables = [each for each in learnt if len(each.levels) > 1]
         if treatment == "passive":
             passive = {*passive, *((name, MISSING) for name in columns)}
-        weights = [
-            0 if (each.name, level) in passive else share / (len(variables) if averaged else 1)
-            for each in variables
+        parts = np.array([(weights or {}).get(each.name, 1.0) for each in variables])
+        own = [
+            0 if (each.name, level) in passive else share * part / (parts.sum() if averaged else 1)
+            for each, part in zip(variables, parts, strict=True)
             for level, share in zip(each.levels, each.shares, strict=True)
         ]
-        coding = cls([each.name for each in variables], np.array(weights), variables, averaged)
+        names, is_even = [each.name for each in variables], len(set(parts)) < 2
+        coding = cls(names, np.array(own), variables, averaged, is_even)
         if active and (unseen := coding.unseen(sample.table)):
             notes.append(Message("note.unseen_categories", categories=unseen))
         if active and (rare := coding.rare()):
@@ -147,9 +174,11 @@ class Categories(Coding):
 
     @property
     def trails(self) -> list[tuple[Label, ...]]:
-        """The categories of each ordered variable."""
-        ordered = (each for each in self.variables if each.ordered)
-        return [tuple((each.name, x) for x in each.levels if x != MISSING) for each in ordered]
+        return [tuple((each.name, x) for x in run) for each in self.variables for run in each.runs]
+
+    def renamed(self, names: Mapping[Label, Label]) -> Self:
+        variables = [replace(each, name=names[each.name]) for each in self.variables]
+        return replace(self, columns=[each.name for each in variables], variables=variables)
 
     @cached_property
     def labels(self) -> list[Label]:
@@ -174,6 +203,13 @@ class Categories(Coding):
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return (coded + 1) * self.shares
+
+    def likeliest(self, coded: Floats, sample: Sample) -> dict[Label, Any]:
+        parts = np.split(self.decode(coded, sample), self.starts[1:], axis=1)
+        return {
+            each.name: [each.levels[code] for code in part.argmax(axis=1)]
+            for each, part in zip(self.variables, parts, strict=True)
+        }
 
     @property
     def rank(self) -> int:
@@ -205,7 +241,7 @@ class Categories(Coding):
                 raise DataError("error.unseen_category", variable=variable, category=level)
 
     def corrected_rates(self, eigenvalues: Floats) -> dict[str, Floats]:
-        if not self.averaged:
+        if not (self.averaged and self.is_even):
             return {}
         q = len(self.variables)
         dilation = q / max(q - 1, 1)
@@ -225,12 +261,21 @@ class Categories(Coding):
         }
 
     def own_inertias(self, matrix: Matrix, weights: Floats, sample: Sample) -> OwnInertias:
+        if sample.derived:  # its columns no longer follow from the shares
+            return self._measured_inertias(matrix, weights, sample)
         own, starts = weights * (1 / self.shares - 1), self.starts
         norms = np.add.reduceat(own**2 - weights**2, starts) + np.add.reduceat(weights, starts) ** 2
         widths = np.diff([*starts, len(weights)])
         answered = np.array([each.answered for each in self.variables])
         inertias = np.add.reduceat(own, starts) * answered
         return OwnInertias(self.columns, widths, inertias, norms * answered**2)
+
+    def _measured_inertias(self, matrix: Matrix, weights: Floats, sample: Sample) -> OwnInertias:
+        product = matrix.covariances(matrix, sample.weights) * np.sqrt(np.outer(weights, weights))
+        ends = np.append(self.starts, len(weights))
+        blocks = [product[a:b, a:b] for a, b in pairwise(ends)]
+        inertias, norms = np.array([(np.trace(x), np.vdot(x, x)) for x in blocks]).T
+        return OwnInertias(self.columns, np.diff(ends), inertias, norms)
 
     def explained(self, covariances: Floats) -> dict[Label, float]:
         sums = np.add.reduceat(covariances**2 * self.shares, self.starts)

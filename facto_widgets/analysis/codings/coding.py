@@ -1,7 +1,9 @@
 """What every coding answers. The defaults suit one coded column for each variable."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple, Self
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from facto_widgets.text import Message
 
 class Coding(ReadOnlyArrays, ABC):
     kind: ClassVar[str]
+    reads_as: ClassVar["type[Coding] | None"] = None
+    """The coding whose rules for gaps it follows, if it has none of its own."""
     columns: list[Label]
     weights: Floats
     """One for each coded column."""
@@ -30,6 +34,10 @@ class Coding(ReadOnlyArrays, ABC):
 
     @abstractmethod
     def decode(self, coded: Floats, sample: Sample) -> Floats: ...
+
+    def likeliest(self, coded: Floats, sample: Sample) -> dict[Label, Any]:
+        """Each variable's values, from coded rows that need not be those of any table."""
+        return dict(zip(self.columns, self.decode(coded, sample).T, strict=True))
 
     @property
     def labels(self) -> list[Label]:
@@ -67,6 +75,10 @@ class Coding(ReadOnlyArrays, ABC):
     @property
     def rank(self) -> int:
         return len(self.weights)
+
+    def renamed(self, names: Mapping[Label, Label]) -> Self:
+        """For the same columns under other names."""
+        return cast(Self, replace(cast(Any, self), columns=[names[x] for x in self.columns]))
 
     def reweighted(self, means: Floats, variances: Floats) -> Floats:
         """The weights that it would learn, on today's scale, if its coded columns changed so."""

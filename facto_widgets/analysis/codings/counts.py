@@ -1,7 +1,7 @@
 """Columns of counts: each cell's departure from its expected share, over the row's mass."""
 
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -104,6 +104,10 @@ class Counts(Coding):
             coded[:] = 0
         # Whatever the reference, each row's weighted departures add up to nothing.
         return Matrix((Dense(coded, constraints=1),))
+
+    def likeliest(self, coded: Floats, sample: Sample) -> dict[Label, Any]:
+        """As shares of the row, which is all that the axes know of it."""
+        return dict(zip(self.columns, ((coded + 1) * self.weights).T, strict=True))
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         return (coded * sample.masses[:, None] + self.expected(sample)) * self.totals

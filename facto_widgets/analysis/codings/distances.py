@@ -41,13 +41,7 @@ class Distances(Coding):
         kept = [columns[row] for row in sample.positions[sample.active]]
         rows = sample.index[sample.active].tolist()
         largest = float(sample.table.numbers(kept)[sample.active].max()) if similarities else None
-        squared = _squared_distances(sample, kept, rows, largest)[sample.active]
-        if not squared.any():
-            raise DataError("error.no_inertia")
-        embedding = embed(squared, sample.weights[sample.active])
-        if embedding.negative_share > ROUNDING:
-            share = 100 * embedding.negative_share
-            notes.append(Message("note.not_euclidean", table=name, share=share))
+        embedding = embedded(_squared_distances(sample, kept, rows, largest), sample, name, notes)
         return cls(kept, np.ones(embedding.projector.shape[1]), rows, largest, embedding)
 
     @property
@@ -64,10 +58,26 @@ class Distances(Coding):
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
         """The distances to the active rows."""
-        norms, active = (coded**2).sum(axis=1), sample.active
-        squared = norms[:, None] + norms[active] - 2 * coded @ coded[active].T
-        distances: Floats = np.sqrt(np.maximum(squared, 0))
+        distances = distances_to_active(coded, sample)
         return distances if self.largest_similarity is None else self.largest_similarity - distances
+
+
+def embedded(squared: Floats, sample: Sample, name: Label, notes: list[Message]) -> Embedding:
+    """From every row's squared distances to the active ones."""
+    if not (among_active := squared[sample.active]).any():
+        raise DataError("error.no_inertia")
+    embedding = embed(among_active, sample.weights[sample.active])
+    if embedding.negative_share > ROUNDING:
+        notes.append(
+            Message("note.not_euclidean", table=name, share=100 * embedding.negative_share)
+        )
+    return embedding
+
+
+def distances_to_active(coded: Floats, sample: Sample) -> Floats:
+    norms, active = (coded**2).sum(axis=1), sample.active
+    squared: Floats = norms[:, None] + norms[active] - 2 * coded @ coded[active].T
+    return np.sqrt(np.maximum(squared, 0))
 
 
 def _squared_distances(

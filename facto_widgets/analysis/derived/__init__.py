@@ -1,5 +1,5 @@
 """Analyses of an analysis, one short file each. Importing it makes it a method of `Analysis`."""
 
-from facto_widgets.analysis.derived import separate
+from facto_widgets.analysis.derived import constrained, paired, rotated, separate, subcloud
 
-__all__ = ["separate"]
+__all__ = ["constrained", "paired", "rotated", "separate", "subcloud"]

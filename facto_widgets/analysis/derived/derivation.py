@@ -7,13 +7,17 @@ from inspect import signature
 from typing import Any, TypeVar, cast
 
 from facto_widgets.analysis.nodes import Block, Node, Transform, triplet_of
+from facto_widgets.analysis.origin import Origin
+from facto_widgets.analysis.recipe import TITLES, Recipe
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.solution import Solution
+from facto_widgets.engine.arrays import Ints
 from facto_widgets.engine.decomposition import decompose
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.calls import Call, chained, plain
 from facto_widgets.tables.checks import checked
-from facto_widgets.text import DataError
+from facto_widgets.tables.table import Table
+from facto_widgets.text import DataError, Message
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Offers = Callable[[Analysis], Iterable[tuple[Any, ...]]]
@@ -27,20 +31,41 @@ def recorded(function: Function) -> Function:
     @wraps(function)
     def derive(parent: Any, *args: Any, **kwargs: Any) -> Any:
         given = parameters.bind(parent, *args, **kwargs)
-        arguments = tuple(plain(each) for each in given.args[1:])
+        arguments = tuple(map(plain_argument, given.args[1:]))
         while arguments and arguments[-1] is None:
             arguments = arguments[:-1]
-        call = Call(function.__name__, arguments, plain(given.kwargs))
-        return replace(function(parent, *args, **kwargs), recipe=parent.recipe.then(call))
+        keywords = plain(given.kwargs)
+        result = function(parent, *arguments, **keywords)
+        call = Call(function.__name__, written(parent.recipe, arguments), keywords)
+        return replace(result, recipe=parent.recipe.then(call))
 
     return cast(Function, chained(checked(derive)))
 
 
-def derivation(offers: Offers = lambda analysis: ()) -> Callable[[Function], Function]:
+def plain_argument(value: Any) -> Any:
+    return value if isinstance(value, Analysis) else plain(value)
+
+
+def written(recipe: Recipe, arguments: Iterable[Any]) -> tuple[Any, ...]:
+    """Another analysis becomes its call, which brings its table unless that is the recipe's."""
+
+    def call(other: Recipe) -> Call:
+        own, theirs = recipe.table, other.table
+        shared = isinstance(own, Table) and isinstance(theirs, Table)
+        return other.call(not (shared and (own is theirs or own.frame.equals(theirs.frame))))
+
+    return tuple(call(x.recipe) if isinstance(x, Analysis) else x for x in arguments)
+
+
+def derivation(
+    offers: Offers = lambda analysis: (), title: Callable[..., Message] | None = None
+) -> Callable[[Function], Function]:
     """Make a function a method of `Analysis`. The menu lists it with each of its `offers`."""
 
     def register(function: Function) -> Function:
         OFFERS[function.__name__] = offers
+        if title:
+            TITLES[function.__name__] = title
         setattr(Analysis, function.__name__, recorded(function))
         return function
 
@@ -51,29 +76,55 @@ def offered_derivations(analysis: Analysis) -> list[Call]:
     return [Call(name, given) for name, offers in OFFERS.items() for given in offers(analysis)]
 
 
-def transformed(analysis: Analysis, learn: Callable[[Matrix], Transform]) -> Analysis:
-    """The analysis of a changed table, with the same codings, rows and weights.
+def transformed(
+    solution: Solution, learn: Callable[[Matrix], Transform], rows: Ints | None = None
+) -> Solution:
+    """The solution of a changed table, with the same codings and column weights.
 
-    `learn` is given each block of coded columns. What it returns also serves for new rows.
+    `learn` is given each block of coded columns, on these `rows`. What it returns also serves for
+    new rows. A group that is left with no inertia is no longer one.
     """
-    solution, sample = analysis.solution, replace(analysis.sample, derived=True)
+    sample = replace(solution.sample if rows is None else solution.sample.take(rows), derived=True)
     changes: dict[int, tuple[Transform, Matrix]] = {}
 
     def changed(block: Block) -> Block:
         if id(block.matrix) not in changes:  # a group shares its columns with its parent
-            transform = learn(block.matrix)
-            changes[id(block.matrix)] = transform, transform(block.matrix, sample)
+            matrix = block.matrix if rows is None else block.matrix.take(rows)
+            transform = learn(matrix)
+            changes[id(block.matrix)] = transform, transform(matrix, sample)
         transform, matrix = changes[id(block.matrix)]
         return replace(block, matrix=matrix, transforms=(*block.transforms, transform))
 
-    def solved(node: Node) -> Node:
+    def solved(node: Node) -> Node | None:
         blocks = tuple(map(changed, node.blocks))
-        decomposition = decompose(triplet_of(blocks, sample))
-        if not len(decomposition.eigenvalues):
-            raise DataError("error.no_inertia")
-        children = tuple(map(solved, node.children))
-        return replace(node, children=children, blocks=blocks, decomposition=decomposition)
+        children = tuple(filter(None, map(solved, node.children)))
+        axes = (
+            node.solver(children, sample) if node.solver else decompose(triplet_of(blocks, sample))
+        )
+        if not len(axes.eigenvalues):
+            return None
+        return replace(node, children=children, blocks=blocks, decomposition=axes)
 
-    projected = tuple(map(changed, solution.supplementary))
-    derived = Solution(sample, solved(solution.root), projected, solution.max_axes)
-    return replace(analysis, solution=derived)
+    if not (root := solved(solution.root)):
+        raise DataError("derived.nothing_left")
+    return Solution(sample, root, tuple(map(changed, solution.supplementary)), solution.max_axes)
+
+
+def table_inertia(solution: Solution) -> float:
+    """That of its coded table, whatever its axes make largest."""
+    if solution.root.decomposition.criterion is None:
+        return solution.inertia
+    triplet = solution.triplet
+    return float(triplet.table.variances(triplet.row_weights) @ triplet.column_weights)
+
+
+def derived_from(parent: Analysis, solution: Solution, origin: Origin, *notes: Message) -> Analysis:
+    """What the parent's method placed beside its own axes does not carry over."""
+    lost = origin.freedoms + (parent.origin.freedoms if parent.origin else 0)
+    return replace(
+        parent,
+        solution=solution,
+        origin=replace(origin, freedoms=lost),
+        notes=(*parent.notes, *notes),
+        own_clouds={},
+    )

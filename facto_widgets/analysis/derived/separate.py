@@ -20,5 +20,11 @@ def separate(analysis: Analysis, group: Label) -> Analysis:
         root = grow(replace(solution.root.plan, active=True), solution.sample, [])
         solution = replace(solution, root=root or solution.root)
         notes = (*notes, Message("note.separate_gaps"))
-    own = replace(analysis, solution=solution, notes=notes, own_clouds={})
+    if analysis.solution.actual:
+        actual = next(
+            x for x in members(analysis.solution.observed) if x.path == solution.root.path
+        )
+        solution = replace(solution, actual=(actual.node, ()))
+    origin = analysis.origin and replace(analysis.origin, permuted=None)
+    own = replace(analysis, solution=solution, notes=notes, own_clouds={}, origin=origin)
     return replace(own, roles={c: role for c, role in own.coded_roles.items() if c in own.roles})

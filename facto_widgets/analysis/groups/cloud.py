@@ -51,9 +51,12 @@ class Groups(Cloud):
     def of(cls, solution: Solution, analyse: Callable[[Label], Any]) -> "Groups":
         found = members(solution)
         positions = np.zeros((len(found), solution.n_axes))
-        for line, member in zip(positions, found, strict=True):
+        inertias = np.zeros_like(positions)
+        for line, brought, member in zip(positions, inertias, found, strict=True):
             for block in member.node.weighted_blocks:
                 line += block.weights @ solution.column_coordinates(block) ** 2
+            for block in (x for x in solution.root.blocks if member.holds(x)):
+                brought += solution.column_inertias(block).sum(axis=0)
         weights = np.array([member.reach * member.active for member in found])
         norms = [np.sum((m.separate.all_eigenvalues * m.node.weight) ** 2) for m in found]
         return cls(
@@ -63,7 +66,7 @@ class Groups(Cloud):
             positions,
             weights,
             partial(np.array, norms),
-            inertias=positions * weights[:, None],
+            inertias=inertias,
             groups=tuple(member.node.path for member in found),
             solution=solution,
             analyse=analyse,
@@ -95,13 +98,13 @@ class Groups(Cloud):
 
     def partial_factors(self, rows: Rows = slice(None)) -> Floats:
         """An array of rows × active groups × axes."""
-        solution = self.solution
+        solution = self.solution.observed
         count = len(solution.sample.weights[rows])
         points = np.zeros((count, len(self.active_members), solution.n_axes))
         for block, projector in solution.block_projectors():
             share = block.matrix.take(rows) @ projector
             for position, member in enumerate(self.active_members):
-                if block.path[: len(member.node.path)] == member.node.path:
+                if member.holds(block):
                     points[:, position] += member.dilation * share
         return points
 
@@ -112,22 +115,21 @@ class Groups(Cloud):
     @cached_property
     def partial_barycentres(self) -> Floats:
         """An array of categories × active groups × axes."""
-        solution = self.solution
-        coded = CodedColumns.of(solution, Categories)
-        points = np.zeros((len(coded.labels), len(self.active_members), solution.n_axes))
+        coded = CodedColumns.of(self.solution, Categories).held()
+        points = np.zeros((len(coded.labels), len(self.active_members), self.solution.n_axes))
         for position in range(points.shape[1] if coded.labels else 0):
-            points[:, position] = coded.covariances(self._partial_factors[:, position])
+            points[:, position] = coded.barycentres(self._partial_factors[:, position])
         return read_only(points)
 
     @property
     def correlations(self) -> pd.DataFrame:
         """Between each active group's partial factors and the global ones."""
-        solution = self.solution
+        solution = self.solution.observed
         weights, points = solution.sample.weights, self._partial_factors
         covariances = np.einsum("i,igs,is->gs", weights, points, solution.factors)
         variances = np.einsum("i,igs,igs->gs", weights, points, points)
         return by_axis(
-            ratio(covariances, np.sqrt(variances * solution.eigenvalues)), self.active_index
+            ratio(covariances, np.sqrt(variances * solution.spreads**2)), self.active_index
         )
 
     @cached_property
@@ -137,14 +139,15 @@ class Groups(Cloud):
     @cached_property
     def _within(self) -> Floats:
         """The inertia of the top-level partial points about their rows."""
-        solution = self.solution
+        solution = self.solution.observed
         gaps = self._partial_factors[:, self._top] - solution.factors[:, None]
         return solution.sample.weights[:, None, None] * gaps**2 / max(len(self._top), 1)
 
     @property
     def inertia_ratio(self) -> "pd.Series[float]":
         """On each axis, the inertia of the rows over that of their partial points."""
-        values = self.eigenvalues / (self.eigenvalues + self._within.sum(axis=(0, 1)))
+        variances = self.solution.observed.spreads**2
+        values = variances / (variances + self._within.sum(axis=(0, 1)))
         return pd.Series(values, pd.RangeIndex(1, len(values) + 1), name="inertia_ratio")
 
     @property
@@ -175,7 +178,8 @@ class Groups(Cloud):
     @cached_property
     def _lg(self) -> Floats:
         sides = [(member.separate, member.node.weight) for member in self.members]
-        sides.append((self.solution, 1 / self.solution.eigenvalues[0]))
+        whole = self.solution.unturned
+        sides.append((whole, 1 / whole.eigenvalues[0]))
         table = np.empty((len(sides), len(sides)))
         for a, (first, weight) in enumerate(sides):
             for b, (second, other) in enumerate(sides[: a + 1]):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from facto_widgets.analysis.groups.paths import Path, group_label
-from facto_widgets.analysis.nodes import Node
+from facto_widgets.analysis.nodes import Block, Node
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.tables.table import Label
 
@@ -31,6 +31,9 @@ class Member:
     @property
     def label(self) -> Label:
         return group_label(self.path)
+
+    def holds(self, block: Block) -> bool:
+        return block.path[: len(self.path)] == self.path
 
     @property
     def is_leaf(self) -> bool:

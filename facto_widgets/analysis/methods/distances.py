@@ -1,24 +1,29 @@
 """Analyses of distance tables: one alone, or several balanced as in MFA."""
 
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.building import analyse, method
+from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.codings import Distances
-from facto_widgets.analysis.default_roles import Reader
+from facto_widgets.analysis.codings.metric import Metric, MetricName
+from facto_widgets.analysis.default_roles import MEASURES, Reader, choose_roles, weight_columns
+from facto_widgets.analysis.derived.explanatory import Variables
 from facto_widgets.analysis.groups.definitions import Group, group_roles, plan_groups
 from facto_widgets.analysis.groups.outline import Outline
 from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.method import Suggestion
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import RowOptions
+from facto_widgets.analysis.sample import RowOptions, TotalRows
+from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.limits import MAX_AXES
-from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index, remembered
+from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index, remembered
 from facto_widgets.text import DataError, Message
 
 ASYMMETRY, DIAGONAL = 1e-5, 1e-3
@@ -34,15 +39,36 @@ def _holds_distances(table: Table) -> bool:
     return True
 
 
+def square_form(data: Data) -> Data:
+    """Condensed distances as a square table. Anything else stays as it is."""
+    if not (isinstance(data, np.ndarray) and data.ndim == 1):
+        return data
+    size = (1 + math.isqrt(1 + 8 * len(data))) // 2
+    if size * (size - 1) != 2 * len(data):
+        raise DataError("error.not_condensed", count=len(data))
+    if size > MAX_AXES:
+        raise DataError("error.too_many_axes", rows=size, columns=size, limit=MAX_AXES)
+    square = np.zeros((size, size), data.dtype)
+    square[np.triu_indices(size, 1)] = data
+    return square + square.T
+
+
 def _suggests(table: Table, named: Collection[Label]) -> Suggestion | None:
     return Suggestion(3, (Message("news.why_pcoa"),)) if _holds_distances(table) else None
 
 
-@method(applies=_holds_distances, suggests=_suggests)
+@method(
+    applies=_holds_distances,
+    suggests=_suggests,
+    variant=lambda options: "pcoa_of_measures" if options.get("metric") is not None else None,
+    prepare=square_form,
+)
 def pcoa(
     distances: Data,
     *,
+    metric: str | None = None,
     similarities: bool = False,
+    supplementary: Any = (),
     supplementary_rows: Labels = (),
     weights: Weights = None,
     counts: Weights = None,
@@ -50,7 +76,9 @@ def pcoa(
 ) -> Analysis:
     """Principal coordinates of a square table of distances, or of one half of it.
 
-    Similarities become distances by subtraction from the largest.
+    It may be condensed, as SciPy's `pdist` gives it. Similarities become distances by subtraction
+    from the largest. `supplementary` is a table of variables, whose rows are matched by label.
+    With a `metric`, the table holds measures, and the keywords are those of `pcoa_of_measures`.
 
     >>> import facto_widgets as fw
     >>> import numpy as np
@@ -61,7 +89,49 @@ def pcoa(
     table, columns = read_distances(Table.of(distances), similarities, name, notes)
     request = Request(Distances, columns, {"similarities": similarities, "name": name})
     rows = RowOptions(supplementary_rows, weights, counts)
-    return analyse(Reader(table, notes=notes), Plan("pcoa", (request,)), (), rows, n_axes)
+    analysis = analyse(Reader(table, notes=notes), Plan("pcoa", (request,)), (), rows, n_axes)
+    if isinstance(supplementary, pd.Series | pd.DataFrame):
+        solution = Variables.find(analysis, supplementary).shown_in(analysis.solution)
+        return replace(analysis, solution=solution)
+    if as_list(supplementary):
+        raise DataError("error.variables_beside_distances")
+    return analysis
+
+
+@method(
+    kinds=MEASURES,
+    controls=("metric",),
+    keeps_rows=True,
+    applies=lambda table: len(table) <= MAX_AXES and len(table.columns_of("numeric")) > 1,
+)
+def pcoa_of_measures(
+    data: Data,
+    *,
+    metric: MetricName = "euclidean",
+    active: Labels = None,
+    supplementary: Labels = (),
+    supplementary_rows: Labels = (),
+    categorical: Labels = (),
+    weights: Weights = None,
+    counts: Weights = None,
+    missing: Missing = None,
+    total_rows: TotalRows = "supplementary",
+    n_axes: int = 10,
+) -> Analysis:
+    """Principal coordinates of the distances between rows, by one of SciPy's metrics.
+
+    The measures are also placed on the circle, by their correlations with the axes.
+
+    >>> import facto_widgets as fw
+    >>> fw.pcoa(fw.datasets.temperatures().iloc[:, :12], metric="cityblock").method
+    'pcoa'
+    """
+    reader = MEASURES.reader(data, categorical)
+    reserved = weight_columns(reader.table, weights, counts)
+    chosen, projected = choose_roles(reader, active, supplementary, reserved)
+    plan = Plan("pcoa", (Request(Metric, chosen, {"metric": metric}),))
+    rows = RowOptions(supplementary_rows, weights, counts, missing)
+    return analyse(reader, plan, variables(reader, chosen + projected), rows, n_axes, total_rows)
 
 
 @method(applies=lambda table: False)

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from facto_widgets.analysis.building import analyse, method, read_passive, variables
+from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.default_roles import EITHER, choose_roles, weight_columns
+from facto_widgets.analysis.options import read_passive
 from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows

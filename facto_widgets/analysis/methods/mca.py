@@ -1,10 +1,14 @@
 """Multiple correspondence analysis."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from typing import Any
 
-from facto_widgets.analysis.building import analyse, method, read_passive, variables
+import pandas as pd
+
+from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.default_roles import ANSWERS, Reader, choose_roles, weight_columns
 from facto_widgets.analysis.method import Suggestion
+from facto_widgets.analysis.options import read_passive, read_variable_weights
 from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows
@@ -39,6 +43,7 @@ def mca(
     supplementary_rows: Labels = (),
     categorical: Labels = None,
     passive: Labels = (),
+    variable_weights: "Mapping[Label, float] | pd.Series[Any] | None" = None,
     weights: Weights = None,
     counts: Weights = None,
     missing: Missing = None,
@@ -49,7 +54,9 @@ def mca(
 
     Unless `categorical` lists them, columns of at most ten whole numbers, or of marks from 0 to 10,
     are categories.
-    `passive` lists (variable, category) pairs that take no part in the axes (specific MCA).
+    `passive` lists (variable, category) pairs that take no part in the axes (specific MCA); a
+    category alone, such as "don't know", is passive in every variable. A variable that
+    `variable_weights` does not name weighs 1.
 
     >>> import facto_widgets as fw
     >>> fw.mca(fw.datasets.food()).eigenvalues["eigenvalue"].head(2).round(3).tolist()
@@ -61,7 +68,13 @@ def mca(
     chosen, projected = choose_roles(reader, active, supplementary, reserved)
     named = set(table.find_columns(supplementary))
     _note_codes(reader, [*chosen, *projected], [c for c in projected if c not in named])
-    requests = variables(reader, chosen, passive=read_passive(table, passive), averaged=True)
+    requests = variables(
+        reader,
+        chosen,
+        passive=set(read_passive(table, passive)),
+        averaged=True,
+        weights=read_variable_weights(table, variable_weights),
+    )
     rows = RowOptions(supplementary_rows, weights, counts, missing)
     return analyse(
         reader, Plan("mca", requests), variables(reader, projected), rows, n_axes, total_rows

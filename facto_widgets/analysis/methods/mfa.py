@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from facto_widgets.analysis.building import analyse, method, read_passive, variables
+from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.default_roles import EITHER, Reader, weight_columns
 from facto_widgets.analysis.groups.definitions import (
@@ -18,6 +18,7 @@ from facto_widgets.analysis.groups.definitions import (
 from facto_widgets.analysis.groups.outline import Outline
 from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.method import Suggestion
+from facto_widgets.analysis.options import read_passive
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows
@@ -73,7 +74,7 @@ def mfa(
         reader.notes += reader.reasons(held)
         projected += [column for column in held if usual[column] == "supplementary"]
     nested = any(isinstance(content, Mapping) for content in tree.values())
-    leaf = partial(_leaf, reader, set(projected), read_passive(reader.table, passive))
+    leaf = partial(_leaf, reader, set(projected), set(read_passive(reader.table, passive)))
     roles = group_roles(tree, active_groups, supplementary_groups)
     plan = plan_groups("hmfa" if nested else "mfa", tree, roles, balance, leaf)
     outline = Outline.of(tree, roles)

@@ -4,20 +4,19 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.codings import Numbers
 from facto_widgets.analysis.default_roles import MEASURES, choose_roles, weight_columns
+from facto_widgets.analysis.options import read_variable_weights
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import when_mostly
 from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
-from facto_widgets.tables.table import Data, Label, Labels, Table
-from facto_widgets.text import DataError
+from facto_widgets.tables.table import Data, Label, Labels
 
 
 @method(kinds=MEASURES, controls=("scale",), suggests=partial(when_mostly, "numeric", "pca"))
@@ -49,17 +48,7 @@ def pca(
     reader = MEASURES.reader(data, categorical)
     reserved = weight_columns(reader.table, weights, counts)
     chosen, projected = choose_roles(reader, active, supplementary, reserved)
-    options = {"scale": scale, "weights": _read_variable_weights(reader.table, variable_weights)}
+    options = {"scale": scale, "weights": read_variable_weights(reader.table, variable_weights)}
     plan = Plan("pca", (Request(Numbers, reader.split(chosen)[0], options),))
     rows = RowOptions(supplementary_rows, weights, counts, missing)
     return analyse(reader, plan, variables(reader, projected, scale), rows, n_axes, total_rows)
-
-
-def _read_variable_weights(table: Table, given: Any) -> dict[Label, float]:
-    if given is not None and not isinstance(given, Mapping | pd.Series):
-        raise DataError("error.variable_weights_need_names")
-    weights = {} if given is None else dict(given.items())
-    for column in table.find_columns(list(weights)):
-        if not pd.api.types.is_number(weights[column]) or not 0 < weights[column] < np.inf:
-            raise DataError("error.bad_variable_weight", column=column)
-    return weights

@@ -54,7 +54,7 @@ def count_sheets(analysis: Analysis, look: Look, along: int | None, rebuilt: int
     def burt() -> Sheet:
         table = analysis.burt
         counts, lines = table.to_numpy(), order("categories", len(table))
-        departures = counts * analysis.sample.size / np.outer(*[np.diag(counts)] * 2) - 1
+        departures = ratio(counts * analysis.sample.size, np.outer(*[np.diag(counts)] * 2)) - 1
         owners = pd.factorize(table.index.get_level_values(0))[0]
         shades = _tints(departures * (owners != owners[:, None]))[lines][:, lines]
         return frame_sheet(

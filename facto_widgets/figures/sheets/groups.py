@@ -10,6 +10,7 @@ from facto_widgets.analysis.inertia import InertiaSplit
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets.sheet import Sheet, Sheets, by_axis_sheet, frame_sheet
+from facto_widgets.tables.table import flat_index
 from facto_widgets.text import Speaker
 
 
@@ -75,3 +76,13 @@ def split_sheet(
     labels = [(say(f"term.{part}"), renamed.get(name, name)) for part, name in table.index]
     table = table.set_axis(pd.MultiIndex.from_tuples(labels)).iloc[:, :7]
     return by_axis_sheet(table, say, ".3f" if qualities else ".1%", 1 if qualities else 100)
+
+
+def effects_sheet(analysis: Analysis, factors: list[Any], say: Speaker) -> Sheet:
+    """What two crossed factors explain, apart and together."""
+    split = analysis.split_inertia(factors)
+    assert split.effects is not None
+    table = 100 * split.effects / (split.between.sum() + split.within.sum())
+    names = [*factors, say("derived.additive"), say("derived.interaction")]
+    table = table.set_axis(flat_index(names)).iloc[:, :7]
+    return by_axis_sheet(table, say, ".1%", 100, caption=say("derived.effects_caption"))

@@ -13,7 +13,7 @@ from facto_widgets.text import check_choice
 
 _PLANE = ("axes", "axis_names", "color_by", "min_cos2", "variable_labels")
 _CLASSES = ("ellipses", "barycentres", "clustering", "class_names", "tree_top")
-_ROWS = (*_PLANE, "selection", "row_labels", *_CLASSES)
+_ROWS = (*_PLANE, "selection", "row_labels", "fitted", *_CLASSES)
 _REGIONS = ("regions", "gap_regions")
 _NAMED = (*_PLANE, "labels")
 
@@ -62,12 +62,16 @@ def available_views(analysis: Analysis) -> list[str]:
 
 def default_views(analysis: Analysis) -> tuple[str, str]:
     """The rows, beside whatever built the axes."""
+    if analysis.variables.index.isin(analysis.explanatory).any():
+        return "both" if analysis.columns.is_active.any() else "rows", "circle"
     if analysis.columns.is_active.any():
         return "both", "groups" if len(analysis.groups) else "contributions"
     if analysis.variables.is_active.any():
         return "rows", "circle"
     if analysis.categories.is_active.any():
         return "rows", "categories"
+    if len(analysis.variables):
+        return "rows", "circle"
     return "rows", "groups" if len(analysis.groups) else "eigenvalues"
 
 

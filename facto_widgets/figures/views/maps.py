@@ -27,6 +27,8 @@ def _add_cloud(
     drawing.add_points(name, points, only)
     ornaments.add_trails(drawing, name)
     regions.add_regions(drawing, name, scale)
+    if name == "rows":
+        ornaments.add_fitted(drawing, scale)
     if classes := drawing.colouring.classes(name):
         ornaments.add_outlines(drawing, name, points, classes)
         if drawing.look.display.barycentres:

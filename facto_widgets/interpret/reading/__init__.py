@@ -16,12 +16,14 @@ from facto_widgets.interpret.reading import (
     thresholds,
 )
 from facto_widgets.interpret.reading.finding import Finding
+from facto_widgets.interpret.reading.question import question
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.table import as_list
 from facto_widgets.text import Speaker
 from facto_widgets.text.markup import Element, tag
 
 _SECTIONS = {
+    "question": ("question",),
     "inertia": ("inertia", "close_eigenvalues", "no_structure"),
     "gaps": ("gaps",),
     "groups": ("balance", "common_factor", "specific_factor", "chance_factor"),
@@ -82,12 +84,11 @@ def interpret(
     """
     check_analysis(analysis)
     say, asked = Speaker(language), {analysis.check_axis(axis) - 1 for axis in as_list(axes)}
-    nothing = structure.no_structure(analysis)
-    raw = (
-        [nothing]
-        if nothing
-        else _findings(analysis, sorted({*overview.axes_to_read(analysis), *asked}))
-    )
+    raw = [opening] if (opening := question(analysis)) else []
+    if not opening or opening.kind != "no_structure":
+        nothing = structure.no_structure(analysis)
+        read = sorted({*overview.axes_to_read(analysis), *asked})
+        raw += [nothing] if nothing else _findings(analysis, read)
     findings = tuple(
         replace(
             finding,
@@ -114,6 +115,7 @@ def _findings(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
         yield from poles.active_variables(analysis, s)
         yield from poles.contributors(analysis, "categories", s)
         yield from poles.contributors(analysis, "columns", s)
+        yield from poles.explanatory(analysis, s)
         yield from poles.numeric_scale(analysis, s)
         yield from shapes.ordered_scales(analysis, s)
         yield from poles.supplementary(analysis, s)

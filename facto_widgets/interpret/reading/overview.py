@@ -16,13 +16,14 @@ from facto_widgets.text import Message
 
 def axes_to_read(analysis: Analysis) -> list[int]:
     """Those above the mean eigenvalue, counted from 0."""
-    values = analysis.solution.all_eigenvalues
-    count = int(np.count_nonzero(analysis.solution.eigenvalues > values.mean()))
+    values = analysis.variances
+    count = int(np.count_nonzero(values[: analysis.n_axes] > values.mean()))
+    count = analysis.n_axes if analysis.is_rotated else count
     return list(range(min(max(count, 1), rule.MOST_AXES)))
 
 
 def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
-    table, values = analysis.eigenvalues, analysis.solution.all_eigenvalues
+    table, values = analysis.eigenvalues, analysis.variances
     percent = table["percent"].tolist()
     if len(values) == 1:
         sentences = [Message("reading.one_axis", value=values[0])]
@@ -35,7 +36,7 @@ def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
             Message(
                 "reading.above_average", count=above, total=len(values), mean=100 / len(values)
             ),
-        ]
+        ][: 1 if analysis.is_rotated else 2]
     if "benzecri_percent" in table and len(values) > 2:
         corrected = float(table["benzecri_percent"].iloc[:2].sum())
         sentences.append(Message("reading.low_rates_are_normal", corrected=corrected))
@@ -45,7 +46,7 @@ def inertias(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     if obstacle := analysis.sample.obstacle:
         sentences.append(Message(obstacle))
     yield found("inertia", None, *sentences)
-    for s in axes:
+    for s in () if analysis.is_rotated else axes:
         if s + 1 < analysis.n_axes and values[s + 1] >= rule.CLOSE_EIGENVALUES * values[s]:
             places = {"first": s + 1, "second": s + 2}
             look = Remedy("plane", (s + 1, s + 2), Message("reading.show_plane", **places))
@@ -64,7 +65,7 @@ def _agreement(analysis: Analysis, holders: Ints, s: int) -> float:
 def balance(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
     groups = analysis.groups
     top = [k for k, member in enumerate(groups.members) if member.active and member.depth == 1]
-    if len(top) < 2:
+    if len(top) < 2 or analysis.origin:  # a derivation undoes the balance
         return
     firsts = np.array([member.separate.eigenvalues[0] for member in groups.members])
     sentences = [
@@ -124,7 +125,7 @@ def _shared(
 
 
 def partial_views(analysis: Analysis, s: int, common: bool) -> Iterator[Finding]:
-    if len(analysis.groups) == 1:  # its separate analysis is this very one
+    if len(analysis.groups) == 1 or analysis.origin:  # one group's analysis is this very one
         return
     partial = analysis.partial_axes
     beyond_chance = significance.partial_axis_p_values(analysis, s) <= SIGNIFICANCE

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.engine.arrays import Floats, largest
+from facto_widgets.engine.arrays import Floats, Mask, largest
 from facto_widgets.engine.inference import SIGNIFICANCE, TEST_VALUE
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, found, with_figures
@@ -74,7 +74,26 @@ def _supplementary_strengths(analysis: Analysis, s: int, at_least: float) -> Flo
     """|r| of the supplementary variables that reach it beyond chance, and 0 for the others."""
     strengths = np.abs(analysis.variables.cosines[:, s])
     strong = (strengths >= at_least) & ~analysis.variables.is_active
+    strong &= ~analysis.variables.index.isin(analysis.explanatory)
     return np.where(correlation_p_values(analysis, s, strong) <= SIGNIFICANCE, strengths, 0)
+
+
+def _explaining(analysis: Analysis) -> Mask:
+    return np.array([x in analysis.explanatory for x, _ in analysis.categories.labels], bool)
+
+
+def explanatory(analysis: Analysis, s: int) -> Iterator[Finding]:
+    """They built the axis, so their figures rank them and are no test."""
+    cosines, scores = analysis.variables.cosines[:, s], analysis.categories.scores[:, s]
+    strong = analysis.variables.index.isin(analysis.explanatory) & (
+        np.abs(cosines) >= rule.CORRELATED
+    )
+    yield from _ends(
+        analysis, "variables", s, np.abs(cosines) * strong, cosines, "number", "explanatory"
+    )
+    strengths = np.where(_explaining(analysis) & (np.abs(scores) >= 1), np.abs(scores), 0)
+    places = analysis.categories.positions[:, s]
+    yield from _ends(analysis, "categories", s, strengths, places, "number", "explaining_classes")
 
 
 def numeric_scale(analysis: Analysis, s: int) -> Iterator[Finding]:
@@ -98,6 +117,7 @@ def supplementary(analysis: Analysis, s: int) -> Iterator[Finding]:
         analysis, "variables", s, strengths, correlations, "number", "supplementary_variables"
     )
     strengths = np.where(np.abs(scores) >= TEST_VALUE, np.abs(scores), 0) * ~categories.is_active
+    strengths[_explaining(analysis)] = 0
     yield from _ends(
         analysis, "categories", s, strengths, scores, "score", "supplementary_categories"
     )

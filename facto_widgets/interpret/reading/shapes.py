@@ -18,7 +18,7 @@ def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
     values = np.append(analysis.solution.all_eigenvalues, 0)
     for name in ("rows", "columns"):
         cloud = analysis.cloud(name)
-        if not cloud.is_active.any():
+        if not cloud.is_active.any() or not analysis.solution.principal:
             continue
         shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
         usual = 100 * np.maximum(cloud.weights / cloud.weights.sum(), 1 / cloud.is_active.sum())
@@ -73,7 +73,8 @@ def rare_categories(analysis: Analysis, s: int) -> Iterator[Finding]:
 
 
 def _ordered(analysis: Analysis) -> list[Label]:
-    return [trail[0][0] for trail in analysis.categories.trails]
+    joined = dict.fromkeys(trail[0][0] for trail in analysis.categories.trails)
+    return [variable for variable in joined if analysis.sample.table.answers(variable).ordered]
 
 
 def _partner(analysis: Analysis, position: int) -> Label:
@@ -117,8 +118,8 @@ def _grain(analysis: Analysis, s: int) -> float:
 
 def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
     rows, value = analysis.rows, analysis.solution.eigenvalues[s]
-    standard = rows.positions[:, s] / np.sqrt(value)
-    if analysis.is_of_counts and value >= rule.BLOCK_EIGENVALUE:
+    standard = rows.positions[:, s] / analysis.solution.observed.spreads[s]
+    if analysis.is_of_counts and not analysis.origin and value >= rule.BLOCK_EIGENVALUE:
         side = _smaller_side(rows.is_active, standard > 0)
         sentence = Message("reading.blocks", value=value, names=rows.labels_at(side))
         yield found("partition", s, sentence, positions=side)

@@ -33,7 +33,7 @@ def _own_inertias(solution: Solution) -> OwnInertias:
     return OwnInertias(list(chain(*names)), *map(np.concatenate, figures))
 
 
-def independence_p_value(solution: Solution) -> float | None:
+def independence_p_value(solution: Solution, lost_freedoms: int = 0) -> float | None:
     """Test that the active variables are unrelated, by their summed squared covariances.
 
     That sum is Σλ² less each variable's own part. There is no test for one variable.
@@ -42,17 +42,22 @@ def independence_p_value(solution: Solution) -> float | None:
     names, widths, inertias, norms = _own_inertias(solution)
     if np.count_nonzero(inertias) < 2:
         return None
-    excess = (((values / values.sum()) ** 2).sum() - norms.sum()) / shared_gaps_factor(sample)
-    p_value = inference.unrelated_p_value(excess, inertias, norms, 1 / sample.squares.sum())
     individuals = sample.size if sample.repeats_rows else np.count_nonzero(sample.active)
+    inflation = (
+        shared_gaps_factor(sample) * (individuals - 1) / max(individuals - 1 - lost_freedoms, 1)
+    )
+    excess = (((values / values.sum()) ** 2).sum() - norms.sum()) / inflation
+    p_value = inference.unrelated_p_value(excess, inertias, norms, 1 / sample.squares.sum())
     is_small = individuals * widths.sum() <= MOST_SHUFFLED_CELLS
     # Skewed numbers, rare categories and uneven weights mislead the approximation on small tables.
     if p_value is not None and is_small and DOUBTFUL[0] < p_value < DOUBTFUL[1]:
-        return _permutation_p_value(solution, widths, names)
+        return _permutation_p_value(solution, widths, names, inflation)
     return p_value
 
 
-def _permutation_p_value(solution: Solution, widths: Ints, names: list[Label]) -> float:
+def _permutation_p_value(
+    solution: Solution, widths: Ints, names: list[Label], inflation: float
+) -> float:
     sample, random = solution.sample, np.random.default_rng(0)
     rows = np.flatnonzero(sample.active)
     weights = sample.weights[rows]
@@ -83,7 +88,7 @@ def _permutation_p_value(solution: Solution, widths: Ints, names: list[Label]) -
         shuffled = random.permuted(order, axis=1)
         shuffled[still] = order[0]
         replicates[turn] = excess(np.take_along_axis(coded, shuffled[owners], axis=1))
-    return inference.permutation_p_value(excess(coded) / shared_gaps_factor(sample), replicates)
+    return inference.permutation_p_value(excess(coded) / inflation, replicates)
 
 
 def is_plain_ca(analysis: Analysis) -> bool:
@@ -92,9 +97,11 @@ def is_plain_ca(analysis: Analysis) -> bool:
 
 
 def no_structure(analysis: Analysis) -> Finding | None:
-    solution, significance = analysis.solution, inference.SIGNIFICANCE
-    if not solution.sample.testable:
+    solution, significance, origin = analysis.solution, inference.SIGNIFICANCE, analysis.origin
+    if not solution.sample.testable or solution.actual or solution.root.solver:
         return None
+    if origin and not solution.principal:
+        return no_structure(origin.parent)
     if analysis.columns.is_active.any():
         has_variables = analysis.links.is_active.any()
         if has_variables:  # two tests share the risk
@@ -106,7 +113,11 @@ def no_structure(analysis: Analysis) -> Finding | None:
             key = "reading.no_link" if is_plain_ca(analysis) else "reading.no_departure"
             return found("no_structure", None, Message(key, **vars(test)))
     if solution.root.blocks[0].coding.kind != "distances":
-        key, p_value = "reading.no_structure", independence_p_value(unfilled(analysis).solution)
+        lost = origin.freedoms if origin else 0
+        key, p_value = (
+            "reading.no_structure",
+            independence_p_value(unfilled(analysis).solution, lost),
+        )
     elif len(solution.all_eigenvalues) >= rule.EVEN_AXES:
         size = 1 / solution.sample.squares.sum()
         key, p_value = "reading.even", inference.evenness_p_value(solution.all_eigenvalues, size)

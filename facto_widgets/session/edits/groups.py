@@ -23,7 +23,9 @@ def style_of(group: Group) -> str:
 def written(recipe: Recipe, outline: Outline) -> Recipe:
     """A group's separate analysis gives way to the whole, where the change shows."""
     if recipe.accepts("groups"):
-        kept = takewhile(lambda call: call.name != "separate", recipe.derivations)
+        kept = takewhile(
+            lambda call: call.name not in ("separate", "group_coinertia"), recipe.derivations
+        )
         recipe = replace(recipe, derivations=tuple(kept)).with_options(groups=outline.nested())
     return recipe.with_options(**outline.keywords())
 

@@ -8,12 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from facto_widgets.analysis.derived.derivation import OFFERS
+from facto_widgets.analysis.derived.derivation import OFFERS, written
 from facto_widgets.analysis.method import METHODS, find_method
 from facto_widgets.figures.display import DISPLAY
 from facto_widgets.figures.look import read_options
 from facto_widgets.interpret.clustering import check_class_names
-from facto_widgets.session.edits import crossing, groups, methods, recoding, roles, showing
+from facto_widgets.session.edits import (
+    crossing,
+    deriving,
+    groups,
+    methods,
+    recoding,
+    roles,
+    showing,
+)
 from facto_widgets.session.state import Cut, Edit, Settings, State
 from facto_widgets.tables.calls import Call, plain
 from facto_widgets.tables.checks import check_flag
@@ -147,7 +155,7 @@ def apply(state: State, name: str, /, *arguments: Any, **keywords: Any) -> Setti
         return recoding.keep_classes(state, *arguments, **keywords)
     call = Call(name, arguments, keywords)
     if name in derived:
-        return methods.derive(state, call)
+        return deriving.derive(state, replace(call, arguments=written(state.recipe, arguments)))
     step = call.in_usual_form()
     match name:
         case "cross":

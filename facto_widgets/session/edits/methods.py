@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from itertools import takewhile
 from typing import Any
 
 from facto_widgets.analysis.default_roles import COUNTS, MEASURES, no_column_fits
@@ -14,7 +13,6 @@ from facto_widgets.analysis.treatments import given_treatments
 from facto_widgets.session import remembering
 from facto_widgets.session.edits import crossing, roles
 from facto_widgets.session.state import Settings, State
-from facto_widgets.tables.calls import Call
 from facto_widgets.tables.indicators import joining
 from facto_widgets.tables.keys import named_weights
 from facto_widgets.tables.table import Label, Table, as_list
@@ -189,28 +187,6 @@ def _as_one_group(
         supplementary=projected,
         categorical=given.get("categorical", coded),
     )
-
-
-def derive(state: State, call: Call) -> Settings:
-    """Go on to a derived analysis. One group's, or one of a crossed table's, replaces another."""
-    sides = state.analysis.sides
-    picked = {each.name for each in sides.analyses} if sides else set()
-    rivals = picked if call.name in picked else {"separate"}
-    if call.name in rivals:
-        kept = takewhile(lambda each: each.name not in rivals, state.recipe.derivations)
-        return state.settings.with_recipe(derivations=(*kept, call))
-    return state.settings.with_recipe(derivations=(*state.recipe.derivations, call))
-
-
-def first_derived(recipe: Recipe) -> int:
-    """How many derivations only pick the method's own analysis."""
-    return 1 if recipe.method.usual else 0
-
-
-def go_back(state: State, depth: int) -> Settings:
-    """Keep so many derivations."""
-    kept = state.recipe.derivations[: max(depth, first_derived(state.recipe))]
-    return state.settings.with_recipe(derivations=kept)
 
 
 def give_side(state: State, side: int, variable: Label) -> Settings:

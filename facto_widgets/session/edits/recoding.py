@@ -26,7 +26,7 @@ STEPS = (
     *NAMING,
     *("as_categories", "as_numbers", "order_categories", "spread_categories"),
     *("keep_rows", "drop_rows", "label_rows", "mark_rows"),
-    *("add_classes", "cross", "join_indicators"),
+    *("add_classes", "cross", "cross_factors", "join_indicators"),
 )
 """Every function that a recipe can recode with."""
 
@@ -202,6 +202,12 @@ def keep_selection(state: State, name: str) -> Settings:
         "mark_rows", (name, selected_rows(state)), {"categories": (name, say("ui.other_rows"))}
     )
     return recode(state, step).with_look(color_by=state.analysis.table.padded(name))
+
+
+def cross_factors(state: State, first: Label, second: Label) -> Settings:
+    settings = recode(state, Call("cross_factors", (first, second)))
+    shown = {"categories", "both"} & set(settings.views)
+    return settings if shown else replace(settings, views=(settings.views[0], "categories"))
 
 
 def isolate_selection(state: State) -> Settings:

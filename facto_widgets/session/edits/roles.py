@@ -140,6 +140,13 @@ def set_passive(state: State, categories: list[tuple[Label, Label]], passive: bo
     return state.settings.with_options(passive=[*others, *categories] if passive else others)
 
 
+def wherever_held(state: State, levels: list[Label]) -> list[tuple[Label, Label]]:
+    """These categories, in each active variable that has them."""
+    known = state.analysis.coded_roles
+    pairs = state.analysis.categories.labels
+    return [(name, x) for name, x in pairs if x in levels and known.get(name) == "active"]
+
+
 def forced_by(recipe: Recipe, state: State, options: Collection[str]) -> dict[Label, str]:
     """The roles that change with these options: weights leave, and a new kind brings its role."""
     table, reader = recipe.table, recipe.reader()

@@ -107,7 +107,6 @@ def _swapped(value: Any, swap: Swap, keyword: Any = None) -> Any:
             return replace(value, label=each(value.label))
         case Call():
             arguments = tuple(map(each, value.arguments))
-            return replace(
-                value, arguments=arguments, keywords=keywords(value.keywords), on=each(value.on)
-            )
+            parts = {"on": each(value.on), "table": each(value.table)}
+            return replace(value, arguments=arguments, keywords=keywords(value.keywords), **parts)
     return value

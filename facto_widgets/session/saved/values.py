@@ -152,8 +152,9 @@ def _other_parts(value: Any) -> frames.Parts:
             return "impute", n_axes, seed
         case Group():
             return "group", value.columns, value.scale, value.frequencies
-        case Call(name, arguments, keywords, on, is_method):
-            return "call", name, list(arguments), keywords, on, is_method
+        case Call(name, arguments, keywords, on, is_method, table):
+            parts = "call", name, list(arguments), keywords, on, is_method
+            return parts if table is None else (*parts, table)
     raise DataError("saved.unknown_type", kind=type(value).__name__)
 
 
@@ -265,14 +266,17 @@ def _message(key: str, places: dict[str, Any], english: str) -> str:
     return english
 
 
-def _call(name: str, arguments: list[Any], keywords: Any, on: Any, is_method: bool) -> Call:
+def _call(
+    name: str, arguments: list[Any], keywords: Any, on: Any, is_method: bool, table: Any = None
+) -> Call:
     # The names are written out as Python by `Call.source`.
     require(all(word.isidentifier() for word in (name, *keywords)))
     require(isinstance(arguments, list) and isinstance(keywords, dict))
     require(isinstance(on, Call | None) and isinstance(is_method, bool))
+    require(isinstance(table, pd.DataFrame | dict | None))
     if name not in (CHAINED if is_method else FUNCTIONS.keys() | CHAINED):
         raise DataError("saved.unknown_step", name=name[:80])
-    return Call(name, tuple(arguments), keywords, on, is_method)
+    return Call(name, tuple(arguments), keywords, on, is_method, table)
 
 
 BUILDERS: dict[str, Callable[..., Any]] = {

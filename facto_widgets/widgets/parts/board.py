@@ -3,14 +3,12 @@
 from functools import partial
 
 from facto_widgets.analysis.groups.outline import ROLES
-from facto_widgets.analysis.recipe import title
-from facto_widgets.session.edits import groups, methods, roles, showing
+from facto_widgets.session.edits import deriving, groups, showing
 from facto_widgets.session.store import Store
 from facto_widgets.tables.table import Label
-from facto_widgets.text import Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.chips import Chips
-from facto_widgets.widgets.parts.controls import button, row, search_field
+from facto_widgets.widgets.parts.controls import search_field
 from facto_widgets.widgets.parts.group_list import GroupList
 from facto_widgets.widgets.parts.part import Part
 from facto_widgets.widgets.parts.sides import SidesMenus
@@ -29,7 +27,7 @@ class Board(Part):
     def render(self) -> Element:
         recipe, table, say = self.state.recipe, self.analysis.table, self.say
         outline = self.analysis.outline.in_effect()
-        has_columns = recipe.accepts("supplementary")
+        has_columns, question = bool(recipe.method.kinds), deriving.open_question(recipe)
         grouped = outline.columns(*ROLES)
         loose = [c for c in table.columns if c not in grouped] if has_columns else []
         zones = ROLES[1:] if outline.groups else ROLES
@@ -37,10 +35,12 @@ class Board(Part):
             "div",
             tag(
                 "div.fw-zones",
-                self._trail(),
                 self.sides.render(),
                 search_field(self.chips.search, self.chips.setting("search"), say("ui.search"))
                 if has_columns and len(table.columns) > SEARCH_FROM
+                else None,
+                self._zone(deriving.EXPLANATORY, table.columns, f"derived.zone_{question[1]}")
+                if question and has_columns
                 else None,
                 self.groups.render(outline) if outline.groups else None,
                 tag("p.fw-divider", say("ui.ungrouped"))
@@ -54,27 +54,16 @@ class Board(Part):
             self._inertia(),
         )
 
-    def _trail(self) -> Content:
-        """The analyses that led to this one, each a click away."""
-        recipe, say = self.state.recipe, self.say
-        names = [Message(f"method.{recipe.name}_short"), *map(title, recipe.derivations)]
-        depths = range(methods.first_derived(recipe), len(recipe.derivations))
-        back: list[Content] = [
-            [button(say.label(names[k]), self.do(methods.go_back, k), say("ui.back_tip")), "›"]
-            for k in depths
-        ]
-        return row(back, tag("strong", say.label(names[-1]))) if back else None
-
-    def _zone(self, role: str, columns: list[Label]) -> Element:
-        known, say = self.analysis.roles, self.say
+    def _zone(self, role: str, columns: list[Label], heading: str | None = None) -> Element:
+        known, say = deriving.board_roles(self.state), self.say
         own = [column for column in columns if known.get(column, "out") == role]
         return tag(
             f"section.fw-zone.fw-{role}",
             tag(
                 "h4",
-                say(f"ui.zone_{role}"),
+                say(heading or f"ui.zone_{role}"),
                 tag("span.fw-count", say.number(len(own), ",.0f")),
-                title=say(f"term.{role}_tip"),
+                title=say("derived.zone_tip" if heading else f"term.{role}_tip"),
             ),
             self.chips.render(own),
             on_drop=partial(self._drop, role),
@@ -82,16 +71,14 @@ class Board(Part):
 
     def _drop(self, role: str, token: str) -> None:
         kind, item = self.chips.dragged(token)
-        edit = (
-            self.do(roles.set_columns, {item: role})
-            if kind == "column"
-            else self.do(groups.set_role, item, role)
-        )
-        edit(None)
+        if kind == "column":
+            self.do(deriving.give_role, item, role)(None)
+        elif role in ROLES:
+            self.do(groups.set_role, item, role)(None)
 
     def _inertia(self) -> Content:
         analysis, look, say = self.analysis, self.look, self.say
-        values = analysis.rows.eigenvalues[:INERTIA_BARS]
+        values = analysis.variances[: min(analysis.n_axes, INERTIA_BARS)]
 
         def pick(axis: int, event: dict[str, bool]) -> None:
             self.do(showing.set_axis, 0 if event["add"] else 1, axis)(None)

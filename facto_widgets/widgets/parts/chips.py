@@ -3,7 +3,7 @@
 from typing import Any
 
 from facto_widgets.figures.naming import other_name, shortened
-from facto_widgets.session.edits import roles
+from facto_widgets.session.edits import deriving, roles
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import icon
@@ -18,6 +18,10 @@ MOVES = {
     ("supplementary", False): ("out", None),
     ("out", True): ("active", "supplementary"),
     ("out", False): ("supplementary", None),
+}
+MOVES_IN_A_QUESTION = {
+    "supplementary": (deriving.EXPLANATORY, "out"),
+    deriving.EXPLANATORY: ("supplementary", "out"),
 }
 
 
@@ -34,12 +38,12 @@ class Chips(Part):
         say, analysis, table = self.say, self.analysis, self.analysis.table
         reader = self.remember("reader", self.state.recipe.reader, analysis)
         able = self.remember("able", lambda: roles.activable(self.state), analysis)
-        role, kind, name = (
-            analysis.roles.get(column, "out"),
-            reader.looks(column),
-            say.label(column),
+        known = self.remember("roles", lambda: deriving.board_roles(self.state), analysis)
+        role, kind, name = known.get(column, "out"), reader.looks(column), say.label(column)
+        asking = deriving.open_question(self.state.recipe) and role in MOVES_IN_A_QUESTION
+        main, other = (
+            MOVES_IN_A_QUESTION[role] if asking else MOVES[role, role == "active" or able(column)]
         )
-        main, other = MOVES[role, role == "active" or able(column)]
         position, gaps = table.position(column), len(table.gaps(column))
         facts = [say("word.column_kind", column=column, kind=say(f"word.{kind}"))]
         if also := other_name(table, column, say):
@@ -55,14 +59,14 @@ class Chips(Part):
                 "button",
                 shortened(name, 24 - len(str(gaps)) if gaps else 26),
                 tag("sup", str(gaps)) if gaps else None,
-                on_click=self.do(roles.set_columns, {column: main}),
+                on_click=self.do(deriving.give_role, column, main),
                 title="\n".join([*facts, say(f"ui.make_{main}_tip")]),
                 data_key=f"column {position}",
             ),
             icon(
                 other,
                 say(f"ui.make_{other}", name=name),
-                self.do(roles.set_columns, {column: other}),
+                self.do(deriving.give_role, column, other),
             )
             if other
             else None,

@@ -33,7 +33,7 @@ class DisplayMenu(Part):
             options.add("variable_labels")
         harmless = {
             "show": active.all() or not active.any(),
-            "reference": not analysis.sample.testable,
+            "reference": bool(analysis.sample.redrawing_obstacle),
         }
         return {option for option in options if not harmless.get(option)}
 

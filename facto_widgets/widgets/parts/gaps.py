@@ -83,6 +83,6 @@ class Gaps(Part):
                 counts, asked, self.do_with(impute_with), say("gaps.axes_tip"), say("gaps.axes")
             ),
             checkbox(say("gaps.how_much"), wanted, partial(show_gap_regions, self), tip)
-            if self.analysis.sample.testable
+            if not self.analysis.sample.redrawing_obstacle
             else None,
         ]

@@ -1,7 +1,7 @@
 """The controls of a method that crosses variables: which analysis, and which variable where."""
 
 from facto_widgets.analysis.recipe import title
-from facto_widgets.session.edits import methods
+from facto_widgets.session.edits import deriving, methods
 from facto_widgets.tables.table import Table
 from facto_widgets.text.markup import Content, tag
 from facto_widgets.widgets.parts.controls import select
@@ -18,7 +18,7 @@ class SidesMenus(Part):
         analyses = {call: say.label(title(call)) for call in sides.analyses}
         others = table.columns_of("categorical") if isinstance(table, Table) else []
         variables = {name: say.label(name) for name in [*sides.names, *others]}
-        choose = self.do_with(methods.derive)
+        choose = self.do_with(deriving.derive)
         return tag(
             "section.fw-zone.fw-form",
             select(analyses, shown, choose, say("ui.analysis_tip"), say("ui.analysis")),

@@ -8,6 +8,7 @@ from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, menu
 from facto_widgets.widgets.parts.gaps import Gaps
 from facto_widgets.widgets.parts.part import Part
+from facto_widgets.widgets.parts.questions import offers_menu
 
 
 def row_role_buttons(part: Part) -> list[Content]:
@@ -54,6 +55,7 @@ class Status(Part):
                 self.remember("weights", lambda: methods.unused_weights(self.state), self.analysis),
             ),
             row_role_buttons(self),
+            offers_menu(self),
             button(say("gaps.other_set"), self.do(take_other_set), say("gaps.other_set_tip"))
             if unlinked_sets(self.state)
             else None,

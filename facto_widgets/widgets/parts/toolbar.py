@@ -6,7 +6,7 @@ from facto_widgets.analysis.derived.derivation import offered_derivations
 from facto_widgets.analysis.recipe import title
 from facto_widgets.figures.look import CLUSTER, MEASURES
 from facto_widgets.figures.naming import shortened
-from facto_widgets.session.edits import methods, showing
+from facto_widgets.session.edits import deriving, methods, showing
 from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call
 from facto_widgets.text import LANGUAGES
@@ -15,6 +15,7 @@ from facto_widgets.widgets.parts.controls import icon, select
 from facto_widgets.widgets.parts.display import DisplayMenu
 from facto_widgets.widgets.parts.export_menus import ExportMenus
 from facto_widgets.widgets.parts.part import Part
+from facto_widgets.widgets.parts.questions import Question
 
 MOST_COLOURS = 150
 
@@ -23,6 +24,7 @@ class Toolbar(Part):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.display, self.export_menus = DisplayMenu(store), ExportMenus(store)
+        self.question = Question(store)
 
     def render(self) -> Element:
         say, store = self.say, self.store
@@ -83,6 +85,7 @@ class Toolbar(Part):
                 self._speak,
                 say("ui.language_tip"),
             ),
+            self.question.render(),
         )
 
     def _offered(self) -> dict[str | Call, str]:
@@ -94,7 +97,7 @@ class Toolbar(Part):
         }
 
     def _choose(self, choice: str | Call) -> None:
-        self.do(methods.derive if isinstance(choice, Call) else methods.switch, choice)(None)
+        self.do(deriving.derive if isinstance(choice, Call) else methods.switch, choice)(None)
 
     def _speak(self, language: str) -> None:
         self.store.change(lambda state: showing.show(state, language=language), undoable=False)

@@ -6,17 +6,19 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.derived.rotated import most_rotated
 from facto_widgets.analysis.unfillable import SPARSEST
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures.cards import contributors, signed_bars
 from facto_widgets.figures.sheets.clouds import eigenvalue_sheet
 from facto_widgets.figures.views import bars
-from facto_widgets.session.edits import showing
+from facto_widgets.session.edits import deriving, showing
 from facto_widgets.text.markup import Content, Element, tag
-from facto_widgets.widgets.parts.controls import button, text_field
+from facto_widgets.widgets.parts.controls import button, select, text_field
 from facto_widgets.widgets.tabs.tab import Tab
 
 TIED = 8
+MOST_TURNED = 8
 
 
 class AxesTab(Tab):
@@ -30,10 +32,21 @@ class AxesTab(Tab):
         )
         table = self.sheets(
             {"eigenvalue": partial(eigenvalue_sheet, self.analysis, say)},
-            test if self.analysis.sample.testable else None,
+            None if self.analysis.sample.redrawing_obstacle else test,
+            self._rotation(),
             searchable=False,
         )
         return tag("div.fw-cards", map(self._card, self.look.axes), tag("section.fw-card", table))
+
+    def _rotation(self) -> Content:
+        say, analysis = self.say, self.analysis
+        if (most := self.remember("most", lambda: most_rotated(analysis), analysis)) < 2:
+            return None
+        current = analysis.n_axes if analysis.is_rotated else None
+        counts = range(2, max(min(most, MOST_TURNED), current or 0) + 1)
+        texts = {None: say("derived.no_turn")} | {k: say("derived.turn", count=k) for k in counts}
+        turn, tip = self.do_with(deriving.rotate), say("derived.rotation_tip")
+        return select(texts, current, turn, tip, say("derived.rotation"))
 
     def _permute(self, _: object) -> None:
         bars.reference(self.analysis, self.store.report_progress)

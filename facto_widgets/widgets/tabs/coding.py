@@ -4,13 +4,14 @@ from functools import partial
 from typing import Any
 
 from facto_widgets.figures.naming import shortened
-from facto_widgets.session.edits import crossing, recoding, roles
+from facto_widgets.session.edits import crossing, deriving, recoding, roles
 from facto_widgets.session.store import Store
 from facto_widgets.tables.checks import choices_of
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, row, search_field, select
 from facto_widgets.widgets.parts.gaps import Gaps
+from facto_widgets.widgets.parts.questions import ask_buttons
 from facto_widgets.widgets.tabs.tab import Tab
 from facto_widgets.widgets.tabs.variable import VariableEditor
 
@@ -50,7 +51,9 @@ class CodingTab(Tab):
         )
         return tag(
             "div.fw-cards",
-            tag("section.fw-card", heading, self._question(), self.editor.render()),
+            tag(
+                "section.fw-card", heading, self._question(), self.editor.render(), self._further()
+            ),
             tag(
                 "section.fw-card.fw-form",
                 tag("header", tag("strong", say("ui.whole_table"))),
@@ -66,6 +69,25 @@ class CodingTab(Tab):
         if column not in table.descriptions:
             return None
         return tag("p.fw-quiet", f"{column} · {table.descriptions[column]}")
+
+    def _further(self) -> list[Content]:
+        """The questions to ask of this variable, and the factors to cross it with."""
+        say, column, reader = self.say, self.editor.column, self.state.recipe.reader()
+        if reader.held_back(column):
+            return []
+        factors = [
+            c for c in self.analysis.table.columns[:MOST_LISTED] if reader.looks(c) == "categorical"
+        ]
+        others = {c: shortened(say.label(c)) for c in factors if c != column and column in factors}
+        menu = select(
+            {None: say("derived.choose_factor")} | others,
+            None,
+            lambda other: other is None or self.do(recoding.cross_factors, column, other)(None),
+            say("derived.cross_with_tip"),
+            say("derived.cross_with"),
+        )
+        buttons = ask_buttons(self, deriving.about_variables(self.state, [column]))
+        return [tag("h5", say("derived.menu")), row(buttons, menu if others else None)]
 
     def _edit(self, column: Label) -> None:
         self.editor = VariableEditor(self.store, column)

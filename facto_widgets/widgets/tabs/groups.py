@@ -7,7 +7,7 @@ from facto_widgets.analysis.groups.paths import Path, find_path, group_label
 from facto_widgets.figures.palette import class_color
 from facto_widgets.figures.sheets.clouds import cloud_sheet
 from facto_widgets.figures.sheets.groups import group_sheets
-from facto_widgets.session.edits import groups, methods
+from facto_widgets.session.edits import deriving, groups
 from facto_widgets.session.state import Settings, State
 from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call
@@ -38,7 +38,7 @@ class GroupsTab(Tab):
         self._last: Label = None
 
     def applies(self) -> bool:
-        return self.state.recipe.accepts("balance")
+        return self.state.recipe.accepts("balance") or bool(len(self.analysis.groups))
 
     def render(self) -> Element:
         analysis, say, recipe = self.analysis, self.say, self.state.recipe
@@ -62,7 +62,10 @@ class GroupsTab(Tab):
         return tag(
             "div",
             row(
-                select(parts, current, self._open, say("ui.separate_tip"), say("ui.analysis")),
+                select(parts, current, self._open, say("ui.separate_tip"), say("ui.analysis"))
+                if labels
+                else None,
+                self._pairs(),
                 checkbox(
                     say("ui.edit_groups"),
                     self.editing,
@@ -81,9 +84,19 @@ class GroupsTab(Tab):
 
     def _open(self, label: Label) -> None:
         if label is None:
-            self.do(methods.go_back, 0)(None)
+            self.do(deriving.leave_groups)(None)
         else:
-            self.do(methods.derive, Call("separate", (label,)))(None)
+            self.do(deriving.derive, Call("separate", (label,)))(None)
+
+    def _pairs(self) -> Content:
+        say, calls = self.say, deriving.about_groups(self.state)
+        texts = {None: say("derived.choose_pair")} | {x: say.label(x.arguments) for x in calls}
+        current = next((x for x in self.state.recipe.derivations if x in calls), None)
+        tip = say("derived.ask_group_coinertia_tip")
+        return select(texts, current, self._pair, tip, say("derived.pair")) if calls else None
+
+    def _pair(self, call: Call | None) -> None:
+        (self.do(deriving.ask, call) if call else self.do(deriving.leave_groups))(None)
 
     def _editor(self, outline: Outline) -> Element:
         say, columns, slots = self.say, self.analysis.table.columns, self.look.group_slots

@@ -14,10 +14,12 @@ from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, row, text_field
+from facto_widgets.widgets.parts.questions import offers
 from facto_widgets.widgets.parts.status import row_role_buttons
 from facto_widgets.widgets.tabs.tab import Tab, p_text
 
 TRAITS = 14
+NOTABLE = 0.5
 
 
 class SelectionTab(Tab):
@@ -39,6 +41,7 @@ class SelectionTab(Tab):
             "div",
             tag("p", self._names()),
             self._actions(),
+            offers(self),
             tag("div.fw-cards", self.remember("cards", self._cards, *inputs)),
         )
 
@@ -142,7 +145,21 @@ class SelectionTab(Tab):
             text = say("ui.hotelling_result", names=pairs, t2=test.t2, p=p_text(test.p_value, say))
         except DataError as error:
             text = say.label(error.message)
-        return self._card(say("ui.hotelling"), say("ui.hotelling_tip"), tag("p", text))
+        lines = (tag("p", x) for x in (text, *self._deviations(*pairs)))
+        return self._card(say("ui.hotelling"), say("ui.hotelling_tip"), lines)
+
+    def _deviations(self, first: tuple[Label, Label], second: tuple[Label, Label]) -> list[str]:
+        table = self.analysis.scaled_deviations(first[0]).abs()
+        lines = table[[{first[1], second[1]} == set(pair) for pair in table.index]]
+        return [
+            self.say(
+                "derived.notable_deviation" if value >= NOTABLE else "derived.deviation",
+                axis=axis,
+                value=value,
+            )
+            for axis in self.look.axes
+            for value in lines[axis]
+        ]
 
     def _why(self, name: str, position: int, axis: int) -> Element:
         analysis, say, s = self.analysis, self.say, axis - 1
@@ -152,7 +169,11 @@ class SelectionTab(Tab):
         )
         spec = number_spec(cloud.positions)
         usual = "ui.expected" if analysis.is_of_counts else "ui.mean"
-        titles = [say("ui.value"), say(usual)] if describe and self.has_variables else []
+        titles = (
+            [say("ui.value"), say(usual)]
+            if describe and all(x in analysis.sample.table for x in parts.index)
+            else []
+        )
         bars = cards.signed_bars(
             parts,
             say,

@@ -6,7 +6,7 @@ import numpy as np
 
 from facto_widgets.figures.sheets.clouds import cloud_sheet, data_sheet
 from facto_widgets.figures.sheets.counts import count_sheets
-from facto_widgets.figures.sheets.groups import split_sheet
+from facto_widgets.figures.sheets.groups import effects_sheet, split_sheet
 from facto_widgets.figures.sheets.sheet import Sheet, by_axis_sheet
 from facto_widgets.session.edits import roles
 from facto_widgets.tables.design import is_weighted
@@ -44,9 +44,12 @@ class VariablesTab(Tab):
         return bool(self._clouds())
 
     def render(self) -> Element:
-        return self.sheets(
-            {name: partial(cloud_sheet, self.analysis, name, self.look) for name in self._clouds()}
-        )
+        analysis = self.analysis
+        sheets = {name: partial(cloud_sheet, analysis, name, self.look) for name in self._clouds()}
+        crossings = (list(x.arguments) for x in analysis.recipe.steps if x.name == "cross_factors")
+        for factors in (x for x in crossings if all(name in analysis.table for name in x)):
+            sheets["effects"] = partial(effects_sheet, analysis, factors, self.say)
+        return self.sheets(sheets)
 
 
 class CountsTab(Tab):

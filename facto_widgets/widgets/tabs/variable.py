@@ -255,6 +255,7 @@ class VariableEditor(Part):
                 )
                 if self.state.recipe.accepts("passive")
                 else None,
+                self._everywhere(),
                 button(
                     say("ui.spread"),
                     lambda _: self._step("spread_categories", self.ticked),
@@ -270,6 +271,13 @@ class VariableEditor(Part):
                 ),
             ),
         ]
+
+    def _everywhere(self) -> Content:
+        pairs, say = roles.wherever_held(self.state, self.ticked), self.say
+        if not self.state.recipe.accepts("passive") or all(x == self.column for x, _ in pairs):
+            return None
+        make = self.do(roles.set_passive, pairs, True)
+        return button(say("derived.everywhere"), make, say("derived.everywhere_tip"))
 
     def _flags(self, passive: bool, share: float, dropped: int) -> Content:
         say, flags = self.say, []

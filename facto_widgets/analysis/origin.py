@@ -1,0 +1,28 @@
+"""How a derived analysis stands to the one that it came from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.tables.table import Label
+from facto_widgets.text import Message
+
+Statistic = Callable[[Ints], float]
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    parent: Any
+    """An `Analysis`."""
+    question: Message
+    """What it answers, and how much of the parent that is."""
+    share: float
+    by: tuple[Label, ...] = ()
+    """The variables that explain the table, or whose effect is taken out."""
+    freedoms: int = 0
+    """How many the rows have lost to those, here and earlier."""
+    permuted: Callable[[Ints, Floats], Statistic] | None = None
+    """From some rows and their weights, to what a permutation of them is judged on."""
+    rests_on_test: bool = False
+    """Whether its axes mean nothing unless that test finds a link."""

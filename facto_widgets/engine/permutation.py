@@ -1,0 +1,71 @@
+"""A share of inertia, or an RV, as a function of how the rows of one side are ordered."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.regression import Design
+
+FEW_COLUMNS = 40
+
+
+@dataclass(frozen=True)
+class Share:
+    """Of a table's inertia that a design explains, once the design's rows are reordered."""
+
+    table: Floats
+    """With its column weights taken in."""
+    design: Design
+    weights: Floats
+    weights_stay: bool
+    """Whether they belong to the table, as the margin of counts does, or follow the design."""
+
+    @cached_property
+    def _squares(self) -> Floats:
+        return np.asarray(np.einsum("ij,ij->i", self.table, self.table))
+
+    @cached_property
+    def _even(self) -> tuple[Floats, float] | None:
+        """Under equal weights, the design stays orthonormal and the inertia what it is."""
+        if self.weights.min() < self.weights.max() or self.design.rank(self.weights) > FEW_COLUMNS:
+            return None
+        return self.design.basis(self.weights) * self.weights[0], float(self._squares.mean())
+
+    def __call__(self, order: Ints) -> float:
+        if self._even:
+            products = self._even[0].take(order, axis=0).T @ self.table
+            return float(np.vdot(products, products)) / self._even[1]
+        weights = self.weights if self.weights_stay else self.weights[order]
+        mean = weights @ self.table
+        fitted = self.design.take(order).fitted_squares(self.table, weights)
+        return float((fitted - mean @ mean) / (weights @ self._squares - mean @ mean))
+
+
+@dataclass(frozen=True)
+class Rv:
+    """Between two tables, once the second's rows are reordered. The weights stay with the first."""
+
+    first: Floats
+    second: Floats
+    weights: Floats
+
+    @cached_property
+    def _weighted(self) -> Floats:
+        return np.ascontiguousarray(self.first.T * self.weights)
+
+    @cached_property
+    def _norms(self) -> tuple[float, float | None]:
+        """The second's changes with the order, unless the weights are equal."""
+        is_even = self.weights.min() == self.weights.max()
+        return self._norm(self.first), self._norm(self.second) if is_even else None
+
+    def _norm(self, table: Floats) -> float:
+        scaled = (table - self.weights @ table) * np.sqrt(self.weights)[:, None]
+        return float(np.linalg.norm(scaled.T @ scaled))
+
+    def __call__(self, order: Ints) -> float:
+        second = self.second.take(order, axis=0)
+        products, (first_norm, second_norm) = self._weighted @ second, self._norms
+        return float(np.vdot(products, products) / first_norm / (second_norm or self._norm(second)))

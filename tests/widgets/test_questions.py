@@ -1,0 +1,137 @@
+"""Second questions in the explorer: asked where they arise, changed on the board, and left."""
+
+import pytest
+
+import facto_widgets as fw
+from facto_widgets.figures.views import available_views
+from tests.analysis.cases import COUNTS, NUMBERS, WORDS, assert_close, random_table
+from tests.widgets.monkey import check_saving
+from tests.widgets.user import assert_reproduced, control, controls, elements, lasso, text_of
+
+DATA = random_table(3, 30)
+OTHER = random_table(4, 30).rename(columns=str.upper)
+GROUPS = {"one": NUMBERS, "two": WORDS[:2], "three": COUNTS[:3]}
+OPENINGS = {
+    "pca": {"method": "pca"},
+    "ca": {"method": "ca", "active": COUNTS, "supplementary": WORDS},
+    "mca": {"method": "mca"},
+    "famd": {"method": "famd"},
+    "mfa": {"groups": GROUPS},
+    "pcoa": {"method": "pcoa", "metric": "cityblock"},
+}
+QUESTIONS = {
+    "category": lambda e: e.apply("subcloud", {"a": "p"}),
+    "mask": lambda e: e.apply("subcloud", DATA["x"] > -0.5),
+    "between": lambda e: e.apply("between", "c"),
+    "within": lambda e: e.apply("within", ["c", "x"]),
+    "beside": lambda e: e.apply("constrain", OTHER[["X", "Y", "B"]]),
+    "rotate": lambda e: e.apply("rotate", 2),
+    "coinertia": lambda e: e.apply(
+        "coinertia", fw.famd(OTHER[["X", "C"]], weights=e.analysis.rows.weight)
+    ),
+}
+
+
+def refusals(explorer):
+    return [x.text for x in elements(explorer) if "fw-refusal" in x.attributes.get("class", "")]
+
+
+def pick(explorer, cloud, label, slot=1):
+    lasso(explorer, cloud, [explorer.analysis.cloud(cloud).index.get_loc(label)], slot)
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+@pytest.mark.parametrize("method", OPENINGS)
+def test_a_derived_analysis_is_an_ordinary_one(explore, tmp_path, method, question):
+    explorer = explore(DATA, **OPENINGS[method])
+    whole = explorer.analysis
+    if (method, question) == ("pcoa", "rotate"):
+        assert not [x for x in controls(explorer) if x.attributes.get("aria-label") == "Rotation"]
+        return
+    QUESTIONS[question](explorer)
+    assert explorer.analysis.origin.question in text_of(explorer)
+    for view in available_views(explorer.analysis):
+        explorer.views = ("rows", view)
+        assert explorer.maps[1].overlay.drawn.layers
+    explorer.update(n_clusters=3, selection=explorer.analysis.rows.index[:3].tolist())
+    for tab in [
+        x.attributes["title"] for x in controls(explorer) if "aria-selected" in x.attributes
+    ]:
+        next(x for x in controls(explorer) if x.attributes.get("title") == tab).click()
+        assert not refusals(explorer)
+    explorer.update(views=("rows", "eigenvalues"), language="fr")
+    report = fw.report(explorer, tmp_path / "report.html").read_text("utf-8")
+    assert explorer.analysis.origin.question.text("fr")[:12] in report
+    fw.export_tables(explorer, tmp_path / "tables.xlsx")
+    assert_reproduced(explorer, DATA, figures=True)
+    check_saving(explorer)
+    explorer.back()
+    assert_close(explorer.analysis.variances, whole.variances)
+
+
+def test_a_category_offers_to_look_inside(explore):
+    explorer = explore(DATA[WORDS])
+    pick(explorer, "categories", ("a", "p"))
+    control(explorer, "Look inside").click()
+    assert '.subcloud({"a": "p"})' in explorer.code()
+    assert len(explorer.analysis.rows) == (DATA["a"] == "p").sum()
+    assert "left out" not in text_of(explorer)
+    control(explorer, "MCA").click()
+    assert len(explorer.analysis.rows) == 30
+
+
+def test_explanatory_variables_toggle_on_the_board(explore):
+    explorer = explore(DATA[NUMBERS + COUNTS[:3]], method="pca", supplementary=["n2", "n3"])
+    pick(explorer, "variables", "n1")
+    control(explorer, "Explain by it").click()
+    assert explorer.active == NUMBERS
+    control(explorer, "n2").click()
+    assert_close(explorer.analysis.share, fw.pca(DATA[NUMBERS]).constrain(DATA[["n1", "n2"]]).share)
+    control(explorer, "More than chance?").click()
+    assert f"p = {fw.permutation_test(explorer.analysis).p_value:.3f}" in text_of(explorer)
+    control(explorer, "n1").click()
+    assert explorer.analysis.explanatory == ["n2"]
+    assert "p = " not in text_of(explorer)
+    control(explorer, "n2").click()
+    assert explorer.analysis.origin is None
+
+
+def test_the_variable_that_gives_the_colours_offers_its_questions(explore):
+    explorer = explore(DATA[NUMBERS + WORDS], method="pca")
+    assert "Go further" not in text_of(explorer)
+    explorer.color_by = "c"
+    control(explorer, "Take its effect out").click()
+    control(explorer, "Rotation").choose("varimax, 2 axes")
+    control(explorer, "Rotation").choose("varimax, 3 axes")
+    assert '.within("c").rotate(3)' in explorer.code()
+
+
+def test_two_groups_offer_their_coinertia(explore):
+    explorer = explore(DATA, groups=GROUPS, tab="groups")
+    rv = explorer.analysis.groups.rv
+    for pair in ("one", "two"), ("two", "three"):
+        control(explorer, "Co-inertia").choose(" · ".join(pair))
+        assert_close(explorer.analysis.share, rv.loc[pair])
+        assert_reproduced(explorer, DATA, figures=True)
+
+
+def test_a_structured_survey(explore):
+    explorer = explore(DATA[WORDS], tab="coding")
+    control(explorer, "Variable").choose("b")
+    control(explorer, "r").fire("change", True)
+    control(explorer, "Passive in every question").click()
+    assert explorer.passive == [("b", "r"), ("c", "r")]
+    control(explorer, "Cross with").choose("a")
+    assert len(explorer.analysis.categories.trails) == 5
+    explorer.update(tab="variables", color_by="b × a")
+    control(explorer, "Crossed factors").click()
+    assert "Interaction" in text_of(explorer)
+    assert_reproduced(explorer, DATA[WORDS], figures=True)
+    check_saving(explorer)
+
+
+def test_a_report_names_no_row_of_a_subcloud_that_it_does_not_show(tmp_path):
+    table = random_table(0, 300)[NUMBERS].rename("person {}".format)
+    analysis = fw.pca(table).subcloud(table.index[:90].tolist()).constrain(table["x"] ** 2)
+    report = fw.report(analysis, tmp_path / "report.html").read_text("utf-8")
+    assert "person" not in report.partition("<pre>")[2]
