@@ -30,7 +30,7 @@ class Classes:
         return ratio(table.class_sums(self.codes, self.count, weights), masses[:, None])
 
     def predict(self, coefficients: Floats) -> Matrix:
-        rank = min(self.count - 1, coefficients.shape[1])
+        rank = min(int(coefficients.any(axis=1).sum()) - 1, coefficients.shape[1])
         return Matrix((Lookup(coefficients, self.codes, rank),))
 
     def basis(self, weights: Floats) -> Floats:

@@ -53,7 +53,10 @@ def _effects(
     before: State, after: State, links: Floats, successors: dict[int, int]
 ) -> Iterator[Message]:
     shown = [s for s in before.look.dimensions if s < after.analysis.n_axes]
-    if not shown or not links.any():
+    # The percentages of two questions are not of one whole.
+    questions = [[call.name for call in x.recipe.derivations] for x in (before, after)]
+    derived = before.analysis.origin or after.analysis.origin
+    if not shown or not links.any() or (derived and questions[0] != questions[1]):
         return
     was, now = (state.analysis.eigenvalues["percent"].to_numpy() for state in (before, after))
     for s in shown:

@@ -55,7 +55,7 @@ def test_every_option_of_every_view_draws_finite_points_in_sight(name):
         "barycentres": [False],
         "tree_top": [True],
         "regions": [True],
-        "reference": [name not in ("pcoa", "mfa_of_distances", "within")],
+        "reference": [name not in ("pcoa", "pcoa_of_measures", "mfa_of_distances", "within")],
     }
     look = Look().with_classes(fw.cluster(analysis, 3, consolidate=True), analysis)
     for view in available_views(analysis):

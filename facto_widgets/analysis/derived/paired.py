@@ -44,7 +44,7 @@ class Borrowed:
 def _places(first: Sample, second: Sample) -> Ints:
     """Where each row of the first lies in the second, once both prove to weigh the same rows."""
     places = places_of(first.index, second.index)
-    extra = np.setdiff1d(np.flatnonzero(second.active), places)
+    extra = np.flatnonzero(second.active & ~np.isin(np.arange(len(second.index)), places))
     odd = [*first.table.name_rows(np.flatnonzero(places < 0)), *second.table.name_rows(extra)]
     if odd:
         raise DataError("derived.rows_differ", rows=odd)

@@ -119,7 +119,11 @@ def about_variables(state: State, columns: list[Label]) -> list[Call]:
     analysis = state.analysis
     coded = {variable for variable, _ in analysis.categories.labels}
     kinds = ["categorical" if c in coded else analysis.sample.table.kind(c) for c in columns]
-    if not columns or not set(kinds) <= {"categorical", "numeric"}:
+    asked = [column for call in state.recipe.derivations for column in _variables_of(call)]
+    if set(columns) <= {*asked, *analysis.explanatory} or not set(kinds) <= {
+        "categorical",
+        "numeric",
+    }:
         return []
     names = ["constrain", "within"]
     if kinds == ["categorical"]:

@@ -206,6 +206,7 @@ def keep_selection(state: State, name: str) -> Settings:
 
 def cross_factors(state: State, first: Label, second: Label) -> Settings:
     settings = recode(state, Call("cross_factors", (first, second)))
+    settings = settings.with_look(show="supplementary")
     shown = {"categories", "both"} & set(settings.views)
     return settings if shown else replace(settings, views=(settings.views[0], "categories"))
 
