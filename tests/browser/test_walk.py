@@ -15,6 +15,10 @@ SUBJECTS = {
     "mfa": 'EXAMPLES["wine"]()',
     "hmfa": 'METHODS["hmfa"](random_table())',
     "three_way": 'EXAMPLES["jobs"]()',
+    "constrained": 'fw.pca(fw.datasets.temperatures(), supplementary=["latitude", "mean"])'
+    '.constrain("latitude")',
+    "subcloud": f'fw.mca({TEA}.iloc[:, 12:20]).subcloud({{"sex": "F"}}).within("where")',
+    "coinertia": 'METHODS["mfa"](random_table()).group_coinertia("numbers", "words")',
     "pcoa": 'METHODS["pcoa"](random_table())',
     "mfa_of_distances": 'METHODS["mfa_of_distances"](random_table())',
 }

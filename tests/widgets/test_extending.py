@@ -53,7 +53,7 @@ def ranged(
 
 
 def by_means(analysis, by):
-    """A constrained analysis: each row is replaced by the mean of its class."""
+    """Each row is replaced by the mean of its class."""
     answers, weights = analysis.sample.table.answers(by), analysis.sample.weights
 
     def learn(matrix):
