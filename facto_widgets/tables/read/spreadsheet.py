@@ -14,7 +14,7 @@ from facto_widgets.tables.read.source import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from facto_widgets.text import DataError, nearest
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>""")
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>(?!</)""")
 
 
 def is_workbook(raw: bytes) -> bool:
