@@ -51,6 +51,7 @@ from facto_widgets.text import MISSING, DataError
 
 if TYPE_CHECKING:
     from facto_widgets.export.report import report
+    from facto_widgets.export.tables import table
     from facto_widgets.export.workbook import export_tables
     from facto_widgets.figures.plot import plot
     from facto_widgets.session.origin import opened_table
@@ -69,6 +70,7 @@ _LAZY = {
     "plot": "figures.plot",
     "read_table": "tables.read",
     "report": "export.report",
+    "table": "export.tables",
 }
 
 __all__ = [
@@ -125,6 +127,7 @@ __all__ = [
     "read_table",
     "report",
     "spread_categories",
+    "table",
     "three_way",
 ]
 

@@ -51,7 +51,12 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
             if options.get("weights") is not None:
                 raise DataError("export.transformer_twice", option="weights", other="sample_weight")
             options["weights"] = _read_sample_weight(sample_weight, table)
-        self.analysis_ = FUNCTIONS[self.method](table, n_axes=self.n_axes, **options)
+        try:
+            self.analysis_ = FUNCTIONS[self.method](table, n_axes=self.n_axes, **options)
+        except DataError as error:
+            if not error.message.key.endswith("_gaps"):
+                raise
+            raise DataError("export.transformer_gaps", cause=error.message) from None
         self.placement_, self._columns = Placement.of(self.analysis_), table.frame.columns
         self._n_features_out, self._had_labels = self.analysis_.n_axes, _has_labels(X)
         return self

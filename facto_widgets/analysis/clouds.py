@@ -1,5 +1,7 @@
 """Clouds of points, and their aids to interpretation as labelled tables."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +18,11 @@ MUCH_FILLED = 0.25
 """A row with at least this share of filled cells is flagged."""
 RARE = 0.02
 """A category held by a smaller share of the rows is flagged."""
+FEW_HOLDERS = 5
+_VAGUE = re.compile(
+    r"[\W\d_]*|.|yes|no|oui|non|true|false|vrai|faux|others?|autres?|none|aucune?|\((missing|none)\)"
+    r"|low|medium|high|faible|moyen(ne)?|forte?|never|always|jamais|toujours"
+)
 
 
 def by_axis(values: Floats, index: "pd.Index[Any]") -> pd.DataFrame:
@@ -59,9 +66,21 @@ class Cloud(ReadOnlyArrays):
     def is_active(self) -> Mask:
         return read_only(self.weights > 0)
 
+    @property
+    def is_used(self) -> Mask:
+        """Active, or behind the axes with no weight of its own."""
+        return self.is_active
+
     @cached_property
     def squared_distances(self) -> Floats:
         return read_only(self.measure())
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whether its labels are only numbers, or codes such as "resp 17" and "B12"."""
+        stems = {re.sub(r"\d+", "0", str(label)) for label in self.index[:: len(self) // 50 + 1]}
+        pattern = ".*0.*" if len(stems) == 1 else r"\D{0,2}0"
+        return all(re.fullmatch(pattern, stem) for stem in stems)
 
     @property
     def mean_contribution(self) -> float:
@@ -126,6 +145,12 @@ class Directions(Cloud):
     """Numeric variables or partial axes."""
 
     cosines: Floats
+    measured: Mask | bool = False
+    """Whether distances were computed from it."""
+
+    @property
+    def is_used(self) -> Mask:
+        return self.is_active | self.measured
 
     @property
     def correlations(self) -> pd.DataFrame:
@@ -148,6 +173,19 @@ class Barycentres(Cloud):
 
     def labels_at(self, positions: Ints) -> list[Any]:
         return [self.labels[position] for position in positions]
+
+    @cached_property
+    def ambiguous(self) -> Mask:
+        """Whether a category needs its variable: others share its name, or that says nothing."""
+        texts = [str(level).casefold().strip() for _, level in self.labels]
+        uses = Counter(texts)
+        return np.array([uses[x] > 1 or bool(_VAGUE.fullmatch(x)) for x in texts], bool)
+
+    @property
+    def is_tiny(self) -> Mask:
+        """Too few rows hold it for its place to be worth reading."""
+        sizes = ratio(self.shares**2, self.squares)
+        return np.asarray((self.shares < RARE) | ((sizes < FEW_HOLDERS) & (self.shares < 0.1)))
 
     @property
     def v_tests(self) -> pd.DataFrame:

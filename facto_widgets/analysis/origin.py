@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.regression import Design
 from facto_widgets.tables.table import Label
 from facto_widgets.text import Message
 
@@ -20,8 +21,10 @@ class Origin:
     share: float
     by: tuple[Label, ...] = ()
     """The variables that explain the table, or whose effect is taken out."""
-    freedoms: int = 0
-    """How many the rows have lost to those, here and earlier."""
+    removed: tuple[Design, ...] = ()
+    """The effects that were taken out of these rows, here and earlier."""
+    circular: tuple[Label, ...] = ()
+    """Those of `by` that come from the active variables, and so are sure to be linked with them."""
     permuted: Callable[[Ints, Floats], Statistic] | None = None
     """From some rows and their weights, to what a permutation of them is judged on."""
     rests_on_test: bool = False

@@ -169,6 +169,7 @@ def variables(solution: Solution) -> Directions:
         np.sqrt(coded.variances()) if is_derived else coded.each(lambda b: b.coding.spreads)
     )
     coordinates = coded.coordinates
+    measured = {c for b in solution.root.blocks if b.coding.reads_as for c in b.coding.columns}
     return Directions(
         "circle",
         solution.sample.table.column_index(coded.labels),
@@ -179,6 +180,7 @@ def variables(solution: Solution) -> Directions:
         coded.inertias,
         groups=coded.groups,
         cosines=np.clip(ratio(coordinates, deviations[:, None]), -1, 1),
+        measured=np.array([label in measured for label in coded.labels], bool),
     )
 
 

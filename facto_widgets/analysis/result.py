@@ -24,6 +24,7 @@ from facto_widgets.analysis.sides import Sides
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.analysis.summary import SHOWN_AXES, Summary
 from facto_widgets.engine.arrays import Floats, Ints, read_only
+from facto_widgets.engine.regression import Design
 from facto_widgets.tables.calls import chained
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.indicators import joined_again
@@ -68,6 +69,31 @@ class Analysis:
     def share(self) -> float:
         """The part of its parent's inertia, from 0 to 1; for a co-inertia, the RV."""
         return self.origin.share if self.origin else 1.0
+
+    @property
+    def removed(self) -> tuple[Design, ...]:
+        """The effects that were taken out of the rows."""
+        return self.origin.removed if self.origin else ()
+
+    @property
+    def lost_freedoms(self) -> int:
+        return sum(design.rank(self.sample.weights) for design in self.removed)
+
+    @cached_property
+    def dependent_columns(self) -> list[Label]:
+        """The active ones, and those that a step made from them or from a map."""
+        found = list(self.sample.columns)
+        for position, step in enumerate(steps := self.recipe.steps):
+            crosses = step.name == "cross_factors" and not set(found).isdisjoint(step.arguments[:2])
+            if crosses or step.name in ("add_classes", "mark_rows"):
+                found.append(self.recipe.source.table(steps[: position + 1]).columns[-1])
+        return found
+
+    @property
+    def has_reference(self) -> bool:
+        """Whether its columns can be shuffled, to see what eigenvalues chance gives."""
+        blocks = self.solution.root.blocks
+        return not self.sample.redrawing_obstacle and all(x.coding.can_be_shuffled for x in blocks)
 
     @property
     def is_rotated(self) -> bool:

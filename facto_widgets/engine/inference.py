@@ -155,8 +155,37 @@ def correlation_p_values(correlations: Floats, freedoms: Floats) -> Floats:
 def ratio_p_value(explained: float, shares: Floats, squares: Floats) -> float:
     """The F test of a correlation ratio η², given each class's weight and squares."""
     mean, square = _between_moments(shares, squares)
+    if not (mean > 0 and square > 0):  # a single class
+        return np.nan
     rank = mean**2 / square
     return float(_explained_p_values(np.array(explained), rank, rank * (1 - squares.sum()) / mean))
+
+
+def plane_p_values(explained: Floats, ranks: Floats, sizes: Floats, n_axes: int) -> Floats:
+    """Pillai's test, from the r² or η² of each variable, added over uncorrelated axes."""
+    from scipy.special import betainc
+
+    shared = np.minimum(ranks, n_axes)
+    left = shared * (sizes - ranks - 1 - n_axes + shared)
+    p_values = betainc(
+        np.maximum(left, 1) / 2, n_axes * ranks / 2, np.clip(1 - ratio(explained, shared), 0, 1)
+    )
+    return np.where((left > 0) & (ranks > 0), p_values, np.nan)
+
+
+def holm(p_values: Floats) -> Floats:
+    """Each probability, allowing for the others' being tested too."""
+    order = np.argsort(p_values)
+    count = np.count_nonzero(~np.isnan(p_values))
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * (count - np.arange(len(order))))
+    return np.minimum(adjusted, 1)
+
+
+def largest_noise(rows: float, columns: float, quantile: float) -> float:
+    """The largest sum of squares along an axis of standard noise, by Tracy and Widom's law."""
+    a, b = np.sqrt(np.maximum([rows - 0.5, columns - 0.5], 0.5))
+    return float((a + b) ** 2 + quantile * (a + b) * (1 / a + 1 / b) ** (1 / 3))
 
 
 def direction_p_value(inertia: float, eigenvalues: Floats, freedom: float) -> float:

@@ -6,9 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from facto_widgets.engine.arrays import Floats, Ints
-from facto_widgets.engine.regression import Design
+from facto_widgets.engine.matrix import Matrix
+from facto_widgets.engine.regression import Design, whitening
 
 FEW_COLUMNS = 40
+
+
+def _without(designs: tuple[Design, ...], values: Floats, weights: Floats) -> Floats:
+    for design in designs:
+        values = values - design.predict(design.coefficients(Matrix.of(values), weights)).dense()
+    return values
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,19 @@ class Share:
     weights: Floats
     weights_stay: bool
     """Whether they belong to the table, as the margin of counts does, or follow the design."""
+    removed: tuple[Design, ...] = ()
+    """Effects that were taken out of the table. A shuffled design must lose them too."""
+
+    @cached_property
+    def _basis(self) -> Floats:
+        return self.design.basis(self.weights)
+
+    def _partial(self, order: Ints) -> float:
+        left = _without(self.removed, self._basis.take(order, axis=0), self.weights)
+        products = (
+            (left @ whitening(left, self.weights, scaled=False)).T * self.weights @ self.table
+        )
+        return float(np.vdot(products, products) / (self.weights @ self._squares))
 
     @cached_property
     def _squares(self) -> Floats:
@@ -34,6 +54,8 @@ class Share:
         return self.design.basis(self.weights) * self.weights[0], float(self._squares.mean())
 
     def __call__(self, order: Ints) -> float:
+        if self.removed:
+            return self._partial(order)
         if self._even:
             products = self._even[0].take(order, axis=0).T @ self.table
             return float(np.vdot(products, products)) / self._even[1]
@@ -50,6 +72,7 @@ class Rv:
     first: Floats
     second: Floats
     weights: Floats
+    removed: tuple[Design, ...] = ()
 
     @cached_property
     def _weighted(self) -> Floats:
@@ -58,7 +81,7 @@ class Rv:
     @cached_property
     def _norms(self) -> tuple[float, float | None]:
         """The second's changes with the order, unless the weights are equal."""
-        is_even = self.weights.min() == self.weights.max()
+        is_even = self.weights.min() == self.weights.max() and not self.removed
         return self._norm(self.first), self._norm(self.second) if is_even else None
 
     def _norm(self, table: Floats) -> float:
@@ -66,6 +89,6 @@ class Rv:
         return float(np.linalg.norm(scaled.T @ scaled))
 
     def __call__(self, order: Ints) -> float:
-        second = self.second.take(order, axis=0)
+        second = _without(self.removed, self.second.take(order, axis=0), self.weights)
         products, (first_norm, second_norm) = self._weighted @ second, self._norms
         return float(np.vdot(products, products) / first_norm / (second_norm or self._norm(second)))

@@ -84,9 +84,11 @@ class Predictors:
 Design: TypeAlias = Classes | Predictors
 
 
-def whitening(centred: Floats, weights: Floats) -> Floats:
+def whitening(centred: Floats, weights: Floats, scaled: bool = True) -> Floats:
     """What makes these columns orthonormal, with one column for each independent direction."""
-    found = np.diag(ratio(1, np.sqrt(weights @ centred**2)))
+    found = np.diag(
+        ratio(1, np.sqrt(weights @ centred**2)) if scaled else np.ones(centred.shape[1])
+    )
     for _ in range(2):  # the second pass mends what nearly collinear columns blur
         columns = centred @ found
         variances, vectors = np.linalg.eigh((columns.T * weights) @ columns)

@@ -1,12 +1,13 @@
 """The Python that gives what is on screen."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from facto_widgets.analysis.groups.paths import group_label
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.figures.choosing import is_known
 from facto_widgets.figures.look import CLUSTER, Look, first_axes
 from facto_widgets.figures.plot import idle_options
 from facto_widgets.figures.views import VIEWS
@@ -58,6 +59,14 @@ def plot_call(view: str, analysis: Analysis, look: Look) -> Call:
                 keywords[option] = analysis.sample.table.name_rows(value)
         elif value != plain.get(option) and option not in idle:
             keywords[option] = value
+    for option in (x for x in ("only", "hide", "rename", "offsets") if x in keywords):
+        # A name that this analysis lacks is kept for another, and would be refused here.
+        known = [x for x in keywords[option] if is_known(analysis, look, x)]
+        own = keywords.pop(option)
+        if known:
+            keywords[option] = {x: own[x] for x in known} if isinstance(own, Mapping) else known
+    if window := look.windows.get((view, look.axes)):
+        keywords["limits"] = window
     if palette := _palette(view, analysis, look):
         keywords["palette"] = palette
     return Call("plot", (view,), keywords)

@@ -1,6 +1,9 @@
-"""One self-contained HTML file that prints well."""
+"""A report: one self-contained HTML file that prints well, or a Word document."""
 
+import re
 from base64 import b64encode
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
@@ -15,18 +18,19 @@ from facto_widgets.analysis.default_roles import weight_columns
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Ints, largest
 from facto_widgets.export.code import plot_call, script
+from facto_widgets.export.document import Document, document_of
+from facto_widgets.export.printed import Printed
+from facto_widgets.export.tables import makers, of_cloud
 from facto_widgets.export.target import Target
 from facto_widgets.export.withheld import LONGEST_LIST, Withheld
+from facto_widgets.export.word import word_file
 from facto_widgets.figures import cards
 from facto_widgets.figures.gap_patterns import gap_patterns
-from facto_widgets.figures.look import Look, first_axes
+from facto_widgets.figures.look import Look, reading_of
 from facto_widgets.figures.plot import picture
-from facto_widgets.figures.sheets.clouds import cloud_sheet, eigenvalue_sheet
-from facto_widgets.figures.sheets.groups import group_sheets
-from facto_widgets.figures.sheets.sheet import printed
 from facto_widgets.figures.views import default_views, draw, view_title
 from facto_widgets.interpret.clustering import Clustering
-from facto_widgets.interpret.reading import interpret
+from facto_widgets.interpret.reading import Reading, section
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Message
@@ -35,52 +39,86 @@ from facto_widgets.text.markup import Content, Element, tag
 MOST_LINES = 60
 FEW_ROWS = 20
 MOST_CARDS = 20
+FIGURE_SIZE = 5.4, 4.6
+MEDIA = {"svg": "svg+xml", "png": "png"}
 
 
 @dataclass(frozen=True)
-class Document:
-    """What a report is about."""
+class Report:
+    document: Document
+    picture_kind: str = "svg"
 
-    analysis: Analysis
-    look: Look
-    views: tuple[str, ...] = ()
-    with_reading: bool = True
+    @property
+    def analysis(self) -> Analysis:
+        return self.document.analysis
+
+    @property
+    def look(self) -> Look:
+        return self.document.look
+
+    @property
+    def title(self) -> str:
+        return self.look.front.get("title") or self.look.say.label(self.analysis.headline)
 
     def html(self) -> str:
-        say = self.look.say
-        title = say.label(self.analysis.headline)
-        body = tag(
+        style = (files(__package__) / "report.css").read_text("utf-8")
+        head = f'<meta charset="utf-8">{tag("title", self.title).html()}<style>{style}</style>'
+        body = self._body().html()
+        return f'<!doctype html><html lang="{self.look.language}"><head>{head}</head>{body}</html>'
+
+    def word(self) -> bytes:
+        body, author = replace(self, picture_kind="png")._body(), self.look.front.get("author", "")
+        return word_file(body, self.look.language, self.title, author)
+
+    def _body(self) -> Element:
+        say, front = self.look.say, self.look.front
+        about = [self.analysis.headline] if front.get("title") else []
+        return tag(
             "body",
-            tag("h1", title),
-            tag("p.fw-quiet", say.label(self.analysis.size)),
+            tag("h1", self.title),
+            tag("p.fw-author", front["author"]) if front.get("author") else None,
+            tag("p.fw-quiet", " · ".join(map(say.label, [*about, self.analysis.size]))),
             (
                 tag("section", tag("h2", say(f"export.{name}")), content)
                 for name, content in self._sections().items()
                 if content
             ),
         )
-        style = (files(__package__) / "report.css").read_text("utf-8")
-        head = f'<meta charset="utf-8">{tag("title", title).html()}<style>{style}</style>'
-        return f'<!doctype html><html lang="{say.language}"><head>{head}</head>{body.html()}</html>'
 
     def _sections(self) -> dict[str, Content]:
+        analysis, look, say = self.analysis, self.look, self.look.say
+        reading = reading_of(analysis, look) if self.document.with_reading else None
+        opening, *others = reading.sections() if reading else [("", [])]
+        comments = re.split(r"\n\s*\n", look.front.get("comments", "").strip())
+        figures = enumerate(self._figures(reading.axes if reading else ()), 1)
+        return {
+            "summary": [tag("p", " ".join(x.text for x in opening[1]))] if reading else None,
+            "comments": [tag("p.fw-comment", text) for text in comments if text],
+            "figures": tag("div.fw-figures", (self._figure(k, *each) for k, each in figures)),
+            "reading": [section(*each, say) for each in others if each[1][0].kind != "class"],
+            "classes": self._classes(look.clustering, reading) if look.clustering else None,
+            "tables": [x.markup(k) for k, x in enumerate(self._tables(reading), 1)],
+            "choices": self._choices(),
+            "gaps": gap_patterns(analysis, say),
+            "code": self._code(),
+        }
+
+    def _figures(self, read: tuple[int, ...]) -> list[tuple[str, tuple[int, ...]]]:
+        """The views on screen, then the usual maps on every plane that the reading discusses."""
         analysis, look = self.analysis, self.look
+        usual = default_views(analysis)
         extra = [
             x for x, held in (("groups", len(analysis.groups)), ("tree", look.clustering)) if held
         ]
-        views = dict.fromkeys([*self.views, *default_views(analysis), *extra, "eigenvalues"])
-        reading = (
-            interpret(analysis, axes=look.axes).told_by(look.say) if self.with_reading else None
-        )
-        return {
-            "choices": self._choices(),
-            "gaps": gap_patterns(analysis, look.say),
-            "figures": tag("div.fw-figures", map(self._figure, views)),
-            "reading": reading.markup() if reading else None,
-            "classes": self._classes(look.clustering) if look.clustering else None,
-            "tables": self._tables(),
-            "code": self._code(),
-        }
+        found = [
+            (view, look.axes) for view in (*self.document.views, *usual, *extra, "eigenvalues")
+        ]
+        left = [axis for axis in read if axis not in look.axes]
+        for first in range(0, len(left), 2):
+            plane = tuple(left[first : first + 2])
+            plane = plane if len(plane) == 2 else tuple(sorted({1 if plane[0] > 1 else 2, *plane}))
+            found += [(view, plane) for view in usual if view != "eigenvalues"]
+        return list(dict.fromkeys(found))
 
     @cached_property
     def _named_rows(self) -> set[Label]:
@@ -101,12 +139,14 @@ class Document:
         analysis, clustering = self.analysis, self.look.clustering
         recipe = analysis.recipe
         is_data = isinstance(recipe.table, Table) and not recipe.steps
-        withheld = Withheld(self._named_rows, recipe.table if is_data else None)
+        withheld = Withheld(
+            self._named_rows, recipe.table if is_data else None, analysis.rows.index.to_flat_index()
+        )
         clusters = clustering.call() if clustering else None
         if clustering and clustering.tree.analysis is not analysis:
             withheld.variable("clusters", clustering)
             clusters = None
-        plots = [plot_call(view, analysis, self.look) for view in self.views]
+        plots = [plot_call(view, analysis, self.look) for view in self.document.views]
         code = script(recipe, clusters, plots, withheld.call)
         names = list(withheld.values)
         return tag(
@@ -163,63 +203,39 @@ class Document:
         notes = (tag("p", say.label(note)) for note in (*unscaled, *analysis.notes))
         return tag("div", origin, tag("dl", lines), notes)
 
-    def _figure(self, view: str) -> Element:
-        say = self.look.say
-        drawn = b64encode(picture([draw(view, self.analysis, self.look)], say, "svg")).decode()
+    def _figure(self, number: int, view: str, axes: tuple[int, ...]) -> Element:
+        say, kind = self.look.say, self.picture_kind
+        scene = draw(view, self.analysis, replace(self.look, axes=axes))
+        drawn = b64encode(picture([scene], say, kind, size=FIGURE_SIZE)).decode()
         name = say(view_title(view, self.analysis))
-        image = tag("img", src=f"data:image/svg+xml;base64,{drawn}", alt=name)
-        return tag("figure", tag("figcaption", name), image)
-
-    def _classes(self, clustering: Clustering) -> Element:
-        count = min(clustering.n_clusters, MOST_CARDS)
-        titles: list[Content] = [tag("strong", self.look.class_name(code)) for code in range(count)]
-        notes = (tag("p", self.look.say.label(note)) for note in clustering.notes)
+        name = say("export.on_axes", name=name, axes=list(axes)) if scene.equal_units else name
+        image = tag("img", src=f"data:image/{MEDIA[kind]};base64,{drawn}", alt=name)
         return tag(
-            "div", notes, cards.class_cards(clustering, clustering.describe(), self.look, titles)
+            "figure", image, tag("figcaption", say("export.figure", number=number, name=name))
         )
 
-    def _tables(self) -> list[Element]:
+    def _classes(self, clustering: Clustering, reading: Reading | None) -> Element:
+        count = min(clustering.n_clusters, MOST_CARDS)
+        titles: list[Content] = [tag("strong", self.look.class_name(code)) for code in range(count)]
+        texts = [self.look.say.label(note) for note in clustering.notes]
+        texts += [x.text for x in (reading.findings if reading else ()) if x.kind == "class"]
+        drawn = cards.class_cards(clustering, clustering.describe(), self.look, titles)
+        return tag("div", (tag("p", text) for text in texts), drawn)
+
+    def _tables(self, reading: Reading | None) -> Iterator[Printed]:
         analysis, look, say = self.analysis, self.look, self.look.say
-        shown = {"eigenvalue": eigenvalue_sheet(analysis, say)}
-        for name in analysis.clouds:
-            if name != "partial_axes" and (name != "links" or len(analysis.categories)):
-                shown[name] = cloud_sheet(analysis, name, look)
-        shown |= {
-            n: s()
-            for n, s in group_sheets(analysis, look).items()
-            if n in ("group_correlations", "rv")
-        }
-        parts = []
-        for name, sheet in shown.items():
-            lines: Ints = np.arange(
-                min(len(sheet.index), 10 if name == "eigenvalue" else MOST_LINES)
-            )
-            caption = sheet.caption
-            if sheet.cloud and len(sheet.index) > MOST_LINES:
-                cloud = analysis.cloud(sheet.cloud)
-                lines = self._lines(cloud)
-                caption = say("export.some_lines", shown=MOST_LINES, total=len(cloud))
-            parts.append(
-                tag(
-                    "div.fw-sheet",
-                    tag("h3", say("view.eigenvalues" if name == "eigenvalue" else f"term.{name}")),
-                    printed(sheet, lines, say),
-                    tag("p.fw-quiet", caption),
-                )
-            )
-        return parts
-
-
-def document_of(subject: Any, clustering: Clustering | None) -> Document:
-    """Of an analysis, or of an explorer, with its plane, names, classes and language."""
-    if isinstance(subject, Analysis):
-        subject = Document(subject, Look(first_axes(subject)))
-    document = subject.document() if hasattr(type(subject), "document") else subject
-    if not isinstance(document, Document):
-        raise DataError("export.needs_analysis", kind=type(subject).__name__)
-    if clustering is None:
-        return document
-    return replace(document, look=document.look.with_classes(clustering, document.analysis))
+        for name, make in makers(analysis).items():
+            if name in analysis.clouds and name != "groups":
+                cloud = analysis.cloud(name)
+                printed = of_cloud(name, analysis, look, self._lines(cloud))
+                some = say("export.some_lines", shown=MOST_LINES, total=len(cloud))
+                yield replace(printed, note=some) if len(cloud) > MOST_LINES else printed
+            elif name == "poles":
+                yield make(analysis, replace(look, axes=(reading and reading.axes) or look.axes))
+            elif name != "classes":
+                with suppress(DataError):  # there may be nothing supplementary
+                    if len((printed := make(analysis, look)).labels) <= 2 * MOST_LINES:
+                        yield printed
 
 
 @checked
@@ -228,19 +244,26 @@ def report(
     path: "str | PathLike[str]",
     *,
     language: str | None = None,
+    title: str | None = None,
+    author: str | None = None,
+    comments: str | None = None,
     clustering: Clustering | None = None,
     variable_labels: bool | None = None,
 ) -> Path:
-    """Write the choices made, figures, reading, classes, tables and code as one HTML file.
+    """Write the main result, figures, reading, classes, tables, choices and code in one file.
 
-    `subject` is an analysis, or an explorer, which brings its plane, names, classes and language.
-    `variable_labels` writes each variable's label or question in place of its name.
-    The code names no row that the report does not show: a variable stands for such values.
+    It is HTML or an editable Word document, as the suffix is .html or .docx. `subject` is an
+    analysis, or an explorer, which brings its plane, names, classes and language. A blank line
+    starts a new paragraph of `comments`. `variable_labels` writes each variable's label or question
+    in place of its name. The code names no row that the report does not show.
     """
-    document = document_of(subject, clustering)
-    target = Target(path, (".html", ".htm"), document.analysis)
-    look = document.look if language is None else replace(document.look, language=language)
-    if variable_labels is not None:
-        look = look.with_options(variable_labels=variable_labels).applied_to(document.analysis)
-    target.write(replace(document, look=look).html().encode())
+    document = document_of(subject, clustering).told(language, variable_labels)
+    target = Target(path, (".html", ".htm", ".docx"), document.analysis)
+    given = {"title": title, "author": author, "comments": comments}
+    if wrong := [name for name, text in given.items() if not isinstance(text, str | None)]:
+        raise DataError("export.needs_text", option=wrong[0])
+    front = {**document.look.front, **{name: x for name, x in given.items() if x is not None}}
+    written = Report(replace(document, look=replace(document.look, front=front)))
+    is_word = target.name.lower().endswith(".docx")
+    target.write(written.word() if is_word else written.html().encode())
     return target.path

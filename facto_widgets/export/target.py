@@ -54,7 +54,7 @@ class Target:
 
 def check_suffix(name: str, suffixes: tuple[str, ...]) -> None:
     if not name.lower().endswith(suffixes):
-        raise DataError("export.wrong_suffix", path=name, suffix=suffixes[0])
+        raise DataError("export.wrong_suffix", path=name, suffix=" / ".join(suffixes))
 
 
 def _is_source(path: Path, analysis: Analysis) -> bool:

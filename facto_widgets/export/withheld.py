@@ -17,6 +17,7 @@ LONGEST_LIST = 100
 ROW_OPTIONS = ("supplementary_rows", "selection")
 OF_ROWS = ("_rows", "subcloud")
 """The endings of the calls whose `rows` are rows."""
+LABEL_OPTIONS = ("only", "hide", "rename", "offsets")
 COLUMN_OPTIONS = ("active", "supplementary", "categorical", "measurements", "variable_weights")
 
 
@@ -27,6 +28,7 @@ class Withheld:
     shown_rows: Collection[Label]
     data: Table | None
     """The table called ``data``, whose columns can be named rather than copied."""
+    rows: Collection[Label] = ()
     values: dict[str, Any] = field(default_factory=dict)
     """What each variable stands for."""
 
@@ -64,8 +66,15 @@ class Withheld:
         # A mask's True would pass for the label 1.
         return not isinstance(label, bool | np.bool_) and label in self.shown_rows
 
+    def _is_unshown_row(self, label: Label) -> bool:
+        return label in self.rows and label not in self.shown_rows
+
     def _value(self, option: str, value: Any) -> Any:
         match value:
+            case list() | Mapping() if option in LABEL_OPTIONS and any(
+                map(self._is_unshown_row, value)
+            ):
+                return self.variable(option, value)
             case Call():
                 return self.call(value)
             case pd.Series() if self._is_column(value):

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.result import CLOUDS, Analysis
-from facto_widgets.export.report import document_of
+from facto_widgets.export.document import document_of
 from facto_widgets.export.target import Target, check_suffix
 from facto_widgets.figures.look import Look
 from facto_widgets.interpret.clustering import Clustering

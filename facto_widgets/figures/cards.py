@@ -43,6 +43,8 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
     for table in tables:
         own = table[table.index.get_level_values(0) == of]
         scores = own["v_test"].to_numpy() if tested else strengths(own)
+        if table is description.categories:
+            scores = without_mirrors(own.index, scores)
         chosen = largest(np.abs(scores), count, TEST_VALUE if tested else 1e-9)
         best = own.iloc[chosen]
         for score, label, line in zip(
@@ -79,6 +81,13 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
         for name in (("v_test", "here", "overall") if tested else ("here", "overall"))
     )
     return _table(["", *titles, ""], body)
+
+
+def without_mirrors(index: "pd.Index[Any]", scores: Floats) -> Floats:
+    """Of a variable with two categories, fewer of one only repeats more of the other."""
+    variables = pd.Series(index.get_level_values(1))
+    is_binary = (variables.map(variables.value_counts()) == 2).to_numpy()
+    return np.where(is_binary & (scores < 0), 0, scores)
 
 
 def _spec(deviation: float) -> str:

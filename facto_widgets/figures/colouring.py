@@ -5,11 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from facto_widgets.analysis.groups.paths import group_label
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.figures import palette
 from facto_widgets.figures.look import CLUSTER, MEASURES, Look
-from facto_widgets.figures.scene import Paint, Ramp
+from facto_widgets.figures.scene import Key, Paint, Ramp
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.table import Label
 
@@ -28,13 +29,14 @@ class Classes:
     levels: list[Label]
     names: list[str]
     colors: list[str]
+    labels: list[Label]
+    """What options call each class: (variable, category), or ("cluster", number)."""
 
 
 @dataclass(frozen=True)
 class Colours:
     paint: Paint
-    legend: dict[str, str] = field(default_factory=dict)
-    """The colour of each name."""
+    legend: list[Key] = field(default_factory=list)
     ramp: Ramp | None = None
     roles: tuple[str, str] = (palette.MUTED, palette.MUTED)
     """What the legend shows for active and for supplementary points."""
@@ -59,22 +61,36 @@ class Colouring:
     def classes(self, cloud: str) -> Classes | None:
         look, clustering = self.look, self.look.clustering
         if cloud == "rows" and self._column_kind == "classes":
-            codes, levels = codes_with_gaps(self.analysis.table, look.color_by)
-            colors = look.level_colors(levels)
-            kept = codes[self.analysis.sample.positions]
-            return Classes(kept, levels, [look.say.label(level) for level in levels], colors)
+            return self._of_column(look.color_by)
         if clustering and look.color_by == CLUSTER and clustering.tree.of == cloud:
             numbers = list(range(clustering.n_clusters))
             names, colors = ([*map(f, numbers)] for f in (look.class_name, look.class_color))
-            return Classes(clustering.codes, numbers, names, colors)
+            return Classes(
+                clustering.codes, numbers, names, colors, [(CLUSTER, k + 1) for k in numbers]
+            )
         return None
+
+    def _of_column(self, column: Label) -> Classes:
+        codes, levels = codes_with_gaps(self.analysis.table, column)
+        kept, names = codes[self.analysis.sample.positions], list(map(self.look.say.label, levels))
+        return Classes(
+            kept, levels, names, self.look.level_colors(levels), [(column, x) for x in levels]
+        )
+
+    def shapes(self, cloud: str) -> Classes | None:
+        """The classes that markers tell apart. In print, those that would have had colours."""
+        if cloud == "rows" and self.look.shape_by is not None:
+            return self._of_column(self.look.shape_by)
+        return self.classes(cloud) if self.look.display.style == "print" else None
 
     def of(self, name: str) -> Colours:
         analysis, look = self.analysis, self.look
         cloud, say = analysis.cloud(name), look.say
         if classes := self.classes(name):
             held = np.flatnonzero(np.bincount(classes.codes))
-            legend = {classes.names[code]: classes.colors[code] for code in held}
+            legend = [
+                Key("solid", classes.colors[k], classes.names[k], classes.labels[k]) for k in held
+            ]
             return Colours(Paint(classes.codes, tuple(classes.colors)), legend)
         if name == "rows" and self._column_kind == "numeric":
             values = analysis.sample.table.numbers([look.color_by])[:, 0]
@@ -83,10 +99,11 @@ class Colouring:
             return self._by_measure(name)
         if any(paths := cloud.groups):
             by_path = look.group_colors(analysis)
-            legend = {say.label(path[-1]): by_path[path] for path in dict.fromkeys(paths) if path}
+            shown = filter(None, dict.fromkeys(paths))
+            legend = [Key("solid", by_path[x], say.label(x[-1]), group_label(x)) for x in shown]
             plain = palette.INK if name == "rows" else palette.MUTED
             colors = self._with_levels(name, [by_path.get(path, plain) for path in paths])
-            return Colours(Paint.of(colors), {} if name == "groups" else legend)
+            return Colours(Paint.of(colors), [] if name == "groups" else legend)
         # Where colours stand for classes or groups, other points keep out of the palette.
         grouped = len(analysis.groups) or any(analysis.columns.groups)
         neutral = grouped or (name != "rows" and look.color_by is not None)
@@ -95,7 +112,7 @@ class Colouring:
             if neutral
             else ROLE_COLORS.get(name, ROLE_COLORS["columns"])
         )
-        paint = Paint((~cloud.is_active).astype(np.uint8), pair)
+        paint = Paint((~cloud.is_used).astype(np.uint8), pair)
         if name == "categories" and self._column_kind == "classes":
             paint = Paint.of(self._with_levels(name, paint.colors))
         return Colours(paint, roles=pair)
@@ -145,6 +162,6 @@ class Colouring:
         say = self.look.say
         return Colours(
             Paint(codes.astype(np.uint8), (*palette.RAMP, palette.GAP)),
-            {absent: palette.GAP} if gaps.any() else {},
+            [Key("solid", palette.GAP, absent)] if gaps.any() else [],
             Ramp(title, say.number(low, spec), say.number(high, spec), palette.RAMP),
         )

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from facto_widgets.tables.checks import check_flag
+from facto_widgets.tables.checks import check_flag, check_whole
 from facto_widgets.text import DataError, check_choice
 
 LABEL_RULES = ("auto", "all", "contribution", "cos2", "none")
@@ -32,6 +32,12 @@ class Display:
     stars: str = _one_of("selected", "all", "paths")
     of: str | None = _one_of(None, "rows", "columns", "categories", "links", "groups")
     on: str = _one_of("plane", "x", "y")
+    best: int | None = field(default=None, metadata={"offered": (None, 5, 10, 20, 40)})
+    """How many arrows, categories or columns to draw: those that the plane shows best."""
+    rates: str = _one_of("raw", "corrected", "greenacre")
+    """The percentages on the axes of an MCA. Benzécri's are the corrected ones."""
+    style: str = _one_of("colour", "print")
+    legend: bool = True
     barycentres: bool = True
     fitted: bool = False
     tree_top: bool = False
@@ -44,10 +50,14 @@ class Display:
             check_choice(option, getattr(self, option), choices)
         for option in FLAGS:
             check_flag(option, getattr(self, option))
+        if self.best is not None:
+            check_whole("best", self.best, 1)
         if not isinstance(self.min_cos2, int | float | np.floating) or not 0 <= self.min_cos2 <= 1:
             raise DataError("view.cos2_range", value=self.min_cos2)
 
 
 DISPLAY = tuple(each.name for each in fields(Display))
-CHOICES = {each.name: each.metadata["choices"] for each in fields(Display) if each.metadata}
+CHOICES = {x.name: x.metadata["choices"] for x in fields(Display) if "choices" in x.metadata}
+OFFERED = {x.name: x.metadata["offered"] for x in fields(Display) if "offered" in x.metadata}
+"""For an option that takes any number, those in the menu."""
 FLAGS = tuple(each.name for each in fields(Display) if isinstance(each.default, bool))

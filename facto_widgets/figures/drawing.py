@@ -1,6 +1,6 @@
 """A map in the making: clouds are added to it, and it gives a scene."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ from facto_widgets.analysis.clouds import MUCH_FILLED
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, Mask, largest, ratio
 from facto_widgets.figures import naming, palette
-from facto_widgets.figures.colouring import Colouring, Colours
+from facto_widgets.figures.choosing import PASSIVE, drawn_points, named, role_name
+from facto_widgets.figures.colouring import Classes, Colouring, Colours
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import (
     FADED,
@@ -35,6 +36,9 @@ MOST_ARROWS = 150
 MOST_RINGS = 8
 MOST_KEYS = 14
 LARGEST_STACK = 16
+LONGEST_KEY = 26
+CROWD = 500
+CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle-up", "square", "diamond", "triangle-down")
 SHAPES: dict[str, tuple[Shape, Shape]] = {
     "rows": ("circle", "diamond"),
     "columns": ("triangle-up", "triangle-down"),
@@ -85,66 +89,99 @@ class Drawing:
     def add_points(self, name: str, points: Floats, only: Ints | None = None) -> None:
         cloud, colours = self.analysis.cloud(name), self.colouring.of(name)
         chosen = self.look.chosen(self.analysis, name)
-        faded = self._faded(len(cloud), chosen)
-        drawn = self._sample(points) if only is None else only
+        faded, only = (
+            self._faded(len(cloud), chosen),
+            drawn_points(self.analysis, self.look, name, only),
+        )
+        visible = np.arange(len(cloud)) if only is None else only
+        drawn, (shapes, kinds) = visible[self._sample(points[visible])], self._shapes(name, colours)
         base = np.clip(1800 / max(len(drawn), 1) ** 0.7, 4, 60) * (1 if name == "rows" else 1.15)
-        piles: Floats = np.ones(len(drawn))
-        hollow = np.zeros(len(cloud), bool)
-        if name == "rows":
-            hollow = cloud.is_active & (self.analysis.filled_shares >= MUCH_FILLED)
-            kinds = (
-                8 * colours.paint.codes[drawn].astype(np.intp)
-                + 4 * hollow[drawn]
-                + 2 * cloud.is_active[drawn]
-                + faded[drawn]
+        areas = np.full(len(drawn), base)
+        if name == "rows" and len(drawn):
+            codes = colours.paint.codes[drawn].astype(np.intp)
+            kept, piles = _stacks(
+                points[drawn], (codes * len(shapes) + kinds[drawn]) * 2 + faded[drawn]
             )
-            kept, piles = _stacks(points[drawn], kinds)
-            drawn = drawn[kept]
+            drawn, areas = drawn[kept], base * np.minimum(piles**0.6, LARGEST_STACK)
             if (piles > 1).any():
                 self.notes.append(self.look.say("view.stacks"))
-        areas = base * np.minimum(piles**0.6, LARGEST_STACK)
-        shapes, active = SHAPES.get(name, OTHER_SHAPES), cloud.is_active[drawn]
-        hollow = hollow[drawn]
-        parts: dict[Shape, Mask] = {shapes[0]: active & ~hollow, shapes[1]: ~active, "ring": hollow}
-        for shape, part in parts.items():
-            if not part.any():
-                continue
-            some = drawn[part]
-            paint, keys = colours.paint.take(some), self._keys(name, some)
-            self.over.append(
-                Markers(points[some], shape, paint, areas[part], faded[some], name, some, keys)
-            )
-            if part is hollow:
-                text = self.look.say("gaps.key_filled", share=100 * MUCH_FILLED)
-                self.keys.append(Key(shape, colours.roles[0], text))
+            elif len(drawn) > CROWD and self.colouring.classes(name):
+                # Small classes go on top, and larger, or the majority would bury them.
+                sizes = np.bincount(codes)[codes]
+                order = np.argsort(-sizes, kind="stable")
+                drawn, areas = (
+                    drawn[order],
+                    base * np.minimum((sizes.max() / sizes[order]) ** 0.3, 2.5),
+                )
+        for kind, shape in enumerate(shapes):
+            if (part := kinds[drawn] == kind).any():
+                some = drawn[part]
+                paint, keys = colours.paint.take(some), self._keys(name, some)
+                self.over.append(
+                    Markers(points[some], shape, paint, areas[part], faded[some], name, some, keys)
+                )
+        self._finish(name, points, visible, drawn, colours)
+
+    def _shapes(self, name: str, colours: Colours) -> tuple[list[Shape], Ints]:
+        """The shapes in use, with their keys in the legend, and which one each point has."""
+        cloud, say, own = self.analysis.cloud(name), self.look.say, SHAPES.get(name, OTHER_SHAPES)
+        if classes := self.colouring.shapes(name):
+            self._class_keys(classes, colours)
+            if not cloud.is_active.all():
+                self._key(name, "ring", False, colours)
+            kinds = np.where(cloud.is_active, classes.codes % len(CLASS_SHAPES), len(CLASS_SHAPES))
+            return [*CLASS_SHAPES, "ring"], kinds
+        kinds = (~cloud.is_used).astype(np.intp)
+        if name == "rows":
+            kinds[cloud.is_active & (self.analysis.filled_shares >= MUCH_FILLED)] = 2
+        elif name == "categories":
+            kinds[named(self.analysis, self.look, name, [PASSIVE])] = 2
+        for kind in np.flatnonzero(np.bincount(kinds)):
+            if kind < 2:
+                self._key(name, own[kind], not kind, colours)
+            elif name == "rows":
+                text = say("gaps.key_filled", share=100 * MUCH_FILLED)
+                self.keys.append(Key("ring", colours.roles[0], text))
             else:
-                self._key(name, shape, shape == shapes[0], colours)
-        self._finish(name, points, drawn, chosen, colours)
+                self.keys.append(Key("ring", colours.roles[1], say("view.key_passive"), PASSIVE))
+        return [*own, "ring"], kinds
+
+    def _class_keys(self, classes: Classes, colours: Colours) -> None:
+        """Where the same classes give the colours, one key shows both."""
+        coloured = {key.name: key.color for key in colours.legend}
+        held = np.flatnonzero(np.bincount(classes.codes))
+        for code in held[:MOST_KEYS]:
+            shape, label = CLASS_SHAPES[code % len(CLASS_SHAPES)], classes.labels[code]
+            text = naming.shortened(classes.names[code], LONGEST_KEY)
+            self.keys.append(Key(shape, coloured.get(label, palette.MUTED), text, label))
+        if held[-1] >= len(CLASS_SHAPES) and classes.labels[0] not in coloured:
+            self.notes.append(self.look.say("view.shapes_repeat", count=len(CLASS_SHAPES)))
 
     def add_arrows(self, name: str, tips: Floats, only: Ints | None = None) -> None:
         cloud, colours = self.analysis.cloud(name), self.colouring.of(name)
-        drawn = np.arange(len(cloud)) if only is None else only
+        kept = drawn_points(self.analysis, self.look, name, only)
+        drawn = np.arange(len(cloud)) if kept is None else kept
         if len(drawn) > MOST_ARROWS or self.flat:
             return self.add_points(name, tips, only)
         chosen = self.look.chosen(self.analysis, name)
         faded = self._faded(len(cloud), chosen)
         explains = cloud.index.isin(self.analysis.explanatory if name == "variables" else [])
         strokes: dict[Stroke, Mask] = {
-            "thin": cloud.is_active & ~explains,
+            "thin": cloud.is_used & ~explains,
             "bold": explains,
-            "dashed": ~cloud.is_active & ~explains,
+            "dashed": ~cloud.is_used & ~explains,
         }
         for stroke, own in strokes.items():
             if len(some := drawn[own[drawn]]):
                 shafts = list(np.stack([np.zeros((len(some), 2)), tips[some]], axis=1))
                 opacities = np.where(faded[some], FADED, 0.85).tolist()
-                colors = colours.paint.take(some).colors
-                self.under.append(Paths(shafts, stroke, colors, opacities))
-                if own is explains:
-                    text = self.look.say("derived.key_explanatory")
-                    self.keys.append(Key(stroke, colours.roles[1], text))
-                else:
-                    self._key(name, stroke, stroke == "thin", colours)
+                self.under.append(Paths(shafts, stroke, colours.paint.take(some).colors, opacities))
+            if own is explains and own.any():
+                self.keys.append(
+                    Key(stroke, colours.roles[1], self.look.say("derived.key_explanatory"))
+                )
+            elif len(some) or (own.any() and not self.look.only):
+                self._key(name, stroke, stroke == "thin", colours)
         heads = np.full(len(drawn), 30.0)
         self.over.append(
             Markers(
@@ -158,7 +195,7 @@ class Drawing:
                 self._keys(name, drawn),
             )
         )
-        return self._finish(name, tips, drawn, chosen, colours, outward=True)
+        return self._finish(name, tips, drawn, drawn, colours, outward=True)
 
     def _keys(self, name: str, positions: Ints) -> list[str]:
         if len(positions) > MOST_GLIDING:
@@ -186,14 +223,9 @@ class Drawing:
         return faded
 
     def _key(self, name: str, shape: Shape | Stroke, active: bool, colours: Colours) -> None:
-        color = colours.roles[not active]
-        self.keys.append(
-            Key(
-                shape,
-                color,
-                self.look.say(f"view.{'active' if active else 'supplementary'}_{name}"),
-            )
-        )
+        text = self.look.say(f"view.{'active' if active else 'supplementary'}_{name}")
+        key = Key(shape, colours.roles[not active], text, role_name(name, active), is_plain=active)
+        self.keys.append(key)
 
     def _framed_rows(self, points: Floats) -> Floats:
         """A total of measures lies so far out that it would crush the other rows into one spot."""
@@ -212,22 +244,26 @@ class Drawing:
         self,
         name: str,
         points: Floats,
+        visible: Ints,
         drawn: Ints,
-        chosen: Ints,
         colours: Colours,
         outward: bool = False,
     ) -> None:
         """Add a cloud's labels, rings and colour legend."""
         cloud, say = self.analysis.cloud(name), self.look.say
-        self.clouds[name] = points if name == "rows" else _only(points, drawn)
-        self.include(self._framed_rows(points) if name == "rows" else points[drawn])
+        chosen, is_whole = self.look.chosen(self.analysis, name), len(visible) == len(points)
+        self.clouds[name] = points if is_whole else _only(points, visible)
+        self.include(self._framed_rows(points) if name == "rows" and is_whole else points[visible])
         if len(chosen) <= MOST_RINGS and len(ringed := chosen[np.isin(chosen, drawn)]):
             self.over.append(dots(points[ringed], "ring", [palette.INK] * len(ringed), 190))
-        named, scores = naming.labelled(name, cloud, drawn, chosen, self.look)
-        colors, selected = colours.paint.take(named).colors, np.isin(named, chosen)
-        keys = self._keys(name, named)
-        for k, text in enumerate(naming.point_names(cloud, named, say)):
-            x, y = points[named[k]].tolist()
+        labelled, scores = naming.labelled(self.analysis, name, drawn, chosen, self.look)
+        colors, selected = colours.paint.take(labelled).colors, np.isin(labelled, chosen)
+        keys, used = self._keys(name, labelled), cloud.is_used[labelled]
+        names = cloud.labels_at(labelled)
+        for k, text in enumerate(
+            naming.point_names(cloud, labelled, say, with_prefix=naming.LONGEST_PAIR)
+        ):
+            x, y = points[labelled[k]].tolist()
             label = Label(
                 x,
                 y,
@@ -236,16 +272,19 @@ class Drawing:
                 key=keys[k],
                 outward=outward,
                 bold=bool(selected[k]),
-                italic=not cloud.is_active[named[k]],
+                italic=not used[k],
                 faded=bool(len(chosen)) and not selected[k],
+                name=names[k],
             )
             self.labels.append((scores[k], label))
-        entries = list(colours.legend.items())
-        self.keys += [
-            Key("solid", color, naming.shortened(text, 22)) for text, color in entries[:MOST_KEYS]
-        ]
-        if len(entries) > len(palette.CLASSES):
-            self.notes.append(say("view.colours_repeat", count=len(entries)))
+        shown = {key.name for key in self.keys} - {None}
+        entries = [key for key in colours.legend[:MOST_KEYS] if key.name not in shown]
+        if self.look.only:
+            used_colors = set(colours.paint.take(visible).colors)
+            entries = [key for key in entries if key.color in used_colors]
+        self.keys += [replace(x, text=naming.shortened(x.text, LONGEST_KEY)) for x in entries]
+        if len(colours.legend) > len(palette.CLASSES):
+            self.notes.append(say("view.colours_repeat", count=len(colours.legend)))
         self.ramp = self.ramp or colours.ramp
 
     def scene(self, margin: float = 0.09) -> Scene:
@@ -282,6 +321,7 @@ def _only(points: Floats, drawn: Ints) -> Floats:
 
 def spots(points: Floats) -> Ints:
     """A number for each point, shared by those that coincide."""
+    points = np.nan_to_num(points, nan=2 * np.nanmax(np.abs(points)))
     grid = np.round(points * (2**27 / (np.abs(points).max() or 1))).astype(np.int64)
     return np.asarray(grid[:, 0] * 2**30 + grid[:, 1])
 

@@ -10,10 +10,11 @@ import pandas as pd
 
 from facto_widgets.analysis.groups.paths import Path, group_label
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.engine.arrays import Ints
+from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.figures.display import DISPLAY, Display
 from facto_widgets.figures.palette import GAP, class_color, free_slots
 from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
+from facto_widgets.interpret.reading import Reading, interpret
 from facto_widgets.tables.calls import plain
 from facto_widgets.tables.stand_ins import stand_ins
 from facto_widgets.tables.table import Label, as_list
@@ -21,6 +22,9 @@ from facto_widgets.text import LANGUAGES, MISSING, DataError, Speaker, check_cho
 
 MEASURES = ("cos2", "contribution")
 CLUSTER = "cluster"
+MOST_RESERVED = 6
+LONGEST_AXIS_NAME = 34
+RATES = {"corrected": "benzecri_percent", "greenacre": "greenacre_percent"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +48,19 @@ class Look:
     """For the categories that were classes, and keep their colours."""
     palette: Mapping[Label, str] = field(default_factory=dict)
     """Colours by the name of a class, a category or a group."""
+    shape_by: Label = None
+    only: tuple[Label, ...] = ()
+    hide: tuple[Label, ...] = ()
+    """Variables, groups, classes or points. A cloud of which `only` names nothing stays whole."""
+    rename: Mapping[Label, str] = field(default_factory=dict)
+    """The text of a label; an empty one hides it."""
+    offsets: Mapping[Label, tuple[float, float]] = field(default_factory=dict)
+    windows: Mapping[tuple[str, tuple[int, ...]], tuple[float, ...]] = field(default_factory=dict)
+    """The zoom of each view on each plane."""
+    front: Mapping[str, str] = field(default_factory=dict)
+    """The report's title, author and comments."""
+    reserved_slots: frozenset[int] = frozenset()
+    """The groups' colours, which categories keep clear of. It follows from the analysis."""
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     """The text to write for a variable. It follows from the analysis, through `applied_to`."""
 
@@ -57,13 +74,15 @@ class Look:
         return self.language, self.stand_ins
 
     def applied_to(self, analysis: Analysis) -> "Look":
-        """With the variables' labels, if they are wanted."""
+        """With the groups' colours set aside, and the variables' labels if they are wanted."""
+        slots = [self.group_slots.get(path, k) for k, path in enumerate(analysis.group_paths)]
+        look = replace(self, reserved_slots=frozenset(slots if len(slots) <= MOST_RESERVED else ()))
         if not self.display.variable_labels:
-            return replace(self, stand_ins={})
+            return replace(look, stand_ins={})
         groups = (name for path in analysis.group_paths for name in path)
         taken = {*self.axis_names.values(), *self.class_names.values(), *groups}
         texts = stand_ins(analysis.table)
-        return replace(self, stand_ins={c: text for c, text in texts.items() if c not in taken})
+        return replace(look, stand_ins={c: text for c, text in texts.items() if c not in taken})
 
     @property
     def dimensions(self) -> list[int]:
@@ -89,6 +108,8 @@ class Look:
         special = (None, *MEASURES, *([CLUSTER] if self.clustering else []))
         if self.color_by not in special:
             analysis.table.position(self.color_by)
+        if self.shape_by is not None:
+            analysis.table.position(self.shape_by)
         self._check_class_names()
 
     def _check_class_names(self) -> None:
@@ -113,10 +134,18 @@ class Look:
         return self.clustering.tree if self.clustering else Tree.grow(analysis)
 
     def axis_title(self, analysis: Analysis, axis: int) -> str:
-        name, percent = self.axis_names.get(axis), analysis.percentages[axis - 1]
-        return self.say(
-            "view.named_axis" if name else "view.axis", axis=axis, name=name, percent=percent
-        )
+        name, rates = self.axis_names.get(axis), self.rates(analysis)
+        percent = (analysis.percentages if rates is None else rates)[axis - 1]
+        key = f"view.{'named_axis' if name else 'axis'}{'' if rates is None else '_corrected'}"
+        if name and len(name) > LONGEST_AXIS_NAME:  # or the percentage would fall off the figure
+            name = f"{name[: LONGEST_AXIS_NAME - 1].rstrip()}…"
+        return self.say(key, axis=axis, name=name, percent=percent)
+
+    def rates(self, analysis: Analysis) -> Floats | None:
+        """The corrected percentages, if they are wanted and the analysis has them."""
+        column = RATES.get(self.display.rates)
+        rates = analysis.eigenvalues.get(column) if column else None
+        return None if rates is None else rates.to_numpy()
 
     def class_name(self, code: int) -> str:
         return self.class_names.get(code + 1) or self.say("view.class", number=code + 1)
@@ -128,7 +157,7 @@ class Look:
     def level_colors(self, levels: list[Label]) -> list[str]:
         """For the categories of the column that gives the colours."""
         own = {x: slot for (column, x), slot in self.level_slots.items() if column == self.color_by}
-        free = free_slots({own[level] for level in levels if level in own})
+        free = free_slots({own[level] for level in levels if level in own} | self.reserved_slots)
         slots = [own[level] if level in own else next(free) for level in levels]
         return [
             self.palette.get(level, GAP if level == MISSING else class_color(slot))
@@ -161,6 +190,11 @@ def read_options(options: dict[str, Any]) -> dict[str, Any]:
     fields = dict(options)
     if "axes" in fields:
         fields["axes"] = tuple(as_list(plain(fields["axes"])))
+    for option in fields.keys() & {"only", "hide"}:
+        given = plain(fields[option])
+        fields[option] = tuple(tuple(x) if isinstance(x, list) else x for x in as_list(given))
+    for option in fields.keys() & {"rename", "offsets"}:
+        fields[option] = _by_label(option, fields[option])
     for option in fields.keys() & {"axis_names", "class_names"}:
         names = {} if fields[option] is None else fields[option]
         if not isinstance(names, Mapping):
@@ -169,5 +203,24 @@ def read_options(options: dict[str, Any]) -> dict[str, Any]:
     return fields
 
 
+def _by_label(option: str, given: Any) -> dict[Label, Any]:
+    try:
+        items = dict(given.items() if given is not None else ()).items()
+        if option == "rename":
+            return {label: "" if text is None else str(text) for label, text in items}
+        return {label: (float(x), float(y)) for label, (x, y) in items}
+    except (AttributeError, TypeError, ValueError):
+        raise DataError(f"view.bad_{option}") from None
+
+
 def first_axes(analysis: Analysis) -> tuple[int, ...]:
     return (1, 2)[: analysis.n_axes]
+
+
+def reading_of(analysis: Analysis, look: Look) -> Reading:
+    """With the classes, and with the axes on screen if the user chose them."""
+    asked = () if look.axes == first_axes(analysis) else look.axes
+    reading = interpret(
+        analysis, axes=asked, clustering=look.clustering, class_names=look.class_names
+    )
+    return reading.told_by(look.say)

@@ -1,5 +1,6 @@
 """What is drawn round and between points: ellipses, hulls, stars and paths."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -14,6 +15,8 @@ from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Key, Label, Paths, dots, paths
 
+CENTRES = "centres of "
+"""With the name of a cloud, that of its classes' means."""
 MOST_CLASSES = 40
 MOST_STARS = 100
 MOST_FITTED = 500
@@ -68,6 +71,8 @@ def add_outlines(drawing: Drawing, name: str, points: Floats, classes: Classes) 
     outlines, skipped = {}, []
     for code in range(count):
         members = np.flatnonzero((classes.codes == code) & cloud.is_active)
+        if np.isnan(drawing.clouds[name][members, 0]).all():  # a hidden class
+            continue
         own, weights = points[members], cloud.weights[members]
         if len(members) < SMALLEST_CLASS:
             outline = None
@@ -94,13 +99,17 @@ def add_centres(drawing: Drawing, name: str, points: Floats, classes: Classes) -
     weights, count = drawing.analysis.cloud(name).weights, len(classes.names)
     if count > MOST_CLASSES:
         return
-    held = np.flatnonzero(np.bincount(classes.codes, weights, count))
+    shown = ~np.isnan(drawing.clouds[name][:, 0])
+    held = np.flatnonzero(np.bincount(classes.codes, weights * shown, count))
     centres = class_means(classes.codes, count, points, weights)[held]
-    drawing.over.append(dots(centres, "square", [classes.colors[code] for code in held], 120))
-    drawing.keys.append(Key("square", palette.MUTED, drawing.look.say("view.key_centres")))
+    squares = dots(centres, "square", [classes.colors[code] for code in held], 120)
+    drawing.over.append(replace(squares, cloud=f"{CENTRES}{name}", positions=held))
+    drawing.keys.append(
+        Key("square", palette.MUTED, drawing.look.say("view.key_centres"), is_plain=True)
+    )
     for code, (x, y) in zip(held, centres.tolist(), strict=True):
         label = Label(x, y, classes.names[code], classes.colors[code], f"centre/{code}", bold=True)
-        drawing.labels.append((3, label))
+        drawing.labels.append((3, replace(label, name=classes.labels[code])))
 
 
 def add_trails(drawing: Drawing, name: str) -> None:
@@ -125,6 +134,7 @@ def add_fitted(drawing: Drawing, scale: Floats | float) -> None:
     if not (look.display.fitted and analysis.explanatory) or drawing.flat:
         return
     shown = look.selection if len(look.selection) else np.arange(len(analysis.rows))
+    shown = shown[~np.isnan(drawing.clouds["rows"][shown, 0])]
     if len(shown) > MOST_FITTED:
         drawing.notes.append(look.say("derived.too_many_fitted", count=MOST_FITTED))
         return

@@ -43,6 +43,7 @@ def _add_bootstrap_regions(drawing: Drawing, name: str, scale: Floats | float) -
     points = drawing.clouds[name]
     shown = look.chosen(analysis, name)
     shown = shown if len(shown) else np.arange(len(points))
+    shown = shown[~np.isnan(points[shown, 0])]
     offsets = (drawn[:, shown[:MOST_REGIONS]] * scale)[..., look.dimensions] - points[
         shown[:MOST_REGIONS]
     ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from facto_widgets.engine.arrays import Floats, Ints, Mask
 
 Shape = Literal["circle", "diamond", "square", "triangle-up", "triangle-down", "arrow", "ring"]
 Stroke = Literal["thin", "dashed", "bold", "area", "solid"]
-"""An area is a tinted outline; a solid is filled."""
+"""An area is an outline; a solid is filled."""
 Anchor = Literal["free", "left", "right", "above"]
 """Where a label lies from its point. A renderer finds room for a free one, or leaves it out. It
 widens the frame for those on the left and on the right, which name bars and branches."""
@@ -91,6 +91,10 @@ class Label:
     bold: bool = False
     italic: bool = False
     faded: bool = False
+    name: Any = None
+    """What `rename` and `offsets` call it."""
+    offset: tuple[float, float] | None = None
+    """Where the user put its centre: pixels to the right of its point, and above."""
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,11 @@ class Key:
     shape: Shape | Stroke
     color: str
     text: str
+    name: Any = None
+    """What `hide` calls the points that it stands for."""
+    hidden: bool = False
+    is_plain: bool = False
+    """Whether it only says that these are the usual points, which a lone one need not."""
 
 
 @dataclass(frozen=True)
@@ -137,6 +146,8 @@ class Scene:
     """Where every point of a cloud lies, even those that a sample or a stack does not draw."""
     cut: float | None = None
     """The x of a vertical line that can be dragged."""
+    window: tuple[float, ...] | None = None
+    """The part of it that the user has zoomed on, as an extent."""
 
 
 def paths(lines: list[Floats], stroke: Stroke, color: str, opacity: float = 1.0) -> Paths:

@@ -4,12 +4,16 @@ import numpy as np
 
 from facto_widgets.analysis.clouds import Barycentres, Directions
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.engine.arrays import Ints
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.naming import other_name
+from facto_widgets.figures.ornaments import CENTRES
 from facto_widgets.figures.sheets.sheet import number_spec
 from facto_widgets.figures.views.dendrogram import members
 from facto_widgets.text.markup import Element, plain_table, tag
+
+MOST_GROUPS = 8
 
 
 def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int = 0) -> Element:
@@ -19,6 +23,15 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
         value = analysis.variances[position]
         lines = [f"{say('term.eigenvalue')} {say.number(value, '.4g')}", say("view.pick_axis")]
         return _box(look.axis_title(analysis, position + 1), lines)
+    if name.startswith(CENTRES):
+        of = name.removeprefix(CENTRES)
+        classes, cloud = Colouring(analysis, look).classes(of), analysis.cloud(of)
+        assert classes is not None
+        inside = (classes.codes == position) & cloud.is_active
+        share = 100 * cloud.weights[inside].sum() / cloud.weights.sum()
+        return _box(
+            classes.names[position], [say("card.size", count=int(inside.sum()), share=share)]
+        )
     if name == "nodes":
         tree = look.tree(analysis)
         under = members(tree, position)
@@ -44,7 +57,7 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
     if name in ("categories", "variables", "links", "columns"):
         column = label[0] if isinstance(cloud, Barycentres) else label
         lines += filter(None, [other_name(analysis.table, column, say)])
-    if not cloud.is_active[position]:
+    if not cloud.is_used[position]:
         lines.append(say("term.supplementary"))
     if isinstance(cloud, Barycentres):
         lines.append(say("view.held_by", share=100 * cloud.shares[position]))
@@ -52,6 +65,7 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
         lines.append(classes.names[classes.codes[position]])
     if name == "rows" and (share := analysis.filled_shares[position]):
         lines.append(say("gaps.row_filled", share=100 * share))
+    lines += _partial_points(analysis, look, name, at)
     if twins:
         lines.append(say("view.twins", count=twins))
     table = plain_table(
@@ -66,3 +80,15 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
 
 def _box(title: str, lines: list[str], table: Element | None = None) -> Element:
     return tag("div", tag("strong", title), (tag("div.fw-quiet", line) for line in lines), table)
+
+
+def _partial_points(analysis: Analysis, look: Look, name: str, at: Ints) -> list[str]:
+    """Where each group alone would put the point."""
+    groups, say = analysis.groups, look.say
+    if name not in ("rows", "categories") or not 1 < len(groups.active_members) <= MOST_GROUPS:
+        return []
+    points = groups.partial_factors(at)[0] if name == "rows" else groups.partial_barycentres[at[0]]
+    return [
+        say("view.partial_point", group=member.label, places="; ".join(map(say.number, point)))
+        for member, point in zip(groups.active_members, points[:, look.dimensions], strict=True)
+    ]

@@ -1,7 +1,7 @@
 """What sets each class of a partition apart, by test values."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import Weights, codes_with_gaps
 from facto_widgets.tables.design import cell_squares, find_obstacle
 from facto_widgets.tables.limits import MAX_DESCRIBED
-from facto_widgets.tables.table import Data, Label, Labels, as_list, flat_index
+from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
 from facto_widgets.tables.totals import find_total_rows, total_columns
 from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import plain_table, tag
@@ -130,13 +130,36 @@ def describe_rows(
         "counts": {},
         "distances": {},
     }
+    without = [*(without or []), *_taken_out(analysis)]
     for block, _ in analysis.solution.blocks():
-        kinds[block.coding.kind] |= {
-            c: None for c in block.coding.columns if c not in (without or [])
-        }
+        kinds[block.coding.kind] |= {c: None for c in block.coding.columns if c not in without}
     margin = analysis.sample.margin
     numeric, categorical, counted = (list(kinds[x.kind]) for x in (Numbers, Categories, Counts))
-    return describe(analysis.sample, codes, classes, numeric, categorical, counted, margin)
+    return describe(_adjusted(analysis), codes, classes, numeric, categorical, counted, margin)
+
+
+def _taken_out(analysis: Analysis) -> list[Label]:
+    if not (origin := analysis.origin) or not origin.removed:
+        return []
+    return [*(() if origin.rests_on_test else origin.by), *_taken_out(origin.parent)]
+
+
+def _adjusted(analysis: Analysis) -> Sample:
+    """Once an effect is taken out, a number is its mean plus its residual, as the axes see it."""
+    sample = analysis.sample
+    if not analysis.removed:
+        return sample
+    frame = sample.table.frame.copy(deep=False)
+    for block, _ in analysis.solution.observed.blocks():
+        if isinstance(coding := block.coding, Numbers) and block.transforms:
+            values = sample.table.numbers(coding.columns)
+            means = ratio(
+                sample.weights @ np.nan_to_num(values), sample.weights @ ~np.isnan(values)
+            )
+            adjusted = 0 * values + means + block.matrix.dense() * coding.scales
+            for column, own in zip(coding.columns, adjusted.T, strict=True):
+                frame.isetitem(sample.table.position(column), own)
+    return replace(sample, table=Table(frame))
 
 
 def describe(

@@ -10,6 +10,7 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Cloud, by_axis
 from facto_widgets.analysis.codings import Counts
+from facto_widgets.analysis.derived.explanatory import CLASSES
 from facto_widgets.analysis.inertia import InertiaSplit, split_classes, split_columns
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
@@ -163,7 +164,9 @@ class Clustering:
 
     @property
     def labels(self) -> "pd.Series[int]":
-        return self._by_point(self.codes[self._active] + 1, "cluster")
+        labels = self._by_point(self.codes[self._active] + 1, "cluster")
+        labels.attrs[CLASSES] = True
+        return labels
 
     @property
     def tree_labels(self) -> "pd.Series[int]":

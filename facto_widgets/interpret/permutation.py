@@ -31,8 +31,8 @@ def obstacle(analysis: Analysis) -> Message | None:
     origin, sample = analysis.origin, analysis.sample
     if not origin or not origin.permuted:
         return Message("derived.nothing_to_test")
-    if circular := [column for column in origin.by if column in sample.columns]:
-        return Message("derived.circular", by=circular)
+    if origin.circular:
+        return Message("derived.circular", by=list(origin.circular))
     if sample.repeats_rows and sample.obstacle:
         return Message(sample.obstacle)
     if sample.repeats_rows and sample.size > MAX_SHUFFLED:

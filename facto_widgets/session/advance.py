@@ -147,6 +147,7 @@ def _adapted(look: Look, analysis: Analysis, rows: Ints) -> Look:
         selection=np.sort(selection[selection >= 0]),
         focus=tuple((cloud, label) for cloud, label in look.focus if label in remaining[cloud]),
         color_by=look.color_by if coloured else None,
+        shape_by=look.shape_by if look.shape_by in analysis.table else None,
         of=look.display.of
         if look.display.of and look.display.of in contributing_clouds(analysis)
         else None,

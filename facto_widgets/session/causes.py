@@ -52,6 +52,8 @@ def _title(state: State) -> Message:
 def of_step(step: Call) -> Message:
     if step.name == "cross":
         return _crossed([x for side in step.arguments for x in as_list(side)], step.keywords)
+    if step.name == "cross_factors":
+        return Message("news.cross_factors", names=list(step.arguments[:2]))
     if step.name == "join_indicators":
         return Message("note.joined", columns=list(step.arguments[0]))
     return Message(f"news.{step.name}", name=step.arguments[0])

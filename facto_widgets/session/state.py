@@ -53,6 +53,8 @@ class Remembered:
     arrival: Mapping[Label, str] = field(default_factory=dict)
     """The unusual roles that the current method began with."""
     visits: tuple[Visit, ...] = ()
+    stepped_aside: tuple[Label, ...] = ()
+    """The columns that were active until a question was asked about them."""
 
 
 @dataclass(frozen=True, eq=False)

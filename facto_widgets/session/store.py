@@ -79,7 +79,9 @@ class Store(Host):
         self, settings: Settings, past: list[Settings], future: list[Settings], news: str
     ) -> None:
         now = self.state.settings
-        settings = replace(settings, tab=now.tab).with_look(language=now.look.language)
+        settings = replace(settings, tab=now.tab).with_look(
+            language=now.look.language, windows=now.look.windows
+        )
         with self.batch(), self._showing_progress():
             self.state = replace(restore(settings, self.state), news=(Message(news),))
             self.past, self.future, self.refusal = past, future, None

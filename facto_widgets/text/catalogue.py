@@ -65,6 +65,12 @@ class Speaker(string.Formatter):
         text = format(float(value), f"{sign}z{digits}") + ("%" if spec.endswith("%") else "")
         return text.translate(_NUMBER_SIGNS[self.language])
 
+    def figure(self, value: float, spec: str) -> str:
+        """A number or, if `spec` is "p", a probability, which is never written 0."""
+        if spec != "p":
+            return self.number(value, spec)
+        return f"<\u00a0{self.number(0.001, '.3f')}" if value < 0.001 else self.number(value, ".3f")
+
     def label(self, value: Any) -> str:
         """A row, column or category as it is displayed."""
         if isinstance(value, Message):
@@ -80,7 +86,7 @@ class Speaker(string.Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:
             count = len(value) if isinstance(value, list) else value
-            singular = count < 2 if self.language == "fr" else count == 1
+            singular = round(count, 1) < 2 if self.language == "fr" else count == 1
             return format_spec.split("|")[0 if singular else 1]
         if isinstance(value, list):
             return self._enumerate(value, format_spec)

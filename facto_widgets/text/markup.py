@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 Content: TypeAlias = "Element | str | Iterable[Content] | None"
 _VOID = {"img", "input", "meta"}
-_BLOCKS = {"div", "p", "section", "table"}
+_BLOCKS = {"div", "h3", "p", "section", "table"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,14 +27,17 @@ class Element:
         closing = "" if self.name in _VOID else f"</{self.name}>"
         return f"<{self.name}{attributes}>{inside}{closing}"
 
+    def has_class(self, name: str) -> bool:
+        return name in self.attributes.get("class", "").split()
+
     def text(self) -> str:
         return "".join(c if isinstance(c, str) else c.text() for c in self.children)
 
     def __repr__(self) -> str:
         """Plain text, for `print` and for a console: a line for each block, and aligned tables."""
         if self.name == "table":
-            return _aligned([[cell.text() for cell in _parts(row)] for row in _table_rows(self)])
-        if any(part.name in _BLOCKS for part in _parts(self)):
+            return _aligned([[cell.text() for cell in cells_of(row)] for row in rows_of(self)])
+        if any(part.name in _BLOCKS for part in cells_of(self)):
             return "\n".join(map(str, self.children))
         return self.text()
 
@@ -43,14 +46,15 @@ class Element:
         return tag("div.tex2jax_ignore.mathjax_ignore", self).html()
 
 
-def _parts(element: Element) -> list[Element]:
+def cells_of(element: Element) -> list[Element]:
+    """Its children, less any text: the cells of a row, or the parts of a table."""
     return [child for child in element.children if isinstance(child, Element)]
 
 
-def _table_rows(element: Element) -> list[Element]:
+def rows_of(element: Element) -> list[Element]:
     if element.name == "tr":
         return [element]
-    return [row for part in _parts(element) for row in _table_rows(part)]
+    return [row for part in cells_of(element) for row in rows_of(part)]
 
 
 def _aligned(rows: list[list[str]]) -> str:

@@ -8,7 +8,7 @@ import ipywidgets
 from IPython.display import display
 
 from facto_widgets.analysis.derived.derivation import plain_argument
-from facto_widgets.export.report import Document
+from facto_widgets.export.document import Document
 from facto_widgets.export.target import Target
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import available_views

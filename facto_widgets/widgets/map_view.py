@@ -1,6 +1,7 @@
 """One linked view: a bqplot figure, and the overlay that labels it and takes the pointer."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import ipywidgets
@@ -9,6 +10,7 @@ import numpy as np
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.engine.geometry import inside
 from facto_widgets.figures import ornaments
+from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.drawing import spots
 from facto_widgets.figures.scene import Boxes, Markers, Scene
 from facto_widgets.figures.tooltips import tooltip
@@ -17,6 +19,7 @@ from facto_widgets.figures.views.dendrogram import classes_at, members
 from facto_widgets.session.edits import showing
 from facto_widgets.session.state import Settings, State
 from facto_widgets.session.store import Store
+from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.cells import InCell
 from facto_widgets.widgets.marks import Marks, css_color, on_canvas
@@ -105,7 +108,11 @@ class Overlay(Panel):
             "equal": scene.equal_units,
             "axes": [vars(scene.x), vars(scene.y)],
             "cut": scene.cut,
-            "labels": [vars(label) | {"color": css_color(label.color)} for label in scene.labels],
+            "labels": [
+                vars(label) | {"color": css_color(label.color), "name": label.name is not None}
+                for label in scene.labels
+            ],
+            "window": scene.window,
             "targets": [_target(layer) for layer in _targets(self.drawn)],
         }
 
@@ -130,7 +137,7 @@ class Overlay(Panel):
             tag("span.fw-help", "?", title=f"{tip}\n\n{say('ui.map_tip')}", tabindex=0),
             tag("span.fw-tools", tools),
         )
-        return tag("div", heading, legend(self.drawn))
+        return tag("div", heading, legend(self.drawn, self.store))
 
     def receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         if "picture" in content and self.saved_picture:
@@ -163,7 +170,12 @@ class Overlay(Panel):
         self.channel.post({"hover": target, "tooltip": serialised(tip, []), "rays": rays})
 
     def handle(self, event: dict[str, Any]) -> None:
-        add = event.get("add", False)
+        add, axes = event.get("add", False), self.store.state.look.axes
+        if "window" in event:
+            if event["frame"] == self.scene["frame"]:
+                edit = partial(showing.zoom, view=self.view, axes=axes, window=event["window"])
+                self.store.change(edit, undoable=False)
+            return
         scene = self._scenes.get(event.get("scene", self._number))
         if scene is None:
             return
@@ -175,6 +187,8 @@ class Overlay(Panel):
             }
             points = {name: at for name, at in caught.items() if len(at)}
             self.store.change(lambda s: _describing(showing.select(s, points, add), always=True))
+        elif "label" in event:
+            self._use_label(scene, scene.labels[event["label"]].name, event.get("offset"), add)
         elif "cut" in event:
             self.store.change(
                 lambda s: showing.set_cut(
@@ -189,10 +203,25 @@ class Overlay(Panel):
         else:
             self._pick(*self._hit(scene, event["pick"]), add)
 
+    def _use_label(self, scene: Scene, name: Label, offset: list[float] | None, add: bool) -> None:
+        """Move it or, if it was only clicked, select its point."""
+        if offset:
+            place = float(round(offset[0])), float(round(offset[1]))
+            self.store.change(lambda state: showing.set_label(state, "offsets", name, place))
+            return
+        label = next(each for each in scene.labels if each.name == name)
+        layers = list(enumerate(_targets(scene)))
+        for k, layer in ((k, x) for k, x in reversed(layers) if isinstance(x, Markers)):
+            if len(at := np.flatnonzero((layer.points == (label.x, label.y)).all(axis=1))):
+                self._pick(*self._hit(scene, [k, int(at[0])]), add)
+                return
+
     def _pick(self, name: str, at: Ints, add: bool) -> None:
         if name == "axes":
             self.store.change(lambda s: showing.set_axis(s, 0 if add else 1, int(at[0]) + 1))
             return
+        if name.startswith(ornaments.CENTRES):
+            name, at = _class_of(self.store.state, name.removeprefix(ornaments.CENTRES), at[0])
         if name == "nodes":
             state = self.store.state
             tree = state.look.tree(state.analysis)
@@ -202,6 +231,19 @@ class Overlay(Panel):
     def close(self) -> None:
         self.marks.close()
         super().close()
+
+
+def _class_of(state: State, cloud: str, code: int) -> tuple[str, Ints]:
+    """Its category, which brings its rows, or else its members."""
+    classes, categories = (
+        Colouring(state.analysis, state.look).classes(cloud),
+        state.analysis.categories,
+    )
+    if classes is None:
+        return cloud, np.empty(0, np.intp)
+    if (label := (state.look.color_by, classes.levels[code])) in categories.labels:
+        return "categories", np.array([categories.labels.index(label)])
+    return cloud, np.flatnonzero(classes.codes == code)
 
 
 def _same_look(old: State, new: State) -> bool:

@@ -13,7 +13,7 @@ CANVAS_POINTS = 2_000
 LARGEST_AREA = 1_000
 THEMED = {name: f"var(--fw-{name})" for name in (palette.INK, palette.MUTED, palette.FAINT)}
 STROKES: dict[str, dict[str, Any]] = {
-    "area": {"stroke_width": 1.2, "fill": "inside"},
+    "area": {"stroke_width": 1.6},
     "solid": {"stroke_width": 0, "fill": "inside"},
     "thin": {"stroke_width": 1.2},
     "dashed": {"stroke_width": 1.2, "line_style": "dashed"},
@@ -130,6 +130,5 @@ def _lines_state(layers: list[Paths], stroke: str) -> dict[str, Any]:
     x, y = np.moveaxis(points[0] if len(lines) == 1 else points, -1, 0)
     state = {"x": x, "y": y, "colors": colors, "opacities": opacities}
     if "fill" in STROKES[stroke]:
-        tint = 0.13 if stroke == "area" else 1.0
-        state |= {"fill_colors": colors, "fill_opacities": [tint] * len(lines)}
+        state |= {"fill_colors": colors, "fill_opacities": [1.0] * len(lines)}
     return state

@@ -26,6 +26,13 @@ class Download:
     content: bytes
 
 
+@dataclass(frozen=True)
+class Copied:
+    """What a handler returns to have the browser put text on the clipboard."""
+
+    text: str
+
+
 def reference() -> Any:
     """A trait that hands another widget's model to the browser."""
     trait = traitlets.Instance(ipywidgets.Widget, allow_none=True)
@@ -90,6 +97,8 @@ class Panel(InCell, anywidget.AnyWidget):
             )
         if isinstance(result := handlers[event["handler"]](value), Download):
             self.channel.post({"download": result.name}, [result.content])
+        elif isinstance(result, Copied):
+            self.channel.post({"copied": True}, [result.text.encode(errors="replace")])
 
     def _parts(self) -> list[Any]:
         return [self.channel, self.shared]

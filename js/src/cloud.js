@@ -2,11 +2,21 @@
 
 const OPACITY = 0.55;
 const FADED = 0.02;
+/** With more colours than this, they are a scale. */
+const MOST_CLASSES = 30;
 
 /** @param {HTMLCanvasElement} canvas @param {string} color Any CSS colour. */
 function channels(canvas, color) {
   canvas.style.color = color;
   return (getComputedStyle(canvas).color.match(/[\d.]+/g) ?? []).map(Number);
+}
+
+/** A distance whose circles have this shape. @param {string} shape @param {number} x @param {number} y */
+function cornered(shape, x, y) {
+  if (shape === "square") return 1.5 * Math.max(Math.abs(x), Math.abs(y));
+  const down = shape === "triangle-up" ? y : -y;
+  if (shape.startsWith("triangle")) return Math.max(1.7 * down, 1.5 * Math.abs(x) - 0.85 * down);
+  return Math.abs(x) + Math.abs(y);
 }
 
 /** The offsets of the pixels that a marker covers. @param {number} area @param {string} shape */
@@ -17,7 +27,7 @@ function stamp(area, shape) {
   const offsets = [];
   for (let y = -Math.floor(outer); y <= outer; y++) {
     for (let x = -Math.floor(outer); x <= outer; x++) {
-      const distance = round ? Math.hypot(x, y) : Math.abs(x) + Math.abs(y);
+      const distance = round ? Math.hypot(x, y) : cornered(shape, x, y);
       if (distance > inner && distance <= outer) offsets.push(x, y);
     }
   }
@@ -45,11 +55,14 @@ export function paintClouds(canvas, targets, view) {
     shape = "circle",
   } of clouds) {
     const colors = palette.map((color) => channels(canvas, color));
-    const opacity = Math.min(OPACITY, 30 / Math.sqrt(codes.length));
+    // The more points share a colour, the fainter each is, so that a minority still shows.
+    const counts = palette.map(() => 0);
+    for (const code of codes) counts[code]++;
+    const classes = palette.length < MOST_CLASSES ? counts : counts.map(() => codes.length);
+    const opacities = classes.map((count) => Math.min(OPACITY, 20 / Math.sqrt(count)));
     /** @type {number[][]} */
     const stamps = [];
     for (const dim of faded.includes(1) ? [1, 0] : [0]) {
-      const alpha = dim ? FADED : opacity;
       for (let k = 0; k < codes.length; k++) {
         if (faded[k] !== dim) continue;
         const x = Math.floor(view.pixelX(points[2 * k]));
@@ -57,6 +70,7 @@ export function paintClouds(canvas, targets, view) {
         stamps[sizes[k]] ??= stamp(sizes[k], shape);
         const offsets = stamps[sizes[k]];
         const color = colors[codes[k]];
+        const alpha = dim ? FADED : opacities[codes[k]];
         for (let j = 0; j < offsets.length; j += 2) {
           const u = x + offsets[j];
           const v = y + offsets[j + 1];

@@ -1,6 +1,6 @@
 /** Shares the keyboard with the host: the keys that we use stop here, and the others reach it. */
 
-const TEXT = "input[type=text], input[type=search]";
+const TEXT = "input[type=text], input[type=search], textarea";
 const EDITING = /^([acvxyz]|Arrow\w+|Backspace|Delete|Home|End)$/i;
 
 /** The button that this key presses. @param {KeyboardEvent} event @returns {HTMLElement | null} */
@@ -25,7 +25,7 @@ function isOurs(event, keys) {
   // Ctrl and Alt together are AltGr, which types characters.
   if ((event.ctrlKey || event.metaKey) && !altKey) return target.matches(TEXT) && EDITING.test(key);
   if (/^(F\d+|Escape)$/.test(key) || (key === "Enter" && (shiftKey || altKey))) return false;
-  if (target.matches("input, select, pre")) return true;
+  if (target.matches("input, textarea, select, pre")) return true;
   return keys.includes(key) || (["Enter", " "].includes(key) && target.matches("button, summary"));
 }
 
@@ -49,7 +49,12 @@ function press(event, keys) {
   event.stopPropagation();
   const target = /** @type {HTMLElement} */ (event.target);
   // JupyterLab cancels the input by which Enter would commit a field; leaving it commits it too.
-  if (target.matches(TEXT) && event.key === "Enter" && !event.isComposing) {
+  if (
+    target.matches("input") &&
+    target.matches(TEXT) &&
+    event.key === "Enter" &&
+    !event.isComposing
+  ) {
     target.blur();
     target.focus();
   }

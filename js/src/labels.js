@@ -1,6 +1,6 @@
 /** Draws a scene's labels, measured in the page's own font. */
 
-import { GAP, NEAR, place } from "./placing.js";
+import { GAP, NEAR, overlap, place } from "./placing.js";
 import { set, svg } from "./svg.js";
 
 const HEIGHT = 15;
@@ -17,6 +17,8 @@ export class Labels {
   /** @type {Map<string, number>} */
   #widths = new Map();
 
+  /** @type {(import("./placing.js").Box | null)[]} */
+  #placed = [];
   #family = "";
 
   /** @param {import("./scene.js").Label} label */
@@ -53,6 +55,7 @@ export class Labels {
       h: HEIGHT,
       anchor: label.anchor,
       outward: label.outward,
+      offset: label.offset,
     }));
     // In a crowd every spot covers some marker, so only small clouds are kept clear.
     const markers = scene.targets
@@ -75,6 +78,17 @@ export class Labels {
     });
     for (const [key, element] of this.#shown) if (!shown.has(key)) element.remove();
     this.#shown = shown;
+    this.#placed = boxes.map((box, k) => (scene.labels[k].name ? box : null));
+  }
+
+  /**
+   * The label under a pixel, if it can be moved, and where its centre lies.
+   * @param {number} x @param {number} y
+   */
+  at(x, y) {
+    const index = this.#placed.findIndex((box) => box && overlap(box, { x, y, w: 0, h: 0 }));
+    const box = this.#placed[index];
+    return box ? { index, centre: [box.x + box.w / 2, box.y + box.h / 2] } : null;
   }
 
   #create() {

@@ -6,6 +6,8 @@ import { keepPictures } from "./saved_picture.js";
 import { readScene } from "./scene.js";
 import { tooltips } from "./tooltip.js";
 
+const ZOOM_REST_MS = 200;
+
 /** bqplot builds its figure in its own time. @param {HTMLElement} el @param {AbortSignal} signal */
 async function plotArea(el, signal) {
   while (!signal.aborted) {
@@ -25,6 +27,16 @@ export async function attachMap(panel, figure, signal) {
   const plot = new Plot(area, figure, readScene(channel.read("scene")), signal);
   const hover = tooltips(channel, plot, root);
   takePointer(plot, root, (event) => panel.report(event), hover, signal);
+  // The kernel keeps the zoom of a map, for its export, its code and the saved file.
+  let timer = 0;
+  plot.onZoom = () => {
+    const { frame, equal, window: known } = plot.scene;
+    const window = plot.zoom && plot.view.limits;
+    const sent = timer;
+    clearTimeout(timer);
+    if (equal && (window || known || sent))
+      timer = setTimeout(() => panel.report({ window, frame }), ZOOM_REST_MS);
+  };
   keepPictures(channel, root, signal);
   channel.watch("scene", () => {
     hover(null);

@@ -33,7 +33,8 @@ export class Panel {
     el.tabIndex = -1;
     el.classList.add("tex2jax_ignore", "mathjax_ignore");
     channel.watch("tree", () => this.#follow());
-    channel.listen(({ download }, buffers) => {
+    channel.listen(({ download, copied }, buffers) => {
+      if (copied && connection.awaits(this)) copy(new TextDecoder().decode(buffers[0]), el);
       if (download && connection.awaits(this)) save(download, buffers[0]);
     });
     el.addEventListener("input", (event) => this.#type(event.target), { signal });
@@ -82,7 +83,8 @@ export class Panel {
   /** @param {EventTarget | null} target */
   #type(target) {
     if (this.#typing && !this.#edited.has(this.#typing)) editing.delete(this.#typing);
-    this.#typing = target instanceof HTMLInputElement && target.type === "text" ? target : null;
+    this.#typing =
+      target instanceof Element && target.matches("input[type=text], textarea") ? target : null;
     if (this.#typing) editing.add(this.#typing);
   }
 
@@ -90,7 +92,7 @@ export class Panel {
   report(event, source) {
     const element = source?.element;
     const typed = element === this.#typing;
-    if (element?.matches("input, select")) {
+    if (element?.matches("input, textarea, select")) {
       this.#edited.add(element);
       editing.add(element);
     }
@@ -224,4 +226,11 @@ function save(name, bytes) {
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Its button shows for a moment that it is done. @param {string} text @param {HTMLElement} el */
+async function copy(text, el) {
+  const button = el.querySelector(".fw-icon-copy");
+  await navigator.clipboard.writeText(text);
+  button?.animate([{ background: "#009e73" }, { background: "transparent" }], 900);
 }

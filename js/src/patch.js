@@ -45,7 +45,9 @@ function patch(old, tree) {
 /** @param {Element} element @param {Tree[1]} attributes */
 function showValue(element, attributes) {
   const value = String(attributes.value);
-  if (element instanceof HTMLSelectElement) element.value = value;
+  if (element instanceof HTMLSelectElement || element instanceof HTMLTextAreaElement) {
+    element.value = value;
+  }
   if (!(element instanceof HTMLInputElement) || element.type === "file") return;
   element.checked = "checked" in attributes;
   if ("value" in attributes && element.value !== value) element.value = value;

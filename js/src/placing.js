@@ -1,7 +1,10 @@
 /** Finds room for labels, the most telling first. No DOM here. */
 
 /** @typedef {{x: number, y: number, w: number, h: number}} Box */
-/** A point in pixels, and the size of its label. @typedef {Box & {anchor: string, outward?: boolean}} Wish */
+/**
+ * A point in pixels, and the size of its label. An offset, to the right and upwards, fixes its centre.
+ * @typedef {Box & {anchor: string, outward?: boolean, offset?: number[] | null}} Wish
+ */
 
 const DIRECTIONS = [
   [1, 0],
@@ -46,8 +49,13 @@ export function place(wishes, markers, width, height, origin, margin = 0) {
     w: 2 * MARKER,
     h: 2 * MARKER,
   }));
+  const pinned = wishes.map(({ x, y, w, h, offset }) => {
+    if (!offset) return null;
+    const reach = Math.max(Math.abs(offset[0]) - w / 2, Math.abs(offset[1]) - h / 2);
+    return { x: x + offset[0] - w / 2, y: y - offset[1] - h / 2, w, h, reach };
+  });
   /** @type {Box[]} */
-  const taken = [];
+  const taken = pinned.filter((box) => box !== null);
   /** @param {Box} box */
   const fits = (box) =>
     box.x >= -margin &&
@@ -56,10 +64,11 @@ export function place(wishes, markers, width, height, origin, margin = 0) {
     box.y + box.h <= height &&
     !taken.some((other) => overlap(box, other));
 
-  return wishes.map((wish) => {
+  return wishes.map((wish, k) => {
     const { x, y, w, h } = wish;
     // A bar or a branch keeps its name while its foot is panned out of sight.
     if ((x < 0 && wish.anchor !== "left") || y < 0 || x > width || y > height) return null;
+    if (pinned[k]) return pinned[k];
     const fixed = ANCHORS[wish.anchor];
     for (const [u, v, reach] of fixed ?? spots(wish, origin)) {
       const wanted = x + u * reach + ((Math.sign(u) - 1) * w) / 2;

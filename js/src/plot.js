@@ -11,6 +11,9 @@ const MOST_GLIDING = 400;
 export class Plot {
   /** @type {import("./viewport.js").Zoom | null} */
   zoom = null;
+  /** Until the user zooms here, the kernel's window holds, as it does in a saved exploration. */
+  #isOwnZoom = false;
+  onZoom = () => {};
   labels = new Labels();
   canvas = Object.assign(document.createElement("canvas"), { className: "fw-cloud" });
   cut = svg("g", { class: "fw-cut" });
@@ -67,7 +70,10 @@ export class Plot {
   get view() {
     const [width, height] = [this.area.width.baseVal.value, this.area.height.baseVal.value];
     const extent = withRoom(this.extent, this.#beside, width, this.#margin);
-    return new Viewport(extent, this.scene.equal, width, height, this.zoom);
+    const whole = new Viewport(extent, this.scene.equal, width, height);
+    const { window } = this.scene;
+    const zoom = this.#isOwnZoom || !window ? this.zoom : whole.framing(window);
+    return new Viewport(extent, this.scene.equal, width, height, zoom);
   }
 
   /** With no axis there, the left margin is the names' to use. */
@@ -90,7 +96,7 @@ export class Plot {
     const count = scene.targets.reduce((sum, { points }) => sum + points.length / 2, 0);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const glide = scene.view === this.scene.view && scene.equal && count <= MOST_GLIDING && !calm;
-    if (scene.frame !== this.scene.frame) this.zoom = null;
+    if (scene.frame !== this.scene.frame) [this.zoom, this.#isOwnZoom] = [null, false];
     this.#places.clear();
     for (const point of this.svg.querySelectorAll(".object_grp")) {
       this.#names.set(point, datum(point).name);
@@ -110,8 +116,20 @@ export class Plot {
 
   /** @param {import("./viewport.js").Zoom | null} zoom */
   setZoom(zoom) {
-    this.zoom = zoom;
+    [this.zoom, this.#isOwnZoom] = [zoom, true];
     this.draw();
+    this.onZoom();
+  }
+
+  /** Put its centre at this pixel, within the frame. @param {number} index @param {number} x @param {number} y */
+  moveLabel(index, x, y) {
+    const { view, scene } = this;
+    const label = scene.labels[index];
+    if (!label) return;
+    const [u, v] = [Math.min(Math.max(x, 0), view.width), Math.min(Math.max(y, 0), view.height)];
+    label.offset = [u - view.pixelX(label.x), view.pixelY(label.y) - v];
+    this.labels.group.classList.remove("fw-gliding");
+    this.labels.draw(scene, view, this.#margin);
   }
 
   draw(glide = false) {

@@ -5,6 +5,7 @@ import { nearest } from "./scene.js";
 import { set, svg } from "./svg.js";
 
 const DRAG_PIXELS = 5;
+const MARKER_PIXELS = 5;
 const ZOOM_STEP = 1.4;
 const PAN_PIXELS = 40;
 /** @type {Record<string, number[]>} */
@@ -33,6 +34,9 @@ export function takePointer(plot, root, report, hover, signal) {
   /** @param {number} x */
   const onCut = (x) =>
     plot.scene.cut !== null && Math.abs(plot.view.pixelX(plot.scene.cut) - x) < 9;
+  /** A marker comes first, unless the pointer is clear of it. @param {number} x @param {number} y */
+  const labelAt = (x, y) =>
+    nearest(plot.scene.targets, plot.view, x, y, MARKER_PIXELS) ? null : plot.labels.at(x, y);
   /** @param {string | undefined} tool */
   const use = (tool) => {
     if (tool === "pan") root.classList.toggle("fw-panning");
@@ -41,15 +45,17 @@ export function takePointer(plot, root, report, hover, signal) {
       plot.setZoom(plot.view.zoomed(ZOOM_STEP ** (tool === "zoom_in" ? 1 : -1)));
   };
 
-  /** @type {{kind: string, trace: [number, number][], moved: boolean} | null} */
+  /** @type {{kind: string, trace: [number, number][], moved: boolean, label: ReturnType<typeof labelAt>} | null} */
   let drag = null;
   const lasso = svg("path", { class: "fw-lasso" });
 
   on("pointerdown", (event) => {
     if (event.button > 1) return;
     const pan = panning() || event.altKey || event.button === 1;
+    const label = pan ? null : labelAt(...at(event));
     drag = {
-      kind: onCut(at(event)[0]) ? "cut" : pan ? "pan" : "lasso",
+      kind: onCut(at(event)[0]) ? "cut" : pan ? "pan" : label ? "label" : "lasso",
+      label,
       trace: [at(event)],
       moved: false,
     };
@@ -68,6 +74,7 @@ export function takePointer(plot, root, report, hover, signal) {
     if (!drag) {
       const target = onCut(x) ? null : nearest(plot.scene.targets, plot.view, x, y);
       surface.style.cursor = onCut(x) ? "ew-resize" : target ? "pointer" : "";
+      if (labelAt(x, y) && !panning()) surface.style.cursor = "move";
       return hover(target, event);
     }
     const [lastX, lastY] = drag.trace[drag.trace.length - 1];
@@ -77,7 +84,11 @@ export function takePointer(plot, root, report, hover, signal) {
     drag.trace.push([x, y]);
     if (drag.kind === "cut") plot.moveCut(x);
     else if (drag.kind === "pan") plot.setZoom(plot.view.panned(x - lastX, y - lastY));
-    else set(plot.sketch.appendChild(lasso), { d: `M${drag.trace.join("L")}Z` });
+    else if (drag.label) {
+      const [startX, startY] = drag.trace[0];
+      const [u, v] = drag.label.centre;
+      plot.moveLabel(drag.label.index, u + x - startX, v + y - startY);
+    } else set(plot.sketch.appendChild(lasso), { d: `M${drag.trace.join("L")}Z` });
   });
 
   const finish = () => {
@@ -93,7 +104,11 @@ export function takePointer(plot, root, report, hover, signal) {
     const { view, scene } = plot;
     const add = event.shiftKey || event.ctrlKey || event.metaKey;
     if (!ended) return;
-    if (!ended.moved)
+    if (ended.label) {
+      const { index } = ended.label;
+      const offset = ended.moved ? scene.labels[index]?.offset : null;
+      report({ label: index, offset, scene: scene.number, add });
+    } else if (!ended.moved)
       report({ pick: nearest(scene.targets, view, ...at(event)), scene: scene.number, add });
     else if (ended.kind === "cut") report({ cut: view.toData(...at(event))[0] });
     else if (ended.kind === "lasso")

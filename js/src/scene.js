@@ -2,11 +2,13 @@
 
 /**
  * @typedef {{x: number, y: number, text: string, color: string, key: string, anchor: string,
- *   outward: boolean, bold: boolean, italic: boolean, faded: boolean}} Label
+ *   outward: boolean, bold: boolean, italic: boolean, faded: boolean, name: boolean,
+ *   offset: number[] | null}} Label
  * @typedef {{points: Float32Array, boxes: number[][], codes?: Uint16Array, sizes?: Uint8Array,
  *   faded?: Uint8Array, palette?: string[], shape?: string}} Target
  * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
  *   extent: import("./viewport.js").Extent, cut: number | null,
+ *   window: import("./viewport.js").Extent | null,
  *   axes: {title: string, ticks: number[] | null}[],
  *   labels: Label[], targets: Target[]}} Scene
  * @typedef {import("./viewport.js").Viewport} Viewport
@@ -52,10 +54,10 @@ export function readScene(sent) {
  * @param {Target[]} targets @param {Viewport} view @param {number} x @param {number} y
  * @returns {[number, number] | null}
  */
-export function nearest(targets, view, x, y) {
+export function nearest(targets, view, x, y, reach = REACH) {
   /** @type {[number, number] | null} */
   let found = null;
-  let best = REACH ** 2;
+  let best = reach ** 2;
   /** @param {number} dx @param {number} dy @param {number} target @param {number} item */
   const consider = (dx, dy, target, item) => {
     if (dx * dx + dy * dy >= best) return;

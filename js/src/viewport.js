@@ -61,6 +61,15 @@ export class Viewport {
     return { k, x: x + (this.zoom.x - x) * shrink, y: y + (this.zoom.y - y) * shrink };
   }
 
+  /** The zoom that just shows all of this. @param {Extent} window @returns {Zoom} */
+  framing([left, right, bottom, top]) {
+    const shares = [
+      (right - left) / this.unitX / this.width,
+      (top - bottom) / this.unitY / this.height,
+    ];
+    return { k: this.zoom.k / Math.max(...shares), x: (left + right) / 2, y: (bottom + top) / 2 };
+  }
+
   /** @param {number} dx @param {number} dy @returns {Zoom} */
   panned(dx, dy) {
     return { k: this.zoom.k, x: this.zoom.x - dx * this.unitX, y: this.zoom.y + dy * this.unitY };

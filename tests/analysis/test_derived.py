@@ -170,7 +170,7 @@ def test_collinear_variables_count_once():
     pca, by = fw.pca(DATA[NUMBERS]), OTHER[["X", "Y"]]
     found = pca.constrain(by.assign(again=1e6 + 3 * by["X"] - by["Y"], flat=1.0))
     assert_close(found.variances, pca.constrain(by).variances, 1e-7)
-    assert "count for 2 dimensions" in found.notes[-1]
+    assert found.notes[-1].startswith("“flat” and “again” are constant, or follow")
 
 
 def test_numbered_classes_are_classes_within():
@@ -201,7 +201,7 @@ def test_a_class_of_one_row_is_its_own_mean():
         (lambda x: fw.coinertia(x, fw.ca(DATA[COUNTS])), "weigh their rows alike"),
         (lambda x: fw.coinertia(x, x).rotate(2), "Rotation needs"),
         (lambda x: fw.permutation_test(x), "a link to test"),
-        (lambda x: fw.permutation_test(x.constrain("x")), "also active"),
+        (lambda x: fw.permutation_test(x.constrain("x")), "sure to find"),
         (lambda x: fw.bootstrap(x.subcloud(DATA["x"] > 0)), "derived"),
         (lambda x: x.within(OTHER["C"]).project(DATA.reset_index()), "“C”"),
     ],
@@ -283,3 +283,19 @@ def test_eigenvectors_are_those_of_the_correlations():
     for name in ("mca_passive", "hmfa", "ca"):
         found = parent(name).eigenvectors
         assert_close(found.T @ found, np.eye(found.shape[1]))
+
+
+def test_classes_of_residuals_are_described_by_residuals():
+    within = fw.pca(DATA[[*NUMBERS, "c"]]).within("c")
+    classes = fw.cluster(within, 3)
+    adjusted = DATA["x"] - DATA["x"].groupby(DATA["c"]).transform("mean") + DATA["x"].mean()
+    found = classes.describe()
+    assert_close(
+        found.numeric.xs("x", level=1)["class_mean"], adjusted.groupby(classes.labels).mean()
+    )
+    assert found.categories.empty
+
+
+def test_a_measure_that_explains_counts_is_no_column_of_counts():
+    cca = fw.ca(DATA[[*COUNTS, "z"]], supplementary=["z", "n5"]).constrain("z")
+    assert (cca.variables.index.tolist(), cca.columns.index.tolist()) == (["z"], COUNTS)

@@ -186,7 +186,7 @@ def test_a_finding_lights_up_and_its_remedy_is_undone(screen):
 def test_exports_download_and_the_report_opens_offline(screen, tmp_path):
     screen.open(f'{CITIES}, axis_names={{1: "heat"}}')
     screen.page.locator("summary", has_text="Export").click()
-    for name in ("PDF", "All tables (Excel)", "Report (HTML)"):
+    for name in ("PDF", "All tables (Excel)", "HTML"):
         with screen.page.expect_download(timeout=60_000) as download:
             screen.button(name).first.click()
         download.value.save_as(tmp_path / download.value.suggested_filename)

@@ -23,6 +23,6 @@ def assert_true(screen, widget="e", zoomed=False, expected=None):
 def assert_like_twin(screen):
     """The first explorer on the page, zoom apart, looks like the second."""
     screen.page.evaluate(
-        f"() => {EXPLORERS}[0].querySelectorAll('[data-tool=reset]').forEach(x => x.click())"
+        "() => document.querySelectorAll('[data-tool=reset]').forEach(x => x.click())"
     )
     _wait_for_none(screen, f"differences(...{EXPLORERS})")

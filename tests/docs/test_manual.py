@@ -23,7 +23,8 @@ SIGNATURES = {".pdf": b"%PDF", ".svg": b"<?xml", ".html": b"<!doctype html>", ".
 def check_analysis(analysis):
     """The rows' variance along each axis is its eigenvalue."""
     rows = analysis.rows
-    variances = rows.weight.to_numpy() @ rows.coordinates.to_numpy() ** 2
+    places = (analysis.fitted_rows if analysis.explanatory else rows).coordinates
+    variances = rows.weight.to_numpy() @ places.to_numpy() ** 2
     assert_close(variances, analysis.eigenvalues["eigenvalue"].iloc[: analysis.n_axes])
 
 

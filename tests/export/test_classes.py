@@ -27,7 +27,7 @@ FOREIGN = {
 
 @pytest.fixture(params=["plot", "report", "export_tables", "add_classes"])
 def use(request, tmp_path, monkeypatch):
-    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_: b"")
+    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_, **__: b"")
     return {
         "plot": lambda classes: fw.plot(ANALYSIS, clustering=classes),
         "report": lambda classes: fw.report(ANALYSIS, tmp_path / "r.html", clustering=classes),

@@ -24,7 +24,7 @@ class Page(HTMLParser):
 
 @pytest.fixture
 def without_figures(monkeypatch):
-    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_: b"")
+    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_, **__: b"")
 
 
 def test_an_explorers_report_is_self_contained_and_text_stays_text(tmp_path):

@@ -22,11 +22,11 @@ EXPORTS = pytest.mark.parametrize(
 @pytest.fixture(autouse=True)
 def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_: b"")
+    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_, **__: b"")
 
 
 @pytest.mark.parametrize("export", [fw.report, fw.export_tables])
-@pytest.mark.parametrize("name", ["out.pdf", "out.csv", "out.xls", "out.html.docx", "out", ""])
+@pytest.mark.parametrize("name", ["out.pdf", "out.csv", "out.xls", "out.html.doc", "out", ""])
 def test_another_suffix_is_refused(export, name):
     with pytest.raises(fw.DataError, match=r"ends in \.(html|xlsx)"):
         export(ANALYSIS, name)

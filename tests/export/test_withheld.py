@@ -32,7 +32,7 @@ def written(tmp_path):
 
 @pytest.fixture
 def without_figures(monkeypatch):
-    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_: b"")
+    monkeypatch.setattr("facto_widgets.export.report.picture", lambda *_, **__: b"")
 
 
 def pupils(text):
@@ -62,7 +62,7 @@ def test_a_variable_stands_for_values_by_row(written, method, option, value):
     assert f"value of {option}." in page
     assert len(code) < 200
     assert len(pupils(re.search("<dl>.*?</dl>", page)[0])) == 0
-    assert 60 <= len(pupils(page)) < 90
+    assert 60 <= len(pupils(page)) <= 60 + 4 * 15  # a table of rows, and the poles of two axes
     found = run(code, data=MARKS, **{option: value})["analysis"]
     assert_close(found.eigenvalues, analysis.eigenvalues)
 
@@ -101,7 +101,7 @@ def test_an_explorers_steps_selection_and_figures_name_no_other_row(written):
     page, code = written(explorer)
     figures = "".join(b64decode(x).decode() for x in re.findall('base64,([^"]*)', page))
     assert not pupils(code)
-    assert 10 <= len(pupils(figures)) < 80
+    assert not pupils(figures)
     assert pupils(page + figures) <= set(NAMES[:300])
     given = {"rows": NAMES[350:], "rows_2": NAMES[:300], "selection": NAMES[100:200]}
     assert run(code, data=MARKS, **given)["clusters"].labels.equals(explorer.clustering.labels)

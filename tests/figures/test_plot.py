@@ -88,7 +88,7 @@ def test_it_draws_on_the_axes_given():
         ({"regions": "False"}, "True or False"),
         ({"view": "eigenvalues", "reference": "no"}, "True or False"),
         ({"ax": [None, None]}, "Axes"),
-        ({"color_by": pd.Series([1, 2])}, "name of a column"),
+        ({"color_by": pd.Series([1, 2])}, "cannot be matched"),
         ({"class_names": {1: "North"}}, "clustering="),
         ({"view": "tree", "class_names": {99: "North"}}, "class 99"),
         ({"tree_top": True}, "clustering="),

@@ -38,7 +38,10 @@ def counted(random):
     return fw.mca(cells.reset_index(), counts="count", supplementary="q3").between("q3")
 
 
+PAIRS, TIMES = pd.Series(np.arange(SIZE) // 2), pd.Series(np.arange(SIZE) % 2)
 NOISE = {
+    "repeated": lambda r: fw.pca(numbers(r)).within(PAIRS).between(TIMES),
+    "rv_within": lambda r: fw.coinertia(*(fw.pca(numbers(r, 4, x)).within(PAIRS) for x in "xz")),
     "between": lambda r: fw.pca(numbers(r)).between(classes(r)),
     "rda": lambda r: fw.pca(numbers(r)).constrain(numbers(r, 3, "z")),
     "cca": lambda r: fw.ca(counts(r)).constrain(numbers(r, 2, "z")),
@@ -57,7 +60,7 @@ def rejections(name, tables):
 
 @pytest.mark.parametrize("name", NOISE)
 def test_noise_is_rejected_one_time_in_twenty(name):
-    assert 2 <= rejections(name, 200) <= 20
+    assert 8 <= rejections(name, 400) <= 35  # 99.9% of the binomial law
 
 
 def test_a_link_is_found_and_the_observed_order_gives_the_share():
@@ -93,3 +96,15 @@ def test_the_reading_finds_nothing_in_noise(derive):
         reading = fw.interpret(derive(fw.pca(numbers(random)), random))
         claims += reading.findings[-1].kind != "no_structure"
     assert claims <= 11
+
+
+def test_what_was_made_from_the_active_variables_gets_no_test():
+    random = np.random.default_rng(0)
+    table = numbers(random).assign(u=classes(random), v=classes(random))
+    famd, cells = fw.famd(table), fw.cross_factors(table, "u", "v")["u × v"]
+    explorer = fw.explore(numbers(random), n_clusters=3)
+    explorer.apply("add_classes", "kind")
+    made = famd.between(cells), famd.between(fw.cluster(famd, 3).labels)
+    for analysis in *made, explorer.analysis.between("kind"):
+        with pytest.raises(fw.DataError, match="sure to find a link"):
+            fw.permutation_test(analysis)

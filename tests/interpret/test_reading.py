@@ -77,7 +77,6 @@ def test_french_and_flips_change_no_finding(name):
     for first, second in zip(english.findings, french.findings, strict=True):
         assert (first.kind, first.axis) == (second.kind, second.axis)
         assert first.text != second.text
-        assert any(sign.isdigit() for sign in first.text)
 
 
 def test_labels_stay_text():

@@ -56,7 +56,7 @@ def test_reading_of_temperatures():
     assert scales == [("mean",), ("amplitude",)]
     (brest,) = findings(CITIES, "outlier", 2)
     assert brest.elements == ("Brest",)
-    assert "would survive" in brest.text
+    assert "would nonetheless survive" in brest.text
     check([brest.sentences[1].places[name] for name in ("inertia", "margin")], "1.12 2.21")
 
 

@@ -6,7 +6,7 @@ import facto_widgets as fw
 from facto_widgets.figures.views import available_views
 from tests.analysis.cases import COUNTS, NUMBERS, WORDS, assert_close, random_table
 from tests.widgets.monkey import check_saving
-from tests.widgets.user import assert_reproduced, control, controls, elements, lasso, text_of
+from tests.widgets.user import assert_reproduced, control, controls, elements, lasso, send, text_of
 
 DATA = random_table(3, 30)
 OTHER = random_table(4, 30).rename(columns=str.upper)
@@ -94,6 +94,31 @@ def test_explanatory_variables_toggle_on_the_board(explore):
     assert "p = " not in text_of(explorer)
     control(explorer, "n2").click()
     assert explorer.analysis.origin is None
+    assert explorer.active == [*NUMBERS, "n1"]
+
+
+def test_the_trail_returns_to_the_analysis_that_was_left(explore):
+    explorer = explore(DATA[WORDS], color_by="c")
+    before = explorer.analysis
+    control(explorer, "Between its classes").click()
+    assert explorer.active == ["a", "b"]
+    check_saving(explorer)
+    control(explorer, "MCA").click()
+    assert_close(explorer.analysis.rows.positions, before.rows.positions)
+
+
+def test_a_number_with_gaps_explains_the_rows_that_have_it(explore):
+    table = DATA[COUNTS].assign(size=DATA["x"].mask(DATA["y"] > 6))
+    explorer = explore(table, method="pca", supplementary="size", color_by="size")
+    control(explorer, "Explain by it").click()
+    assert explorer.analysis.rows.index.equals(table.dropna().index)
+
+
+def test_a_click_on_a_class_mean_selects_its_class(explore):
+    explorer = explore(DATA[[*NUMBERS, "b"]], method="pca", color_by="b")
+    overlay = explorer.maps[0].overlay
+    send(overlay, pick=[len(overlay.scene["targets"]) - 1, 1])
+    assert explorer.selection == DATA.index[DATA["b"] == "q"].tolist()
 
 
 def test_the_variable_that_gives_the_colours_offers_its_questions(explore):

@@ -94,6 +94,6 @@ def test_a_label_never_stands_for_two_things():
 def test_the_declared_order_reaches_legends_and_changes_no_result(explore, survey):
     explorer = explore(survey, color_by="region")
     colours = Colouring(explorer.analysis, explorer.store.state.look).of("rows")
-    assert list(colours.legend) == LEVELS["region"]
+    assert [key.text for key in colours.legend] == LEVELS["region"]
     gaps = [table.mask(table == "Bac") for table in (survey, ANSWERS)]
     assert_close(*(fw.mca(table, missing="spread").rows.positions for table in gaps))

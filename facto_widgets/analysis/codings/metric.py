@@ -89,6 +89,7 @@ class Metric(Coding):
         if (count := int(sample.active.sum())) > MAX_AXES:
             raise DataError("error.too_many_axes", rows=count, columns=count, limit=MAX_AXES)
         ruler, name = Ruler.learn(sample, columns, metric), Message(f"ui.metric_{metric}")
+        notes.append(Message("note.metric", name=name))
         embedding = embedded(ruler.squared_distances(sample), sample, name, notes)
         rows = sample.index[sample.active].tolist()
         return cls(columns, np.ones(embedding.projector.shape[1]), ruler, embedding, rows)

@@ -88,10 +88,25 @@ class Residual:
         return Matrix.of(values)
 
 
-def _share_of(solution: Solution, design: Design, rows: Ints, weights: Floats) -> Share:
-    space = solution.unturned.space
+def _share_of(analysis: Analysis, design: Design, rows: Ints, weights: Floats) -> Share:
+    space = analysis.solution.unturned.space
     table = np.ascontiguousarray(space.table.take(rows).dense() * np.sqrt(space.column_weights))
-    return Share(table, design.take(rows), weights, bool(solution.sample.margin))
+    removed = tuple(each.take(rows) for each in analysis.removed)
+    return Share(table, design.take(rows), weights, bool(analysis.sample.margin), removed)
+
+
+def _spell_out_a_variable(parent: Solution, solution: Solution, fitted: bool) -> bool:
+    """Whether the explanatory variables give an active one exactly, as its own cells do."""
+    weights = parent.sample.weights
+    for before, after in zip(parent.root.blocks, solution.root.blocks, strict=True):
+        if before.coding.kind in ("numeric", "categorical"):
+            whole, part = (
+                np.add.reduceat(x.matrix.variances(weights), x.coding.starts)
+                for x in (before, after)
+            )
+            if ((whole - part if fitted else part) < 1e-10 * whole).any():
+                return True
+    return False
 
 
 def _derive(analysis: Analysis, coder: Cells | Linear, question: str, fitted: bool) -> Analysis:
@@ -110,17 +125,21 @@ def _derive(analysis: Analysis, coder: Cells | Linear, question: str, fitted: bo
         solution = replace(solution, actual=(parent.root, parent.supplementary))
     share = min(table_inertia(solution) / table_inertia(parent), 1.0)
     notes = []
-    if isinstance(coder, Linear) and rank < coder.width:
-        notes.append(Message("derived.collinear", by=by, count=rank))
-    if circular := [column for column in by if column in sample.columns]:
-        notes += [Message("derived.also_active", by=circular)] if fitted else []
+    if isinstance(coder, Linear) and (redundant := coder.redundant(rank)):
+        notes.append(Message("derived.collinear", by=redundant, count=rank))
+    circular = [column for column in by if column in analysis.dependent_columns]
+    if not circular and (variables.are_classes or _spell_out_a_variable(parent, solution, fitted)):
+        circular = by
+    if circular and fitted:
+        notes.append(Message("derived.also_active", by=circular))
     origin = Origin(
         analysis,
         Message(question, by=by, share=100 * share),
         share,
         tuple(by),
-        0 if fitted else rank,
-        partial(_share_of, parent, model.design),
+        analysis.removed if fitted else (*analysis.removed, model.design),
+        tuple(circular),
+        None if analysis.explanatory else partial(_share_of, analysis, model.design),
         rests_on_test=fitted,
     )
     return derived_from(analysis, solution, origin, *notes)

@@ -118,13 +118,23 @@ def table_inertia(solution: Solution) -> float:
     return float(triplet.table.variances(triplet.row_weights) @ triplet.column_weights)
 
 
+def _share_of_first(analysis: Analysis) -> float:
+    """Of the inertia of the table that the chain began with, which a rotation leaves whole."""
+    if not (origin := analysis.origin) or analysis.solution.root.solver:
+        return 1.0
+    return (1.0 if analysis.is_rotated else origin.share) * _share_of_first(origin.parent)
+
+
 def derived_from(parent: Analysis, solution: Solution, origin: Origin, *notes: Message) -> Analysis:
     """What the parent's method placed beside its own axes does not carry over."""
-    lost = origin.freedoms + (parent.origin.freedoms if parent.origin else 0)
+    if (earlier := _share_of_first(parent)) < 1 - 1e-9 and not solution.root.solver:
+        whole = origin.share * earlier
+        question = Message("derived.in_chain", question=origin.question, share=100 * whole)
+        origin = replace(origin, question=question)
     return replace(
         parent,
         solution=solution,
-        origin=replace(origin, freedoms=lost),
+        origin=origin,
         notes=(*parent.notes, *notes),
         own_clouds={},
     )

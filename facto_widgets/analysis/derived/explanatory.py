@@ -1,14 +1,16 @@
 """The variables that a table is fitted on: found, checked, and coded for any rows."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis.codings import Categories, Coding, Numbers
+from facto_widgets.analysis.codings import Categories, Coding, Counts, Numbers
 from facto_widgets.analysis.derived.joining import joined, places_of, rows_for
-from facto_widgets.analysis.nodes import encode
+from facto_widgets.analysis.nodes import Block, encode
 from facto_widgets.analysis.plan import Request
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import Sample
@@ -22,6 +24,8 @@ from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError
 
 MOST_PREDICTORS = 2_000
+CLASSES = "facto_widgets_classes"
+"""The mark of a clustering's labels, in their ``attrs``."""
 
 
 def names_of(by: Any) -> list[Label]:
@@ -43,10 +47,12 @@ class Variables:
     columns: list[Label]
     categorical: list[Label]
     given: pd.DataFrame | None
+    are_classes: bool
+    """Whether they are the labels of a clustering, which were made to differ."""
 
     @classmethod
     def find(cls, analysis: Analysis, by: Any) -> "Variables":
-        sample, given = analysis.sample, None
+        sample, given, are_classes = analysis.sample, None, CLASSES in getattr(by, "attrs", ())
         if isinstance(by, pd.Series):
             by = by.to_frame(names_of(by)[0])
         if isinstance(by, pd.DataFrame):
@@ -61,7 +67,7 @@ class Variables:
             *as_list(analysis.recipe.get("categorical"))
         }
         categorical = [c for c in columns if c in coded or table.kind(c) != "numeric"]
-        return cls(sample, columns, categorical, given)
+        return cls(sample, columns, categorical, given, are_classes)
 
     @property
     def is_one_factor(self) -> bool:
@@ -85,7 +91,17 @@ class Variables:
     def shown_in(self, solution: Solution) -> Solution:
         """With these as supplementary variables, where they had no role."""
         table = self.sample.table
-        known = {column for block, _ in solution.blocks() for column in block.coding.columns}
+        kept: list[Block] = []
+        for block in solution.supplementary:  # beside counts, a measure passed for one of them
+            rest = [column for column in block.coding.columns if column not in self.columns]
+            is_mixed = isinstance(block.coding, Counts) and rest != block.coding.columns
+            again = (Request(Counts, rest),) if is_mixed and not block.transforms else None
+            kept += encode(again, (), False, self.sample, []) if again else [block]
+        solution = replace(solution, supplementary=tuple(kept))
+        coded = (
+            x.coding for x, _ in solution.blocks() if isinstance(x.coding, Numbers | Categories)
+        )
+        known = {column for coding in coded for column in coding.columns}
         new = [column for column in self.columns if column not in known]
         few = [c for c in self.categorical if len(table.answers(c).levels) <= MAX_CATEGORIES]
         requests = (
@@ -142,12 +158,21 @@ class Linear:
             raise DataError("derived.too_many_classes", count=width, limit=MOST_PREDICTORS)
         return cls(variables, codings, whitening(_coded(codings, sample), sample.weights))
 
-    @property
-    def width(self) -> int:
-        """How many directions they would span, were none a combination of the others."""
-        return sum(
-            len(x.weights) - isinstance(x, Categories) * len(x.columns) for x in self.codings
-        )
+    def redundant(self, rank: int) -> list[Label]:
+        """The variables that add fewer directions to those before them than they would alone."""
+        sample, ranks = self.variables.sample, dict[Label, int]()
+        for coding in self.codings:
+            widths = np.diff([*coding.starts, len(coding.weights)]) - isinstance(coding, Categories)
+            ranks |= dict(zip(coding.columns, widths.tolist(), strict=True))
+        constant = [column for column in self.variables.columns if column not in ranks]
+        if sum(ranks.values()) == rank:
+            return constant
+        coded = _coded(self.codings, sample) * np.sqrt(sample.weights)[:, None]
+        steps = np.zeros(coded.shape[1])
+        steps[: min(coded.shape)] = np.abs(np.diagonal(np.linalg.qr(coded, mode="r")))
+        owners = (x[0] if isinstance(c, Categories) else x for c in self.codings for x in c.labels)
+        added = Counter(compress(owners, steps > 1e-6))
+        return constant + [column for column in ranks if added[column] < ranks[column]]
 
     def design(self, sample: Sample) -> Design:
         sample = self.variables.of(sample)

@@ -1,10 +1,12 @@
 """Columns from another table, beside those of an analysis."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.table import Label, Table, flat_index
@@ -50,3 +52,23 @@ def joined(sample: Sample, frame: pd.DataFrame) -> tuple[Sample, dict[Label, Lab
     both.columns = pd.MultiIndex.from_tuples(labels) if is_nested else flat_index(labels)
     both.attrs = table.frame.attrs
     return replace(sample, table=Table(both)), names
+
+
+def with_column(analysis: Analysis, values: "pd.Series[Any]") -> tuple[Analysis, Label]:
+    """With these in its table, matched by label. A few whole numbers are classes."""
+    index = analysis.table.frame.index
+    if (places := places_of(index, values.index)).max() < 0:
+        raise DataError("error.classes_do_not_match")
+    frame = values.to_frame("class" if values.name is None else values.name)
+    if Table(frame).kind(frame.columns[0]) == "numeric" and Table(frame).looks_like_codes(
+        frame.columns[0]
+    ):
+        frame = frame.astype("category")
+    whole = replace(analysis.sample, table=analysis.table)
+    whole, names = joined(whole, frame.reset_index(drop=True).reindex(places))
+    name = names[frame.columns[0]]
+    sample, _ = joined(
+        analysis.sample, whole.table[name].to_frame().iloc[analysis.sample.positions]
+    )
+    solution = replace(analysis.solution, sample=sample)
+    return replace(analysis, table=whole.table, solution=solution), name

@@ -88,7 +88,9 @@ def _rv_of(analyses: list[Analysis], places: list[Ints], rows: Ints, weights: Fl
         factors = table.take(own[rows]) @ solution.root.decomposition.projector
         sides.append(np.ascontiguousarray(factors - weights @ factors))
     x, y = sides[::-1] if analyses[1].sample.margin else sides
-    return Rv(x, y, weights)
+    pairs = zip(analyses, places, strict=True)
+    removed = tuple(design.take(own[rows]) for each, own in pairs for design in each.removed)
+    return Rv(x, y, weights, removed)
 
 
 def _both_samples(first: Sample, second: Sample, rows: Ints) -> tuple[Sample, dict[Label, Label]]:
@@ -128,8 +130,10 @@ def _paired(parent: Analysis, first: Analysis, second: Analysis, paths: list[Pat
     norms = [np.linalg.norm(side.decomposition.eigenvalues) for side in sides]
     rv = min(float(axes.inertia / norms[0] / norms[1]), 1.0)
     question = Message("derived.coinertia", tables=list(map(group_label, paths)), rv=rv)
-    permuted = partial(_rv_of, [first, second], places)
-    origin = Origin(parent, question, rv, permuted=permuted, rests_on_test=True)
+    # Fitted rows repeat what explains them, and so are no sample to shuffle.
+    is_fitted = first.explanatory or second.explanatory
+    permuted = None if is_fitted else partial(_rv_of, [first, second], places)
+    origin = Origin(parent, question, rv, (), first.removed, (), permuted, rests_on_test=True)
     return replace(derived_from(parent, solution, origin), imputation=None)
 
 

@@ -37,4 +37,5 @@ def rotate(analysis: Analysis, n_axes: int) -> Analysis:
     solution = replace(parent.on_axes(axes), sample=sample, max_axes=max(parent.max_axes, n_axes))
     share = float(axes.eigenvalues.sum() / axes.inertia)
     question = Message("derived.rotate", count=n_axes, share=100 * share)
-    return derived_from(analysis, solution, Origin(analysis, question, share))
+    origin = Origin(analysis, question, share, removed=analysis.removed)
+    return derived_from(analysis, solution, origin)

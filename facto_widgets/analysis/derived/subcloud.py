@@ -81,4 +81,5 @@ def subcloud(analysis: Analysis, rows: Any) -> Analysis:
     share = mass * table_inertia(solution) / table_inertia(parent)
     count = int(np.count_nonzero(weights))
     question = Message("derived.subcloud", count=count, mass=100 * mass, share=100 * share)
-    return derived_from(analysis, solution, Origin(analysis, question, share))
+    removed = tuple(design.take(kept) for design in analysis.removed)
+    return derived_from(analysis, solution, Origin(analysis, question, share, removed=removed))

@@ -54,6 +54,8 @@ def cloud_sheet(analysis: Analysis, name: str, look: Look) -> Sheet:
         )
         columns.append(term(say, "class", shown[clustering.codes + len(names) * moved], None))
     caption = say("view.marked_contributions", mean=mean) if cloud.is_active.any() else ""
+    if name == "links":
+        caption += " " + say("view.links_cos2")
     if name == "groups" and any(member.depth > 1 for member in analysis.groups.members):
         caption += " " + say("view.nested_contributions")
     return Sheet.of(cloud.index, columns, cloud=name, active=cloud.is_active, caption=caption)

@@ -6,23 +6,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.figures.finishing import finished, with_own_words
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Scene
 from facto_widgets.figures.views import bars, dendrogram, maps
 from facto_widgets.text import check_choice
 
-_PLANE = ("axes", "axis_names", "color_by", "min_cos2", "variable_labels")
+EVERY_VIEW = ("style", "legend", "rename")
+_PLANE = (
+    *("axes", "axis_names", "rates", "color_by", "min_cos2", "variable_labels"),
+    *("only", "hide", "offsets"),
+)
 _CLASSES = ("ellipses", "barycentres", "clustering", "class_names", "tree_top")
-_ROWS = (*_PLANE, "selection", "row_labels", "fitted", *_CLASSES)
+_ROWS = (*_PLANE, "selection", "row_labels", "shape_by", "fitted", *_CLASSES)
 _REGIONS = ("regions", "gap_regions")
-_NAMED = (*_PLANE, "labels")
+_NAMED = (*_PLANE, "labels", "best")
 
 
 @dataclass(frozen=True)
 class View:
     draw: Callable[[Analysis, Look], Scene]
-    options: tuple[str, ...]
+    own_options: tuple[str, ...]
     applies: Callable[[Analysis], object] = lambda analysis: True
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*self.own_options, *EVERY_VIEW)
 
 
 def _unscaled(analysis: Analysis) -> bool:
@@ -33,7 +42,7 @@ VIEWS = {
     "rows": View(maps.rows, (*_ROWS, "labels", "stars", *_REGIONS)),
     "both": View(
         maps.both,
-        (*_ROWS, "labels", "scaling", "show", *_REGIONS),
+        (*_ROWS, "labels", "best", "scaling", "show", *_REGIONS),
         lambda analysis: len(maps.on_plane(analysis)) > 1,
     ),
     "columns": View(maps.columns, (*_NAMED, *_CLASSES, "regions"), lambda a: len(a.columns)),
@@ -42,12 +51,12 @@ VIEWS = {
     ),
     "circle": View(maps.circle, (*_NAMED, *_REGIONS), lambda a: len(a.variables)),
     "covariances": View(maps.covariances, _NAMED, _unscaled),
-    "biplot": View(maps.biplot, (*_ROWS, "labels"), lambda a: len(a.variables)),
+    "biplot": View(maps.biplot, (*_ROWS, "labels", "best"), lambda a: len(a.variables)),
     "links": View(maps.links, _NAMED, lambda a: len(a.links)),
     "groups": View(maps.groups, _NAMED, lambda a: len(a.groups)),
     "partial_axes": View(maps.partial_axes, _NAMED, lambda a: len(a.partial_axes)),
     "separate_eigenvalues": View(bars.separate_eigenvalues, (), lambda a: len(a.groups)),
-    "eigenvalues": View(bars.eigenvalues, ("axes", "reference")),
+    "eigenvalues": View(bars.eigenvalues, ("axes", "rates", "reference")),
     "contributions": View(
         bars.contributions,
         ("axes", "color_by", "selection", "of", "on", "clustering", "variable_labels"),
@@ -83,4 +92,4 @@ def view_title(name: str, analysis: Analysis) -> str:
 
 def draw(name: str, analysis: Analysis, look: Look) -> Scene:
     check_choice("view", name, available_views(analysis))
-    return VIEWS[name].draw(analysis, look)
+    return finished(VIEWS[name].draw(analysis, with_own_words(look)), name, look)

@@ -74,6 +74,7 @@ def eigenvalues(analysis: Analysis, look: Look) -> Scene:
     held = corners[: analysis.n_axes].copy()
     held[:, 3] = top
     layers.append(Boxes(held, "axes", np.arange(len(held))))
+    percentages = analysis.percentages if (rates := look.rates(analysis)) is None else rates
     labels = [
         Label(
             axis,
@@ -82,11 +83,9 @@ def eigenvalues(analysis: Analysis, look: Look) -> Scene:
             palette.INK,
             anchor="above",
         )
-        for axis, value, percent in zip(
-            axes.tolist(), values.tolist(), analysis.percentages, strict=False
-        )
+        for axis, value, percent in zip(axes.tolist(), values.tolist(), percentages, strict=False)
     ]
-    notes = []
+    notes = [] if rates is None else [say("view.corrected_labels")]
     if len(everything) > len(values):
         notes.append(say("view.first_axes", shown=len(values), total=len(everything)))
     x, y = Axis(say("term.axis"), tuple(axes.tolist())), Axis(say("term.eigenvalue"))
@@ -120,9 +119,9 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
     colours = Colouring(analysis, look).of(name)
     colors = colours.paint.take(best).colors
     keys = [
-        Key("solid", color, naming.shortened(text, 22))
-        for text, color in colours.legend.items()
-        if color in colors
+        Key("solid", key.color, naming.shortened(key.text, 22))
+        for key in colours.legend
+        if key.color in colors
     ][:MOST_BARS]
     top, bottom = max(values[0], mean), -max(len(best), 5) + 0.3
     labels = [

@@ -22,6 +22,7 @@ from facto_widgets.figures.scene import (
     rectangles,
     round_ticks,
 )
+from facto_widgets.figures.sheets.sheet import number_spec
 from facto_widgets.interpret.clustering import Clustering, Tree
 
 MOST_TIPS = 17
@@ -104,6 +105,11 @@ def dendrogram(analysis: Analysis, look: Look) -> Scene:
     labels.append(
         Label(0, float(ys.mean()), say("view.gains"), palette.MUTED, anchor="left", italic=True)
     )
+    spec = number_spec(gains)
+    labels += [
+        Label(float(gain), float(y), say.number(gain, spec), palette.MUTED, anchor="right")
+        for gain, y in zip(shown[: count + 1], ys, strict=False)
+    ]
     notes = [say.label(note) for note in tree.notes]
     if len(tips) < len(tree.leaves):
         notes.append(say("view.tree_top", count=len(tips)))
@@ -146,7 +152,9 @@ def _tips(
         inside = np.flatnonzero(top.tip_of == tip)
         colors[tip] = look.class_color(int(clustering.tree_codes[inside[0]]))
         text = naming.point_names(cloud, active[inside[:1]], look.say, 16)[0]
-        if len(inside) > 1:
+        if len(inside) > 1 and cloud.is_numbered:
+            text = look.say("view.leaf_size", count=len(inside))
+        elif len(inside) > 1:
             text = look.say("view.and_more", name=text, count=len(inside) - 1)
         lit = bool(chosen[inside].any())
         labels.append(

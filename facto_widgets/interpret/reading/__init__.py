@@ -1,33 +1,41 @@
-"""A reading of an analysis, in the order of Escofier and Pagès's chapter 11."""
+"""A reading of an analysis: the main result, then the order of Escofier and Pagès's chapter 11."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis, check_analysis
+from facto_widgets.interpret.clustering import Clustering, check_clustering
 from facto_widgets.interpret.reading import (
+    cautions,
+    classes,
+    groups,
     missingness,
     overview,
     poles,
     shapes,
     structure,
-    thresholds,
+    witnesses,
 )
-from facto_widgets.interpret.reading.finding import Finding
+from facto_widgets.interpret.reading.evidence import axis_table
+from facto_widgets.interpret.reading.extent import extent
+from facto_widgets.interpret.reading.finding import Finding, found
 from facto_widgets.interpret.reading.question import question
+from facto_widgets.interpret.reading.summary import summary
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.table import as_list
-from facto_widgets.text import Speaker
+from facto_widgets.text import Message, Speaker
 from facto_widgets.text.markup import Element, tag
 
 _SECTIONS = {
-    "question": ("question",),
-    "inertia": ("inertia", "close_eigenvalues", "no_structure"),
-    "gaps": ("gaps",),
+    "summary": ("question", "summary", "no_structure"),
+    "cautions": ("units", "small_sample", "gaps"),
+    "inertia": ("inertia", "close_eigenvalues", "plane"),
     "groups": ("balance", "common_factor", "specific_factor", "chance_factor"),
-    "plane": ("plane",),
+    "factors": ("factors",),
+    "classes": ("class",),
 }
 
 
@@ -36,6 +44,8 @@ class Reading:
     findings: tuple[Finding, ...]
     language: str
     percentages: tuple[float, ...]
+    axes: tuple[int, ...] = ()
+    """Those that it reads."""
 
     def told_by(self, say: Speaker) -> "Reading":
         findings = (replace(f, text=" ".join(map(say.label, f.sentences))) for f in self.findings)
@@ -53,27 +63,41 @@ class Reading:
 
         return [(title, list(findings)) for title, findings in groupby(self.findings, heading)]
 
-    def markup(self) -> Element:
-        return tag(
-            "div",
-            (
-                tag("p", tag("strong", f"{title}."), " ", " ".join(f.text for f in findings))
-                for title, findings in self.sections()
-            ),
-        )
+    def markup(self, say: Speaker | None = None) -> Element:
+        say = say or Speaker(self.language)
+        return tag("div", (section(title, own, say) for title, own in self.sections()))
 
     def _repr_html_(self) -> str:
         return self.markup()._repr_html_()
 
     def __repr__(self) -> str:
-        return "\n\n".join(p.text() for p in self.markup().children if isinstance(p, Element))
+        return "\n\n".join(map(repr, self.markup().children))
+
+
+def paragraphs(findings: list[Finding]) -> list[list[Finding]]:
+    """Each class has its own."""
+    return [[each] for each in findings] if findings[0].kind == "class" else [findings]
+
+
+def section(title: str, findings: list[Finding], say: Speaker) -> Element:
+    return tag(
+        "section",
+        tag("h3", title),
+        (tag("p", " ".join(each.text for each in own)) for own in paragraphs(findings)),
+        (each.evidence.markup(say) for each in findings if each.evidence),
+    )
 
 
 @checked
 def interpret(
-    analysis: Analysis, language: str = "en", *, axes: int | Iterable[int] = ()
+    analysis: Analysis,
+    language: str = "en",
+    *,
+    axes: int | Iterable[int] = (),
+    clustering: Clustering | None = None,
+    class_names: Mapping[int, str] | None = None,
 ) -> Reading:
-    """Read the inertias, the groups, each axis above the mean inertia, then the first plane.
+    """The main result, then each axis that stands above chance, what goes with it, and any classes.
 
     `axes` adds axes to read. The rules are deterministic; naming an axis is left to you.
 
@@ -84,44 +108,58 @@ def interpret(
     """
     check_analysis(analysis)
     say, asked = Speaker(language), {analysis.check_axis(axis) - 1 for axis in as_list(axes)}
-    raw = [opening] if (opening := question(analysis)) else []
+    if clustering is not None:
+        check_clustering(clustering, analysis)
+    raw, read = [opening] if (opening := question(analysis)) else [], []
     if not opening or opening.kind != "no_structure":
-        nothing = structure.no_structure(analysis)
-        read = sorted({*overview.axes_to_read(analysis), *asked})
-        raw += [nothing] if nothing else _findings(analysis, read)
+        units = list(cautions.units(analysis))  # which would hide any link from the test
+        if not units and (nothing := structure.no_structure(analysis)):
+            raw.append(nothing)
+        else:
+            worth = extent(analysis)
+            read = sorted({*range(worth.read), *asked})
+            body = [*units, *cautions.small_sample(analysis), *missingness.gaps(analysis)]
+            body += overview.inertias(analysis, worth)
+            body += _axes(analysis, read, worth.read, not units)
+            body += classes.describe(clustering, class_names or {}) if clustering else []
+            raw += [summary(analysis, worth, body), *body]
     findings = tuple(
         replace(
-            finding,
-            elements=tuple(
-                analysis.cloud(finding.cloud).labels_at(np.array(finding.positions, np.intp))
-            ),
+            x, elements=tuple(analysis.cloud(x.cloud).labels_at(np.array(x.positions, np.intp)))
         )
-        for finding in raw
+        for x in raw
     )
-    return Reading(findings, language, tuple(analysis.eigenvalues["percent"])).told_by(say)
+    shown = tuple(s + 1 for s in read)
+    return Reading(findings, language, tuple(analysis.percentages), shown).told_by(say)
 
 
-def _findings(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
-    yield from overview.inertias(analysis, axes)
-    yield from missingness.gaps(analysis)
-    of_groups = list(overview.balance(analysis, axes))
-    yield from of_groups
+def _axes(analysis: Analysis, axes: list[int], worth: int, is_fair: bool) -> Iterator[Finding]:
+    """The first `worth` of them mean something. The map `is_fair` unless units make it."""
+    if is_fair and worth > 1:
+        yield from overview.planes(analysis)
+    yield from (of_groups := groups.briefly(groups.balance(analysis, axes)))
     common = {finding.axis for finding in of_groups if finding.kind == "common_factor"}
+    mentioned: set[object] = set()
     for s in axes:
-        yield from poles.half(analysis, s)
-        yield from shapes.outliers(analysis, s)
-        yield from shapes.rare_categories(analysis, s)
-        yield from (curved := list(shapes.guttman(analysis, s)))
-        yield from poles.active_variables(analysis, s)
-        yield from poles.contributors(analysis, "categories", s)
-        yield from poles.contributors(analysis, "columns", s)
-        yield from poles.explanatory(analysis, s)
-        yield from poles.numeric_scale(analysis, s)
-        yield from shapes.ordered_scales(analysis, s)
-        yield from poles.supplementary(analysis, s)
-        if np.count_nonzero(analysis.rows.weights) <= thresholds.NAMED_ROWS:
-            yield from poles.contributors(analysis, "rows", s)
-        if not curved:  # a horseshoe's gaps are those of axis 1, seen again
-            yield from shapes.gaps(analysis, s)
-        yield from overview.partial_views(analysis, s, s + 1 in common)
-    yield from overview.planes(analysis, axes)
+        own = [] if s < worth else [found("asked", s, Message("reading.asked"))]
+        if not (own := own + list(_axis(analysis, s, s + 1 in common))):
+            continue
+        yield from own[:-1]
+        yield replace(own[-1], evidence=axis_table(analysis, s, own))
+        for finding in own:
+            labels = analysis.cloud(finding.cloud).labels_at(np.array(finding.positions, np.intp))
+            mentioned |= {x[0] for x in labels} if finding.cloud == "categories" else set(labels)
+    yield from witnesses.on_plane(analysis, list(range(min(worth, 2))), mentioned)
+
+
+def _axis(analysis: Analysis, s: int, is_common: bool) -> Iterator[Finding]:
+    yield from poles.sense(analysis, s)
+    yield from witnesses.explanatory(analysis, s)
+    yield from (curved := list(shapes.guttman(analysis, s)))
+    yield from shapes.outliers(analysis, s)
+    yield from shapes.rare_categories(analysis, s)
+    if not curved:  # a horseshoe's gaps are those of axis 1, seen again
+        yield from shapes.gaps(analysis, s)
+    yield from list(witnesses.name(analysis, s)) or shapes.ordered_scales(analysis, s)
+    yield from witnesses.supplementary(analysis, s)
+    yield from groups.partial_views(analysis, s, is_common)

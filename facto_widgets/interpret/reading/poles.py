@@ -1,123 +1,131 @@
-"""Who makes an axis, and what lies at its two ends."""
+"""What an axis means: what lies at its two ends, said in one sentence."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.engine.arrays import Floats, Mask, largest
-from facto_widgets.engine.inference import SIGNIFICANCE, TEST_VALUE
+from facto_widgets.engine.arrays import Floats, Ints, largest
 from facto_widgets.interpret.reading import thresholds as rule
-from facto_widgets.interpret.reading.finding import Finding, found, with_figures
-from facto_widgets.interpret.significance import correlation_p_values
+from facto_widgets.interpret.reading.finding import Finding, called, found, spoken
 from facto_widgets.text import Message
 
-
-def half(analysis: Analysis, s: int) -> Iterator[Finding]:
-    shares = np.nan_to_num(analysis.rows.contributions_on([s])[:, 0])
-    order = np.argsort(-shares, kind="stable")
-    count = int(np.count_nonzero(np.cumsum(shares[order]) < 50 - 1e-9)) + 1
-    sentence = Message("reading.half", count=count, total=int(analysis.rows.is_active.sum()))
-    yield found("half", s, sentence, positions=order[:count])
+TRAITS = ("variables", "categories", "columns")
 
 
-def _ends(
-    analysis: Analysis, name: str, s: int, strengths: Floats, shown: Floats, style: str, key: str
-) -> Iterator[Finding]:
-    """Name the strongest points at each end. Those of strength 0 are not worth naming."""
-    cloud = analysis.cloud(name)
-    high, low = (
-        largest(strengths * (sign * cloud.positions[:, s] > 0), rule.MOST_NAMED, at_least=1e-9)
-        for sign in (1, -1)
-    )
-    named = [with_figures(cloud, side, shown, style) for side in (high, low)]
-    positions = np.concatenate([high, low])
-    if len(high) and len(low):
-        kind = "supplementary" if key.startswith("supplementary") else "opposition"
-        sentence = Message(f"reading.{key}_opposed", high=named[0], low=named[1])
-        yield found(kind, s, sentence, cloud=name, positions=positions)
-    elif len(positions):
-        kind = "supplementary" if key.startswith("supplementary") else "pole"
-        sentence = Message(f"reading.{key}_one_side", names=named[0] + named[1])
-        yield found(kind, s, sentence, cloud=name, positions=positions)
+def ends(analysis: Analysis, name: str, s: int, strengths: Floats, count: int) -> list[Ints]:
+    """The strongest points on the positive side, then on the negative. 0 is not worth naming."""
+    signs = np.sign(analysis.cloud(name).positions[:, s])
+    return [largest(strengths * (signs == sign), count, at_least=1e-9) for sign in (1, -1)]
 
 
-def contributors(analysis: Analysis, name: str, s: int) -> Iterator[Finding]:
+def _strengths(analysis: Analysis, name: str, s: int) -> Floats:
+    """The contributions of the points worth naming, and 0 for the others."""
     cloud = analysis.cloud(name)
     shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
-    if shares.sum() >= rule.CLOUD_SHARE:
-        mean = shares.sum() / cloud.is_active.sum()
-        yield from _ends(
-            analysis, name, s, shares * (shares >= mean - 1e-9), shares, "percent", name
+    if cloud.is_used.sum() > cloud.is_active.sum():  # measures behind distances contribute nothing
+        cosines = np.abs(analysis.variables.cosines[:, s])
+        return np.asarray(cosines * (cosines >= rule.CORRELATED) * cloud.is_used)
+    if shares.sum() < rule.CLOUD_SHARE:
+        return 0 * shares
+    telling = shares >= min(shares.sum() / cloud.is_active.sum(), shares.max() / 2) - 1e-9
+    if name == "variables":
+        cosines = np.abs(analysis.variables.cosines[:, s])
+        telling &= cosines >= min(rule.CORRELATED, cosines[cloud.is_active].max() * 0.8)
+    if name == "categories" and (telling & ~analysis.categories.is_tiny).any():
+        telling &= ~analysis.categories.is_tiny
+    return np.asarray(shares * telling)
+
+
+def names_rows(analysis: Analysis) -> bool:
+    """Whether a reader would know the rows by name, as nobody knows a respondent's number."""
+    if analysis.explanatory:  # their fitted values made the axes
+        return False
+    count = np.count_nonzero(analysis.rows.weights)
+    return bool(
+        count <= (rule.NUMBERED_ROWS if analysis.rows.is_numbered else rule.NAMED_ROWS)
+        or not any(analysis.cloud(name).is_active.any() for name in ("variables", "categories"))
+    )
+
+
+@dataclass(frozen=True)
+class Poles:
+    analysis: Analysis
+    s: int
+    points: dict[str, list[Ints]]
+    """By cloud, those on the positive side and those on the negative."""
+
+    @classmethod
+    def of(cls, analysis: Analysis, s: int, count: int = rule.MOST_NAMED) -> "Poles":
+        names = [*TRAITS, "rows"] if names_rows(analysis) else TRAITS
+        counts = dict.fromkeys(TRAITS, count) | {"rows": min(count, rule.MOST_NAMED_ROWS)}
+        points = {x: ends(analysis, x, s, _strengths(analysis, x, s), counts[x]) for x in names}
+        return cls(analysis, s, points)
+
+    def traits(self, side: int) -> list[Message]:
+        """What the rows on one side have, or else lack of what marks the other."""
+        for at, way in ((side, "more"), (1 - side, "less")):
+            named = {x: spoken(self.analysis.cloud(x), self.points[x][at]) for x in TRAITS}
+            if phrases := [
+                Message(f"reading.{way}_{x}", names=named[x]) for x in TRAITS if named[x]
+            ]:
+                return phrases
+        return []
+
+    def has_traits(self, side: int) -> bool:
+        return any(len(self.points[name][side]) for name in TRAITS)
+
+    def rows(self, side: int) -> list[object]:
+        return (
+            called(self.analysis.rows, self.points["rows"][side]) if "rows" in self.points else []
+        )
+
+    @property
+    def is_size_effect(self) -> bool:
+        cloud = self.analysis.variables
+        active = cloud.cosines[cloud.is_active, self.s]
+        one_way = abs(np.sign(active).sum()) == len(active) >= rule.SIZE_VARIABLES
+        shares = np.nan_to_num(cloud.contributions_on([self.s]))
+        is_shared = shares.max(initial=0) < rule.SOLE_SHARE and shares.sum() > 100 - rule.SOLE_SHARE
+        is_shared &= np.sort(shares, axis=None)[-2:].sum() < 100 - rule.CLOUD_SHARE
+        return bool(one_way and is_shared and np.median(np.abs(active)) >= rule.CORRELATED)
+
+    def sentence(self) -> Message:
+        high, low = self.rows(0), self.rows(1)
+        if self.is_size_effect:
+            cloud = self.analysis.variables
+            if cloud.cosines[cloud.is_active, self.s][0] < 0:
+                high, low = low, high
+            key = "reading.size_effect_rows" if high and low else "reading.size_effect"
+            return Message(key, count=int(cloud.is_active.sum()), high=high, low=low)
+        if not (self.has_traits(0) or self.has_traits(1)):
+            key = "reading.rows_opposed" if high and low else "reading.rows_apart"
+            return Message(key, high=high or low, low=low)
+        first = 0 if self.has_traits(0) else 1
+        own, others = self.rows(first), self.rows(1 - first)
+        shape = "opposed" if self.has_traits(1 - first) else "one_side"
+        named = "both" if own and others else "first" if own else "second" if others else "neither"
+        return Message(
+            f"reading.{shape}_{named}",
+            first=self.traits(first),
+            second=self.traits(1 - first),
+            high=own,
+            low=others,
         )
 
 
-def active_variables(analysis: Analysis, s: int) -> Iterator[Finding]:
-    cloud = analysis.variables
-    correlations = cloud.cosines[:, s]
-    active = correlations[cloud.is_active]
-    one_way = abs(np.sign(active).sum()) == len(active) >= rule.SIZE_VARIABLES
-    if one_way and np.median(np.abs(active)) >= rule.CORRELATED:
-        low, high = sorted([active.min(), active.max()], key=abs)
-        sentence = Message("reading.size_effect", count=len(active), low=low, high=high)
-        yield found(
-            "size_effect", s, sentence, cloud="variables", positions=np.flatnonzero(cloud.is_active)
+def sense(analysis: Analysis, s: int) -> Iterator[Finding]:
+    poles = Poles.of(analysis, s)
+    named = {name: np.concatenate(sides) for name, sides in poles.points.items()}
+    if not (clouds := [name for name in named if len(named[name])]):
+        return
+    main = max(clouds, key=lambda x: (x != "rows", _strengths(analysis, x, s).sum()))
+    kind, positions = "opposition" if all(map(len, poles.points[main])) else "pole", named[main]
+    if poles.is_size_effect:
+        kind, main, positions = (
+            "size_effect",
+            "variables",
+            np.flatnonzero(analysis.variables.is_active),
         )
-    else:
-        strengths = (
-            np.abs(correlations) * (np.abs(correlations) >= rule.CORRELATED) * cloud.is_active
-        )
-        yield from _ends(analysis, "variables", s, strengths, correlations, "number", "variables")
-
-
-def _supplementary_strengths(analysis: Analysis, s: int, at_least: float) -> Floats:
-    """|r| of the supplementary variables that reach it beyond chance, and 0 for the others."""
-    strengths = np.abs(analysis.variables.cosines[:, s])
-    strong = (strengths >= at_least) & ~analysis.variables.is_active
-    strong &= ~analysis.variables.index.isin(analysis.explanatory)
-    return np.where(correlation_p_values(analysis, s, strong) <= SIGNIFICANCE, strengths, 0)
-
-
-def _explaining(analysis: Analysis) -> Mask:
-    return np.array([x in analysis.explanatory for x, _ in analysis.categories.labels], bool)
-
-
-def explanatory(analysis: Analysis, s: int) -> Iterator[Finding]:
-    """They built the axis, so their figures rank them and are no test."""
-    cosines, scores = analysis.variables.cosines[:, s], analysis.categories.scores[:, s]
-    strong = analysis.variables.index.isin(analysis.explanatory) & (
-        np.abs(cosines) >= rule.CORRELATED
-    )
-    yield from _ends(
-        analysis, "variables", s, np.abs(cosines) * strong, cosines, "number", "explanatory"
-    )
-    strengths = np.where(_explaining(analysis) & (np.abs(scores) >= 1), np.abs(scores), 0)
-    places = analysis.categories.positions[:, s]
-    yield from _ends(analysis, "categories", s, strengths, places, "number", "explaining_classes")
-
-
-def numeric_scale(analysis: Analysis, s: int) -> Iterator[Finding]:
-    """A supplementary variable is the better witness: it took no part in the axis."""
-    cloud = analysis.variables
-    witnesses = _supplementary_strengths(analysis, s, rule.SCALE_CORRELATION)
-    strengths = witnesses if witnesses.any() else np.abs(cloud.cosines[:, s]) * cloud.is_active
-    for best in largest(strengths, 1, at_least=rule.SCALE_CORRELATION):
-        sentence = Message(
-            "reading.scale", variable=cloud.index[best], value=float(cloud.cosines[best, s])
-        )
-        yield found("scale", s, sentence, cloud="variables", positions=[best])
-
-
-def supplementary(analysis: Analysis, s: int) -> Iterator[Finding]:
-    numeric, categories = analysis.variables, analysis.categories
-    correlations, scores = numeric.cosines[:, s], categories.scores[:, s]
-    strengths = _supplementary_strengths(analysis, s, rule.CORRELATED)
-    strengths[[k for finding in numeric_scale(analysis, s) for k in finding.positions]] = 0
-    yield from _ends(
-        analysis, "variables", s, strengths, correlations, "number", "supplementary_variables"
-    )
-    strengths = np.where(np.abs(scores) >= TEST_VALUE, np.abs(scores), 0) * ~categories.is_active
-    strengths[_explaining(analysis)] = 0
-    yield from _ends(
-        analysis, "categories", s, strengths, scores, "score", "supplementary_categories"
-    )
+    yield found(kind, s, poles.sentence(), cloud=main, positions=positions, named=named)

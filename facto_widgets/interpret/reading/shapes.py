@@ -8,7 +8,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Mask, largest
 from facto_widgets.engine.inference import SIGNIFICANCE, normal_gaps
 from facto_widgets.interpret.reading import thresholds as rule
-from facto_widgets.interpret.reading.finding import Finding, Remedy, found, with_figures
+from facto_widgets.interpret.reading.finding import Finding, Remedy, called, found, spoken
 from facto_widgets.interpret.significance import ratio_p_values
 from facto_widgets.tables.table import Label
 from facto_widgets.text import MISSING, Message
@@ -20,6 +20,8 @@ def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
         cloud = analysis.cloud(name)
         if not cloud.is_active.any() or not analysis.solution.principal:
             continue
+        if name == "rows" and analysis.explanatory:
+            continue
         shares = np.nan_to_num(cloud.contributions_on([s])[:, 0])
         usual = 100 * np.maximum(cloud.weights / cloud.weights.sum(), 1 / cloud.is_active.sum())
         heavy = largest(
@@ -28,16 +30,23 @@ def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
         if shares[heavy].sum() < rule.OUTLIER_SHARE:
             continue
         heavy = heavy[: np.count_nonzero(np.cumsum(shares[heavy]) < rule.OUTLIER_SHARE) + 1]
+        # What brings nearly as much is no less outlying.
+        if (
+            len(heavy := largest(shares, len(shares), rule.OUTLIER_PEER * shares[heavy[-1]]))
+            > rule.OUTLIERS
+        ):
+            continue
         inertia, margin = shares[heavy].sum() / 100 * values[s], values[s] - values[s + 1]
-        names = cloud.labels_at(heavy)
+        names = called(cloud, heavy)
         key = "reading.survives" if inertia < margin else "reading.may_not_survive"
         yield found(
             "outlier",
             s,
             Message("reading.outlier", names=names, share=float(shares[heavy].sum())),
-            Message(key, names=names, inertia=inertia, margin=margin),
+            Message(key, names=names, inertia=float(inertia), margin=float(margin)),
             cloud=name,
             positions=heavy,
+            named={name: heavy},
             remedies=(Remedy("set_aside", (), Message("reading.make_supplementary", names=names)),),
         )
 
@@ -56,11 +65,13 @@ def rare_categories(analysis: Analysis, s: int) -> Iterator[Finding]:
         s,
         Message(
             "reading.rare",
-            names=with_figures(cloud, rare, 100 * cloud.shares, "percent"),
+            names=spoken(cloud, rare),
+            held=100 * float(cloud.shares[rare].max()),
             share=float(shares[rare].sum()),
         ),
         cloud="categories",
         positions=rare,
+        named={"categories": rare},
         remedies=(
             Remedy("passive", tuple(names), Message("reading.make_passive", names=names)),
             Remedy(
@@ -126,14 +137,14 @@ def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
     elif (gap := _gap(standard[rows.is_active])) and gap[1] > rule.GAP_GRAIN * _grain(analysis, s):
         side, total = _smaller_side(rows.is_active, standard > gap[0]), int(rows.is_active.sum())
         kind = "group" if len(side) < rule.GROUP_SHARE * total else "partition"
-        sentences = [
-            Message(f"reading.{kind}", count=len(side), others=total - len(side), width=gap[1])
-        ]
+        key = f"reading.{kind}{'_share' if analysis.sample.repeats_rows else ''}"
+        share = 100 * float(rows.weights[side].sum())
+        sentences = [Message(key, count=len(side), others=total - len(side), share=share)]
         remedies: tuple[Remedy, ...] = ()
         ratios = _telling_ratios(analysis, s)
         for best in largest(ratios, 1, at_least=rule.MATCHING_RATIO):
             name = analysis.links.index[len(analysis.variables) + best]
-            sentences.append(Message("reading.matches", variable=name, ratio=float(ratios[best])))
+            sentences.append(Message("reading.matches", variable=name))
             remedies = (Remedy("colour", (name,), Message("reading.colour_by", variable=name)),)
         yield found(kind, s, *sentences, positions=side, remedies=remedies)
 
@@ -201,9 +212,7 @@ def ordered_scales(analysis: Analysis, s: int) -> Iterator[Finding]:
             and abs(np.sign(steps).sum()) == len(steps)
             and ratios[variable] >= rule.SCALE_RATIO
         ):
-            sentence = Message(
-                "reading.ordered_scale", variable=variable, ratio=float(ratios[variable])
-            )
+            sentence = Message("reading.ordered_scale", variable=variable)
             position = len(analysis.variables) + list(ratios).index(variable)
             yield found("scale", s, sentence, cloud="links", positions=[position])
             return

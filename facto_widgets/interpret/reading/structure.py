@@ -113,7 +113,7 @@ def no_structure(analysis: Analysis) -> Finding | None:
             key = "reading.no_link" if is_plain_ca(analysis) else "reading.no_departure"
             return found("no_structure", None, Message(key, **vars(test)))
     if solution.root.blocks[0].coding.kind != "distances":
-        lost = origin.freedoms if origin else 0
+        lost = analysis.lost_freedoms
         key, p_value = (
             "reading.no_structure",
             independence_p_value(unfilled(analysis).solution, lost),

@@ -6,12 +6,23 @@ docs/reading.md says what each threshold does.
 EVEN_AXES = 5
 """With fewer axes than this, even eigenvalues of distances are a map, and no sign of noise."""
 MOST_AXES = 4
+SURE_QUANTILE, FAINT_QUANTILE = 0.98, -0.6
+"""Those of Tracy and Widom's law at 95% and 70%."""
+CORRECTED_RATE = 5
+LARGE_SHARE = 15
+"""An axis under the mean eigenvalue, or in MCA under that corrected rate, needs this percentage."""
+SMALL_SAMPLE = 20
+
 MOST_NAMED = 4
-NAMED_ROWS = 200
+MOST_NAMED_ROWS = MOST_WITNESSES = 3
+MOST_LISTED = 5
+MOST_LINES = 10
+MOST_CLASSES = 12
+NAMED_ROWS, NUMBERED_ROWS = 200, 40
 """With more rows than this, those at the ends of an axis are not named."""
 
-CLOSE_EIGENVALUES = 0.9
-"""λ over the previous λ."""
+CLOSE_EIGENVALUES = 0.8, 0.95
+"""λ over the previous λ: 1 − √(2/n), within these bounds."""
 BLOCK_EIGENVALUE = 0.9
 """In a table of counts."""
 
@@ -21,6 +32,10 @@ OUTLIER_SHARE = 45
 OUTLIER_EXCESS = 5
 """...and each brings this many times its weight, and the mean contribution."""
 
+OUTLIER_PEER = 0.7
+RULING_SHARE = 65
+"""Outliers that make this percentage of axis 1 are the main result."""
+
 RARE_SHARE = 0.05
 RARE_CATEGORIES = 5
 RARE_CONTRIBUTION = 40
@@ -29,7 +44,16 @@ CLOUD_SHARE = 10
 """Categories or columns are named only if together they make this percentage of the axis."""
 CORRELATED = 0.4
 SIZE_VARIABLES = 3
+SOLE_SHARE = 50
+"""One variable that makes this percentage of an axis leaves it no size effect."""
+UNITS_SHARE, UNITS_LEAD = 75, 10
+WITNESS, WITNESS_GAP, WITNESS_SHARE = 0.3, 0.2, 0.03
+"""However sure, a supplementary link under this |r|, gap in deviations or share is slight."""
+CLASS_GAP = 0.1
+DISCORD = 2
 SCALE_CORRELATION = 0.9
+SCALE_LEAD = 3
+"""The next supplementary variable must leave this many times more of the axis unexplained."""
 SCALE_RATIO = 0.4
 """η² of an ordered variable whose categories lie in order."""
 

@@ -1,5 +1,7 @@
 """Edits that go on to a derived analysis, change its question, or come back."""
 
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import combinations, takewhile
 from typing import Any
 
@@ -55,8 +57,37 @@ def first_derived(recipe: Recipe) -> int:
 
 def go_back(state: State, depth: int) -> Settings:
     """Keep so many derivations."""
-    kept = state.recipe.derivations[: max(depth, first_derived(state.recipe))]
-    return state.settings.with_recipe(derivations=kept)
+    return _with_calls(state, state.recipe.derivations[: max(depth, first_derived(state.recipe))])
+
+
+def _with_calls(
+    state: State, calls: Iterable[Call], changes: Mapping[Label, str] | None = None
+) -> Settings:
+    """An active variable would explain itself, so it steps aside while a question is about it."""
+    calls, analysis, remembered = tuple(calls), state.analysis, state.settings.remembered
+    asked = [column for call in calls for column in _variables_of(call) if column in analysis.table]
+    earlier = [column for call in state.recipe.derivations for column in _variables_of(call)]
+    leaving = [c for c in asked if c in analysis.sample.columns and c not in earlier]
+    back = [c for c in remembered.stepped_aside if c not in asked and c in analysis.table]
+    moves = dict.fromkeys(back, "active") | dict.fromkeys(leaving, "supplementary")
+    moves |= changes or {}
+    settings = roles.set_columns(state, moves) if moves else state.settings
+    aside = (*(column for column in remembered.stepped_aside if column in asked), *leaving)
+    settings = replace(settings, remembered=replace(remembered, stepped_aside=aside))
+    return settings.with_recipe(derivations=calls)
+
+
+def _with_known_rows(state: State, call: Call) -> list[Call]:
+    """A number that some rows lack explains only the others, which the trail then shows."""
+    analysis, table = state.analysis, state.analysis.sample.table
+    numbers = [c for c in _variables_of(call) if c in table and table.kind(c) == "numeric"]
+    coded = {variable for variable, _ in analysis.categories.labels}
+    gaps = table.gaps_in([] if call.name == "between" else [c for c in numbers if c not in coded])
+    known = np.ones(len(table), bool)
+    known[np.concatenate([[], *gaps.values()]).astype(np.intp)] = False
+    if known[analysis.sample.active].all():
+        return [call]
+    return [Call("subcloud", (analysis.table.name_rows(analysis.sample.positions[known]),)), call]
 
 
 def _variables_of(call: Call) -> list[Label]:
@@ -83,9 +114,12 @@ def give_role(state: State, column: Label, role: str) -> Settings:
     place, name, by = question
     by = [*dict.fromkeys([*by, column])] if role == EXPLANATORY else [c for c in by if c != column]
     calls = list(state.recipe.derivations)
-    calls[place : place + 1] = [Call(name, (_briefly(by),))] if by else []
-    settings = roles.set_columns(state, {column: "supplementary" if role == EXPLANATORY else role})
-    return settings.with_recipe(derivations=tuple(calls))
+    calls[place : place + 1] = _with_known_rows(state, Call(name, (_briefly(by),))) if by else []
+    is_used = column in state.analysis.roles
+    was_active = column in state.settings.remembered.stepped_aside
+    if role == EXPLANATORY or (role == "supplementary" and was_active):
+        return _with_calls(state, calls, {} if is_used else {column: "supplementary"})
+    return _with_calls(state, calls, {column: role})
 
 
 def _briefly(labels: list[Label]) -> Any:
@@ -93,17 +127,13 @@ def _briefly(labels: list[Label]) -> Any:
 
 
 def ask(state: State, call: Call) -> Settings:
-    """Derive, and show the answer. An active variable would explain itself, so it steps aside."""
-    by, question, settings = _variables_of(call), open_question(state.recipe), derive(state, call)
-    if question and question[:2] == (len(settings.recipe.derivations) - 2, call.name):
-        by = list(dict.fromkeys([*question[2], *by]))
-        calls = (*settings.recipe.derivations[:-2], Call(call.name, (_briefly(by),)))
-        settings = settings.with_recipe(derivations=calls)
-    if active := [
-        c for c in by if c in state.analysis.sample.columns and c in state.analysis.table
-    ]:
-        aside = roles.set_columns(state, dict.fromkeys(active, "supplementary")).recipe
-        settings = settings.with_recipe(options=aside.options)
+    """Derive, and show the answer. The same question of another variable adds it to the first."""
+    by, question = _variables_of(call), open_question(state.recipe)
+    calls = derive(state, call).recipe.derivations[:-1]
+    if question and question[:2] == (len(calls) - 1, call.name):
+        by, calls = list(dict.fromkeys([*question[2], *by])), calls[:-1]
+        call = Call(call.name, (_briefly(by),))
+    settings = _with_calls(state, [*calls, *_with_known_rows(state, call)])
     settings = settings.with_look(selection=np.empty(0, np.intp), focus=())
     table, first = state.analysis.table, by[0] if len(by) == 1 else None
     if (
@@ -120,7 +150,8 @@ def about_variables(state: State, columns: list[Label]) -> list[Call]:
     coded = {variable for variable, _ in analysis.categories.labels}
     kinds = ["categorical" if c in coded else analysis.sample.table.kind(c) for c in columns]
     asked = [column for call in state.recipe.derivations for column in _variables_of(call)]
-    if set(columns) <= {*asked, *analysis.explanatory} or not set(kinds) <= {
+    constant = [c for c in columns if len(analysis.sample.table.answers(c).levels) < 2]
+    if set(columns) <= {*constant, *asked, *analysis.explanatory} or not set(kinds) <= {
         "categorical",
         "numeric",
     }:

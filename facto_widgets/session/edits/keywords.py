@@ -10,6 +10,7 @@ import numpy as np
 
 from facto_widgets.analysis.derived.derivation import OFFERS, written
 from facto_widgets.analysis.method import METHODS, find_method
+from facto_widgets.figures.choosing import check_names
 from facto_widgets.figures.display import DISPLAY
 from facto_widgets.figures.look import read_options
 from facto_widgets.interpret.clustering import check_class_names
@@ -48,6 +49,11 @@ READERS: dict[str, Callable[[State], Any]] = {
     "selection": recoding.selected_rows,
     "axis_names": lambda state: dict(state.look.axis_names),
     "class_names": lambda state: dict(state.look.class_names),
+    "shape_by": lambda state: state.look.shape_by,
+    "only": lambda state: list(state.look.only),
+    "hide": lambda state: list(state.look.hide),
+    "rename": lambda state: dict(state.look.rename),
+    "offsets": lambda state: dict(state.look.offsets),
     "language": lambda state: state.look.language,
     "views": lambda state: state.settings.views,
     "tab": lambda state: state.settings.tab,
@@ -143,7 +149,12 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
         analysis = state.analysis
         chosen = np.isin(analysis.sample.positions, analysis.table.find_rows(look["selection"]))
         look |= {"selection": np.flatnonzero(chosen), "focus": ()}
-    return settings.with_look(**read_options(look))
+    settings = settings.with_look(**(read_look := read_options(look)))
+    names = (
+        x for option in ("only", "hide", "rename", "offsets") for x in read_look.get(option, ())
+    )
+    check_names(state.analysis, replace(settings.look, clustering=state.clustering), list(names))
+    return settings
 
 
 def apply(state: State, name: str, /, *arguments: Any, **keywords: Any) -> Settings:

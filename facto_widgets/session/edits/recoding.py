@@ -206,7 +206,7 @@ def keep_selection(state: State, name: str) -> Settings:
 
 def cross_factors(state: State, first: Label, second: Label) -> Settings:
     settings = recode(state, Call("cross_factors", (first, second)))
-    settings = settings.with_look(show="supplementary")
+    settings = settings.with_look(only=(settings.recipe.table.columns[-1],))
     shown = {"categories", "both"} & set(settings.views)
     return settings if shown else replace(settings, views=(settings.views[0], "categories"))
 

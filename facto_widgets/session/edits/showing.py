@@ -11,6 +11,7 @@ from facto_widgets.figures.look import CLUSTER
 from facto_widgets.figures.views import default_views
 from facto_widgets.session.state import Cut, Settings, State
 from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.table import Label
 
 
 def show(state: State, **changes: Any) -> Settings:
@@ -48,6 +49,29 @@ def rename(state: State, option: str, number: int, name: str) -> Settings:
     if option == "class_names" and name.strip() == state.look.say("view.class", number=number):
         del names[number]
     return show(state, **{option: {key: text for key, text in names.items() if text}})
+
+
+def toggle(state: State, name: Label, peers: list[Label], alone: bool) -> Settings:
+    """Hide what a key of the legend stands for; or else its `peers`, so that it is seen alone."""
+    hidden, others = state.look.hide, [peer for peer in peers if peer != name]
+    if alone:
+        is_alone = name not in hidden and set(others) <= set(hidden)
+        kept = [x for x in hidden if x not in peers]
+        return show(state, hide=(*kept, *(() if is_alone else others)))
+    return show(
+        state, hide=tuple(x for x in hidden if x != name) if name in hidden else (*hidden, name)
+    )
+
+
+def set_label(state: State, option: str, name: Label, value: Any) -> Settings:
+    """Its text or its offset. None takes that back."""
+    given = {**state.look.get(option), name: value}
+    return show(state, **{option: {label: x for label, x in given.items() if x is not None}})
+
+
+def zoom(state: State, view: str, axes: tuple[int, ...], window: Any) -> Settings:
+    sides = window and tuple(float(f"{side:.5g}") for side in window)
+    return set_label(state, "windows", (view, axes), sides)
 
 
 def select(state: State, points: Mapping[str, Ints], add: bool = False) -> Settings:

@@ -1,6 +1,6 @@
 """Settings as the plain choices of a stored format, which docs/saving.md describes."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -25,6 +25,7 @@ SUFFIX = ".facto"
 LOOK = (
     *("axes", "language", "axis_names", "color_by", "selection", "focus", "class_names"),
     *("class_slots", "group_slots", "level_slots"),
+    *("shape_by", "only", "hide", "rename", "offsets", "windows", "front"),
 )
 
 
@@ -63,6 +64,7 @@ def choices_of(settings: Settings) -> dict[str, Any]:
         "other_recipes": list(map(_plain_recipe, remembered.recipes)),
         "given_roles": remembered.roles,
         "arrival_roles": remembered.arrival,
+        "stepped_aside": remembered.stepped_aside,
         "visits": [vars(x) | {"recipe": _plain_recipe(x.recipe)} for x in remembered.visits],
         "known_classes": list(map(vars, settings.known_classes)),
     }
@@ -85,7 +87,10 @@ def state_from(choices: Mapping[str, Any], source: Source) -> State:
         visits = tuple(
             Visit(**x | {"recipe": _recipe(x["recipe"], source)}) for x in choices["visits"]
         )
-        look = Look(display=Display(**choices["display"]), **{x: choices["look"][x] for x in LOOK})
+        look = Look(
+            display=Display(**choices["display"]),
+            **{x: value for x, value in choices["look"].items() if x in LOOK},
+        )
         settings = Settings(
             _recipe(choices["recipe"], source),
             look,
@@ -93,7 +98,11 @@ def state_from(choices: Mapping[str, Any], source: Source) -> State:
             tuple(choices["views"]),
             str(choices["tab"]),
             Remembered(
-                others, dict(choices["given_roles"]), dict(choices["arrival_roles"]), visits
+                others,
+                dict(choices["given_roles"]),
+                dict(choices["arrival_roles"]),
+                visits,
+                tuple(choices.get("stepped_aside", ())),
             ),
             tuple(KnownClass(**each) for each in choices["known_classes"]),
         )
@@ -122,6 +131,11 @@ def _check_points(state: State) -> None:
     require(
         all(isinstance(x, str) for x in (*look.axis_names.values(), *look.class_names.values()))
     )
+    require(all(isinstance(x, str) for x in (*look.rename.values(), *look.front.values())))
+    sized = [(x, 2) for x in look.offsets.values()] + [(x, 4) for x in look.windows.values()]
+    require(all(len(x) == size and np.isfinite(x).all() for x, size in sized))
+    require(isinstance(look.only, tuple) and isinstance(look.hide, tuple))
+    require(all(isinstance(x, Hashable) for x in (*look.only, *look.hide)))
     selection = look.selection
     require(selection.dtype.kind == "i" and np.isin(selection, np.arange(len(analysis.rows))).all())
     require(all(len(look.chosen(analysis, cloud)) for cloud, _ in look.focus))

@@ -3,16 +3,20 @@
 from io import BytesIO
 from pathlib import PurePath
 
-from facto_widgets.export.report import Document
+from facto_widgets.export.document import Document
+from facto_widgets.export.report import Report
+from facto_widgets.export.tables import makers
+from facto_widgets.export.word import word_file
 from facto_widgets.export.workbook import export_tables
 from facto_widgets.figures.plot import picture
 from facto_widgets.figures.views import draw, view_title
+from facto_widgets.session.edits import showing
 from facto_widgets.session.origin import find_origin
 from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Content, Element, tag
-from facto_widgets.widgets.panel import Download
-from facto_widgets.widgets.parts.controls import button, checkbox, menu, row
+from facto_widgets.widgets.panel import Download, Handler
+from facto_widgets.widgets.parts.controls import button, checkbox, menu, row, select, text_field
 from facto_widgets.widgets.parts.part import Part
 
 LONGEST_CODE = 20_000
@@ -27,6 +31,7 @@ def document(store: Store) -> Document:
 class ExportMenus(Part):
     with_figures = True
     code_is_open = False
+    table_name = "eigenvalues"
 
     def render(self) -> list[Element]:
         say = self.say
@@ -97,12 +102,61 @@ class ExportMenus(Part):
                 for view in dict.fromkeys(self.state.settings.views)
             ],
             button(say("ui.export_tables"), self._tables, say("ui.export_tables_tip")),
-            button(
-                say("ui.export_report"),
-                lambda _: Download("report.html", document(self.store).html().encode()),
-                say("ui.export_report_tip"),
+            self._printed(),
+            tag("h5", say("ui.export_report")),
+            [self._front(name) for name in ("title", "author")],
+            tag(
+                "textarea",
+                value=self.look.front.get("comments", ""),
+                on_change=self._set_front("comments"),
+                placeholder=say("export.comments_field"),
+                aria_label=say("export.comments_field"),
+                title=say("export.comments_tip"),
+                rows=3,
+            ),
+            row(
+                button("HTML", self._html, say("ui.export_report_tip")),
+                button("Word", self._word, say("export.word_tip")),
             ),
         ]
+
+    def _set_front(self, name: str) -> Handler:
+        return lambda text: self.do(showing.set_label, "front", name, text.strip() or None)(None)
+
+    def _front(self, name: str) -> Element:
+        words = self.say(f"export.{name}_field")
+        return text_field(self.look.front.get(name, ""), self._set_front(name), words, words)
+
+    def _html(self, _: object) -> Download:
+        return Download("report.html", Report(document(self.store)).html().encode())
+
+    def _word(self, _: object) -> Download:
+        return Download("report.docx", Report(document(self.store)).word())
+
+    def _printed(self) -> Element:
+        """One of the tables that papers print."""
+        say, known = self.say, self.remember("makers", lambda: makers(self.analysis), self.analysis)
+        name = self.table_name if self.table_name in known else "eigenvalues"
+        texts = {
+            x: say(f"term.{x}" if x in self.analysis.clouds else f"table.{x}_name") for x in known
+        }
+
+        def as_latex(_: object) -> Download:
+            return Download(
+                f"{name}.tex", known[name](self.analysis, self.look).to_latex().encode()
+            )
+
+        def as_word(_: object) -> Download:
+            printed = known[name](self.analysis, self.look)
+            return Download(
+                f"{name}.docx", word_file(printed.markup(), say.language, printed.caption)
+            )
+
+        return row(
+            select(texts, name, self.setting("table_name"), say("table.menu_tip")),
+            button("LaTeX", as_latex, say("table.latex_tip")),
+            button(".docx", as_word, say("table.word_tip")),
+        )
 
     def _save(self, _: object) -> Download:
         file = self.state.recipe.source.file

@@ -7,10 +7,12 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Ints
+from facto_widgets.export.clipboard import tab_separated
 from facto_widgets.figures.sheets.sheet import Column, Sheet, header
 from facto_widgets.session.edits import showing
 from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.panel import Copied
 from facto_widgets.widgets.parts.controls import checkbox, icon, row, search_field
 from facto_widgets.widgets.parts.part import Part
 
@@ -26,6 +28,12 @@ class Pager(Part):
         self.search, self.only_selected = "", False
         self.sort: tuple[int, bool] | None = None
         self.first_line = self.first_column = 0
+
+    def _copy(self, _: object) -> Copied:
+        """From the store's memory: a handler that held the sheet would outlive its analysis."""
+        (sheet, *_inputs), lines = self.store.memory[self, "lines"]
+        assert isinstance(sheet, Sheet)
+        return Copied(tab_separated(sheet, lines, self.say))
 
     def render(
         self,
@@ -81,6 +89,7 @@ class Pager(Part):
                 else None,
                 self._turner("first_line", LINES, len(lines), "ui.lines"),
                 self._turner("first_column", COLUMNS, sheet.width, "ui.columns"),
+                icon("copy", say("table.copy_tip"), self._copy),
             ),
             tag(
                 "div.fw-scroll",

@@ -32,7 +32,7 @@ class AxesTab(Tab):
         )
         table = self.sheets(
             {"eigenvalue": partial(eigenvalue_sheet, self.analysis, say)},
-            None if self.analysis.sample.redrawing_obstacle else test,
+            test if self.analysis.has_reference else None,
             self._rotation(),
             searchable=False,
         )

@@ -87,7 +87,8 @@ class CodingTab(Tab):
             say("derived.cross_with"),
         )
         buttons = ask_buttons(self, deriving.about_variables(self.state, [column]))
-        return [tag("h5", say("derived.menu")), row(buttons, menu if others else None)]
+        lines = [tag("h5", say("derived.menu")), row(buttons, menu if others else None)]
+        return [*lines] if buttons or others else []
 
     def _edit(self, column: Label) -> None:
         self.editor = VariableEditor(self.store, column)

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from facto_widgets.interpret.reading import interpret
+from facto_widgets.figures.look import reading_of
+from facto_widgets.interpret.reading import paragraphs
 from facto_widgets.interpret.reading.finding import Finding, Remedy
 from facto_widgets.session.edits import groups, recoding, roles, showing
 from facto_widgets.session.state import Settings, State
@@ -51,6 +52,8 @@ def apply(state: State, finding: Finding, remedy: Remedy) -> Settings:
         case "merge", _:
             variable, *levels = remedy.arguments
             return recoding.recode(state, Call("merge_categories", (variable, levels)))
+        case "scale", _:
+            return state.settings.with_options(scale=True)
         case "plane", _:
             return showing.show(state, axes=remedy.arguments)
     return showing.show(state, color_by=remedy.arguments[0])
@@ -61,13 +64,16 @@ class ReadingTab(Tab):
         analysis, look = self.analysis, self.look
         reading = self.remember(
             "reading",
-            lambda: interpret(analysis, axes=look.axes).told_by(look.say),
-            analysis,
-            look.wording,
-            look.axes,
+            lambda: reading_of(analysis, look),
+            *(analysis, look.wording, look.axes, look.clustering, look.class_names),
         )
         sections = (
-            tag("section", tag("h4", title), tag("p", map(self._finding, findings)))
+            tag(
+                "section",
+                tag("h4", title),
+                tag("div", (tag("p", map(self._finding, own)) for own in paragraphs(findings))),
+                (each.evidence.markup(look.say) for each in findings if each.evidence),
+            )
             for title, findings in reading.sections()
         )
         return tag("div.fw-prose", sections, tag("p.fw-quiet", self.say("ui.reading_hint")))

@@ -14,6 +14,7 @@ from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, row, text_field
+from facto_widgets.widgets.parts.labels import label_editor
 from facto_widgets.widgets.parts.questions import offers
 from facto_widgets.widgets.parts.status import row_role_buttons
 from facto_widgets.widgets.tabs.tab import Tab, p_text
@@ -42,6 +43,7 @@ class SelectionTab(Tab):
             tag("p", self._names()),
             self._actions(),
             offers(self),
+            label_editor(self),
             tag("div.fw-cards", self.remember("cards", self._cards, *inputs)),
         )
 

@@ -230,7 +230,10 @@ class VariableEditor(Part):
         dropped = np.bincount(np.delete(codes, self.analysis.sample.positions), None, len(levels))
         shown = levels[:MOST_LEVELS]
         boxes = [checkbox(say.label(x), x in ticked, partial(self._tick, x), None) for x in shown]
-        flags = [self._flags(x in passive, shares[k], dropped[k]) for k, x in enumerate(shown)]
+        flags = [
+            self._flags(x in passive, shares[k], dropped[k] * bool(self.state.lost_rows))
+            for k, x in enumerate(shown)
+        ]
         arrows = [
             icon("up", say("ui.move_up_tip"), partial(self._raise, answers.levels, k), k > 0)
             if answers.ordered and k < len(answers.levels)  # gaps have no place in the order
