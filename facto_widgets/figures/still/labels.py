@@ -10,6 +10,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
+from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures import palette
 from facto_widgets.figures.scene import Label, Markers, Scene
 from facto_widgets.figures.still.pen import GAP, Pen, families, literal, mixed
@@ -22,6 +23,7 @@ ANCHORS = {
 POINTS_PER_PIXEL = 0.75
 MOST_OBSTACLES = 500
 MOST_LABELS = 120
+MOST_INSISTENT = 10
 LONGEST_SHARE = 0.42
 LABELLED_SHARE = 0.3
 """Labels that would cover more of the frame than this are left out, the least telling first."""
@@ -61,42 +63,55 @@ def draw_labels(scene: Scene, ax: Axes, pen: Pen) -> None:
         free := free[: np.count_nonzero(covered < LABELLED_SHARE * frame.width * frame.height)]
     ):
         return
-    sparse = (x for x in scene.layers if isinstance(x, Markers) and len(x.points) <= MOST_OBSTACLES)
-    spots = [np.array([[x.x, x.y] for x in free]), *(x.points for x in sparse)]
-    spots += [ax.transData.inverted().transform(_filling(box)) for box in taken]
-    arrows = [label for label in free if label.outward]
+    markers = [x.points for x in scene.layers if isinstance(x, Markers)]
+    sparse = [points for points in markers if len(points) <= MOST_OBSTACLES]
+    texts = _place(free, sparse, taken, ax, pen)
+    # The most telling may cover a marker, rather than be left out.
+    left_out = [x for k, x in enumerate(free) if not texts[k] and (x.bold or k < MOST_INSISTENT)]
+    taken += [text.get_window_extent() for text in texts if text]
+    halo = [withStroke(linewidth=2, foreground=ax.get_facecolor(), alpha=0.85)]
+    late = _place(left_out, [], taken, ax, pen) if left_out else []
+    for label, text in zip([*free, *left_out], [*texts, *late], strict=True):
+        if text:
+            is_over = len(sparse) < len(markers) or label.bold or text in late
+            text.set(**_style(label, pen), size=pen.small, path_effects=halo if is_over else [])
+
+
+def _width(ax: Axes) -> float:
+    return 72 * ax.get_window_extent().width / ax.figure.dpi
+
+
+def _place(
+    labels: list[Label], markers: list[Floats], taken: list[Any], ax: Axes, pen: Pen
+) -> list[Text | None]:
+    """Each one's text, clear of these markers and boxes; None where there is no room."""
+    width, arrows = _width(ax), [label for label in labels if label.outward]
+    boxes = (ax.transData.inverted().transform(_filling(box)) for box in taken)
+    spots = np.vstack([[[x.x, x.y] for x in labels], *markers, *boxes])
     shafts: Any = (
         [[0.35 * x.x, x.x] for x in arrows] or None,
         [[0.35 * x.y, x.y] for x in arrows] or None,
     )
-    with rc_context({"font.family": families("".join(label.text for label in free))}):
+    with rc_context({"font.family": families("".join(label.text for label in labels))}):
         placed: Any = textalloc.allocate(
             ax,
-            [label.x for label in free],
-            [label.y for label in free],
-            [_folded(literal(x.text), pen, LONGEST_SHARE * frame.width) for x in free],
-            x_scatter=np.vstack(spots)[:, 0],
-            y_scatter=np.vstack(spots)[:, 1],
+            [label.x for label in labels],
+            [label.y for label in labels],
+            [_folded(literal(label.text), pen, LONGEST_SHARE * width) for label in labels],
+            x_scatter=spots[:, 0],
+            y_scatter=spots[:, 1],
             x_lines=shafts[0],
             y_lines=shafts[1],
-            textsize=[pen.small * (1.12 if label.bold else 1) for label in free],
-            margin=1.2 / frame.width,
-            min_distance=3 / frame.width,
-            max_distance=30 / frame.width,
+            textsize=[pen.small * (1.12 if label.bold else 1) for label in labels],
+            margin=1.2 / width,
+            min_distance=3 / width,
+            max_distance=30 / width,
             draw_all=False,
             linecolor=pen.colors[palette.MUTED],
             linewidth=0.45,
             nbr_candidates=200,
         )
-    halo = [withStroke(linewidth=2, foreground=ax.get_facecolor(), alpha=0.85)]
-    is_dense = any(isinstance(x, Markers) and len(x.points) > MOST_OBSTACLES for x in scene.layers)
-    for label, text in zip(free, placed[2], strict=True):
-        if text is not None:
-            text.set(
-                **_style(label, pen),
-                size=pen.small,
-                path_effects=halo if is_dense or label.bold else [],
-            )
+    return list(placed[2])
 
 
 def _filling(box: Any) -> Any:

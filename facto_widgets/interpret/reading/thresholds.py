@@ -6,8 +6,8 @@ docs/reading.md says what each threshold does.
 EVEN_AXES = 5
 """With fewer axes than this, even eigenvalues of distances are a map, and no sign of noise."""
 MOST_AXES = 4
-SURE_QUANTILE, FAINT_QUANTILE = 0.98, -0.6
-"""Those of Tracy and Widom's law at 95% and 70%."""
+SURE_QUANTILE, FAINT_QUANTILE = 0.98, 0.45
+"""Those of Tracy and Widom's law at 95% and 90%."""
 CORRECTED_RATE = 5
 LARGE_SHARE = 15
 """An axis under the mean eigenvalue, or in MCA under that corrected rate, needs this percentage."""
