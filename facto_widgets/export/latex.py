@@ -6,7 +6,7 @@ from facto_widgets.text.markup import Element, cells_of, rows_of
 
 LONG_TABLE = 35
 """With more lines than this, a table must be able to run over a page."""
-LONG_TEXT = 30
+LONG_TEXT, FEW_COLUMNS = 30, 6
 AT_MOST_A_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _SIGNS = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
@@ -45,12 +45,15 @@ def escaped(text: str) -> str:
     return re.sub(r"([-,'])(?=\1)", r"\1{}", plain)
 
 
-def _line(row: Element) -> str:
+def _line(row: Element, is_narrow: bool = False) -> str:
+    """A narrow heading has a word on each line."""
     cells, rules, at = [], [], 1
     is_italic = row.has_class("fw-supplementary")
     for cell in cells_of(row):
         text, span = escaped(cell.text()), cell.attributes.get("colspan")
         text = rf"\textit{{{text}}}" if is_italic and text else text
+        if is_narrow and not span and len(words := re.split(r"(?<=-)(?=\w)| ", text)) > 1:
+            text = "\\shortstack[r]{" + "\\\\".join(words) + "}"
         cells.append(rf"\multicolumn{{{span}}}{{c}}{{{text}}}" if span else text)
         if span and text:
             rules.append(rf"\cmidrule(lr){{{at}-{at + span - 1}}}")
@@ -59,24 +62,28 @@ def _line(row: Element) -> str:
     return f"{space}{' & '.join(cells)} \\\\{' '.join(['', *rules])}"
 
 
-def _side(column: tuple[Element, ...]) -> str:
+def _side(column: tuple[Element, ...], is_wide: bool) -> str:
     if not column[0].has_class("fw-text"):
         return "r"
-    return r"p{0.3\linewidth}" if max(len(cell.text()) for cell in column) > LONG_TEXT else "l"
+    share, length = (0.2, LONG_TEXT // 2) if is_wide else (0.3, LONG_TEXT)
+    return rf"p{{{share}\linewidth}}" if max(len(x.text()) for x in column) > length else "l"
 
 
 def latex(table: Element, caption: str, note: str, label: str | None) -> str:
     heading, body = (list(rows_of(part)) for part in cells_of(table))
-    sides = "".join(map(_side, zip(*map(cells_of, [heading[-1], *body]), strict=True)))
+    columns = list(zip(*map(cells_of, [heading[-1], *body]), strict=True))
+    is_wide = len(body) > LONG_TABLE and len(columns) > FEW_COLUMNS  # and it cannot be scaled
+    sides = "".join(_side(column, is_wide) for column in columns)
     title = rf"\caption{{{escaped(caption)}}}" + (rf"\label{{{label}}}" if label else "")
     top, lines = (
-        [r"\toprule", *map(_line, heading), r"\midrule"],
+        [r"\toprule", *(_line(row, is_wide) for row in heading), r"\midrule"],
         [*map(_line, body), r"\bottomrule"],
     )
     remark = [rf"\par\smallskip\footnotesize {escaped(note)}"] if note else []
     if len(body) > LONG_TABLE:
+        size = r"\scriptsize\tabcolsep=2.5pt" if is_wide else r"\small"
         start = [
-            rf"{{\footnotesize\tabcolsep=4pt\begin{{longtable}}{{{sides}}}",
+            rf"{{{size}\begin{{longtable}}{{{sides}}}",
             title + r" \\",
             *top,
             r"\endfirsthead",

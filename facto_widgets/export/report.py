@@ -204,15 +204,16 @@ class Report:
         return tag("div", origin, tag("dl", lines), notes)
 
     def _figure(self, number: int, view: str, axes: tuple[int, ...]) -> Element:
-        say, kind = self.look.say, self.picture_kind
-        scene = draw(view, self.analysis, replace(self.look, axes=axes))
+        look, say, kind = replace(self.look, axes=axes), self.look.say, self.picture_kind
+        scene = draw(view, self.analysis, look)
         drawn = b64encode(picture([scene], say, kind, size=FIGURE_SIZE)).decode()
         name = say(view_title(view, self.analysis))
         name = say("export.on_axes", name=name, axes=list(axes)) if scene.equal_units else name
         image = tag("img", src=f"data:image/{MEDIA[kind]};base64,{drawn}", alt=name)
-        return tag(
-            "figure", image, tag("figcaption", say("export.figure", number=number, name=name))
-        )
+        texts = [say("export.figure", number=number, name=name)]
+        if scene.equal_units and (look.hide or look.only or look.display.best or scene.window):
+            texts.append(say("export.not_all_points"))
+        return tag("figure", image, tag("figcaption", ". ".join(texts)))
 
     def _classes(self, clustering: Clustering, reading: Reading | None) -> Element:
         count = min(clustering.n_clusters, MOST_CARDS)
@@ -220,7 +221,12 @@ class Report:
         texts = [self.look.say.label(note) for note in clustering.notes]
         texts += [x.text for x in (reading.findings if reading else ()) if x.kind == "class"]
         drawn = cards.class_cards(clustering, clustering.describe(), self.look, titles)
-        return tag("div", (tag("p", text) for text in texts), drawn)
+        return tag(
+            "div",
+            (tag("p", text) for text in texts),
+            tag("p.fw-quiet", self.look.say("export.classes_always_differ")),
+            drawn,
+        )
 
     def _tables(self, reading: Reading | None) -> Iterator[Printed]:
         analysis, look, say = self.analysis, self.look, self.look.say

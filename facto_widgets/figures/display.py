@@ -39,6 +39,7 @@ class Display:
     style: str = _one_of("colour", "print")
     legend: bool = True
     barycentres: bool = True
+    trails: bool = True
     fitted: bool = False
     tree_top: bool = False
     regions: bool = False

@@ -38,7 +38,7 @@ MOST_KEYS = 14
 LARGEST_STACK = 16
 LONGEST_KEY = 26
 CROWD = 500
-CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle-up", "square", "diamond", "triangle-down")
+CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle-up", "diamond", "triangle-down", "square")
 SHAPES: dict[str, tuple[Shape, Shape]] = {
     "rows": ("circle", "diamond"),
     "columns": ("triangle-up", "triangle-down"),

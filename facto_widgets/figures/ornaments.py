@@ -17,6 +17,7 @@ from facto_widgets.figures.scene import Key, Label, Paths, dots, paths
 
 CENTRES = "centres of "
 """With the name of a cloud, that of its classes' means."""
+FEW_TRAILS = 3
 MOST_CLASSES = 40
 MOST_STARS = 100
 MOST_FITTED = 500
@@ -115,7 +116,7 @@ def add_centres(drawing: Drawing, name: str, points: Floats, classes: Classes) -
 def add_trails(drawing: Drawing, name: str) -> None:
     """Join ordered categories in their order, and an element's points in different layers."""
     cloud = drawing.analysis.cloud(name)
-    if not cloud.trails or name not in drawing.clouds:
+    if not (cloud.trails and drawing.look.display.trails) or name not in drawing.clouds:
         return
     points = drawing.clouds[name]
     at = {label: k for k, label in enumerate(cloud.labels_at(np.arange(len(cloud))))}
@@ -123,9 +124,8 @@ def add_trails(drawing: Drawing, name: str) -> None:
     if steps := [pair for pair in steps if not np.isnan(points[list(pair)]).any()]:
         own = drawing.colouring.of(name).paint.colors
         colors = [own[start] if own[start] == own[end] else palette.MUTED for start, end in steps]
-        drawing.under.append(
-            Paths(list(points[np.array(steps)]), "thin", colors, [0.55] * len(steps))
-        )
+        opacities = [0.55 if len(cloud.trails) <= FEW_TRAILS else 0.2] * len(steps)
+        drawing.under.append(Paths(list(points[np.array(steps)]), "thin", colors, opacities))
 
 
 def add_fitted(drawing: Drawing, scale: Floats | float) -> None:

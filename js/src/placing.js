@@ -29,6 +29,8 @@ const ANCHORS = {
 export const NEAR = 7;
 const REACHES = [NEAR, 17, 30, 44];
 const MARKER = 4;
+/** So many of the most telling labels cover a marker, rather than be left out. */
+const INSISTENT = 8;
 
 /** @param {Box} a @param {Box} b */
 export function overlap(a, b) {
@@ -36,7 +38,7 @@ export function overlap(a, b) {
 }
 
 /**
- * A box for each wish, or null where there is no room. Boxes never overlap, nor cover a marker.
+ * A box for each wish, or null where there is no room. Boxes never overlap.
  * @param {Wish[]} wishes @param {number[][]} markers @param {number} width @param {number} height
  * @param {number[]} origin Labels prefer the side away from it, which keeps them off arrows.
  * @param {number} margin The pixels that names may take left of the frame.
@@ -70,16 +72,17 @@ export function place(wishes, markers, width, height, origin, margin = 0) {
     if ((x < 0 && wish.anchor !== "left") || y < 0 || x > width || y > height) return null;
     if (pinned[k]) return pinned[k];
     const fixed = ANCHORS[wish.anchor];
-    for (const [u, v, reach] of fixed ?? spots(wish, origin)) {
+    const boxes = (fixed ?? spots(wish, origin)).map(([u, v, reach]) => {
       const wanted = x + u * reach + ((Math.sign(u) - 1) * w) / 2;
-      const left = fixed ? Math.max(-margin, Math.min(wanted, width - w)) : wanted;
-      const top = y + v * (reach - 2) + ((Math.sign(v) - 1) * h) / 2;
-      const box = { x: left, y: top, w, h, reach };
-      if (!fits(box) || (!fixed && dots.some((dot) => overlap(box, dot)))) continue;
-      taken.push(box);
-      return box;
-    }
-    return null;
+      // Above or below its point, a label can slide along an edge.
+      const left = fixed || !u ? Math.max(-margin, Math.min(wanted, width - w)) : wanted;
+      return { x: left, y: y + v * (reach - 2) + ((Math.sign(v) - 1) * h) / 2, w, h, reach };
+    });
+    const box =
+      boxes.find((box) => fits(box) && (fixed || !dots.some((dot) => overlap(box, dot)))) ??
+      (k < INSISTENT ? boxes.find(fits) : undefined);
+    if (box) taken.push(box);
+    return box ?? null;
   });
 }
 

@@ -8,6 +8,7 @@ import pytest
 import facto_widgets as fw
 from facto_widgets.export.tables import makers
 from tests.analysis.cases import METHODS, random_table
+from tests.widgets.user import control
 
 TEA = fw.datasets.tea()
 MCA = fw.mca(TEA, active=TEA.columns[:18], supplementary=["sex", "age"])
@@ -88,3 +89,12 @@ def test_bad_requests_name_their_cause(tmp_path):
         fw.table(fw.pca(pd.DataFrame(np.random.default_rng(0).normal(size=(2001, 3)))), "rows")
     with pytest.raises(fw.DataError, match="title"):
         fw.report(CITIES, tmp_path / "r.docx", title=3)
+
+
+def test_a_report_keeps_its_words_in_the_saved_file_and_owns_to_hidden_points(explore, tmp_path):
+    explorer = explore(CITIES, hide=["Brest"])
+    control(explorer, "Title").fire("change", "Mild winters")
+    reopened = explore(explorer.save(tmp_path / "kept.facto"))
+    page = fw.report(reopened, tmp_path / "r.html").read_text("utf-8")
+    assert "<h1>Mild winters</h1>" in page
+    assert "Some points may be hidden" in page

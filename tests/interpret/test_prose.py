@@ -78,3 +78,13 @@ def test_ten_people_in_two_thousand_are_no_finding():
     first = fw.pca(table).rows.coordinates[1]
     table["club"] = np.where(first.rank() > 1990, "member", "other")
     assert "member" not in " ".join(x.text for x in kinds(fw.pca(table)).values())
+
+
+def test_every_answer_comes_with_its_question_and_gaps_that_make_an_axis_are_said():
+    table = fw.datasets.tea().iloc[:, :18].astype(object)
+    assert "“where: chain store”" in kinds(fw.mca(table))["summary", None].text
+    assert ("gap_categories", None) not in kinds(fw.mca(table))
+    table.loc[table.index[:40], ["where", "price"]] = None
+    caution = kinds(fw.mca(table))["gap_categories", None]
+    assert {variable for variable, _ in caution.elements} == {"where", "price"}
+    assert f"{80 / table.size:.1%}" in caution.text

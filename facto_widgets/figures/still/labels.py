@@ -1,5 +1,6 @@
 """The labels of a still figure."""
 
+from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
@@ -75,6 +76,21 @@ def draw_labels(scene: Scene, ax: Axes, pen: Pen) -> None:
         if text:
             is_over = len(sparse) < len(markers) or label.bold or text in late
             text.set(**_style(label, pen), size=pen.small, path_effects=halo if is_over else [])
+            _lead(label, text, ax, pen)
+
+
+def _lead(label: Label, text: Text, ax: Axes, pen: Pen) -> None:
+    """A line from a point to the nearest edge of its label."""
+    box, start = text.get_window_extent(), ax.transData.transform((label.x, label.y))
+    x, y = ax.transData.inverted().transform(np.clip(start, box.min, box.max))
+    ax.plot(
+        [label.x, x],
+        [label.y, y],
+        color=pen.colors[palette.MUTED],
+        linewidth=0.45,
+        scalex=False,
+        scaley=False,
+    )
 
 
 def _width(ax: Axes) -> float:
@@ -92,7 +108,11 @@ def _place(
         [[0.35 * x.x, x.x] for x in arrows] or None,
         [[0.35 * x.y, x.y] for x in arrows] or None,
     )
-    with rc_context({"font.family": families("".join(label.text for label in labels))}):
+    fonts = families("".join(label.text for label in labels))
+    with (
+        rc_context({"font.family": fonts}),
+        redirect_stdout(None),
+    ):  # it prints when there is no room
         placed: Any = textalloc.allocate(
             ax,
             [label.x for label in labels],
@@ -105,10 +125,9 @@ def _place(
             textsize=[pen.small * (1.12 if label.bold else 1) for label in labels],
             margin=1.2 / width,
             min_distance=3 / width,
-            max_distance=30 / width,
+            max_distance=(60 if taken and not markers else 30) / width,
             draw_all=False,
-            linecolor=pen.colors[palette.MUTED],
-            linewidth=0.45,
+            draw_lines=False,
             nbr_candidates=200,
         )
     return list(placed[2])

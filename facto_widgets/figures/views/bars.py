@@ -127,7 +127,7 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
     labels = [
         label
         for text, value, y in zip(
-            naming.point_names(cloud, best, say, 18), values.tolist(), ys.tolist(), strict=True
+            naming.point_names(cloud, best, say, 20, 27), values.tolist(), ys.tolist(), strict=True
         )
         for label in (
             Label(0, y, text, palette.INK, anchor="left"),

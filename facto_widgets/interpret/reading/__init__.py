@@ -31,7 +31,7 @@ from facto_widgets.text.markup import Element, tag
 
 _SECTIONS = {
     "summary": ("question", "summary", "no_structure"),
-    "cautions": ("units", "small_sample", "gaps"),
+    "cautions": ("units", "small_sample", "gaps", "gap_categories"),
     "inertia": ("inertia", "close_eigenvalues", "plane"),
     "groups": ("balance", "common_factor", "specific_factor", "chance_factor"),
     "factors": ("factors",),
@@ -119,6 +119,7 @@ def interpret(
             worth = extent(analysis)
             read = sorted({*range(worth.read), *asked})
             body = [*units, *cautions.small_sample(analysis), *missingness.gaps(analysis)]
+            body += missingness.gap_categories(analysis, read)
             body += overview.inertias(analysis, worth)
             body += _axes(analysis, read, worth.read, not units)
             body += classes.describe(clustering, class_names or {}) if clustering else []

@@ -42,7 +42,7 @@ def axis_table(analysis: Analysis, s: int, findings: list[Finding]) -> Evidence 
         caption += [Message("reading.outlier_figures", **places) for places in outliers]
     elif not analysis.explanatory:
         caption.append(_half(analysis, s))
-    if not all(active for _, active, _ in lines):
+    if not s and not all(active for _, active, _ in lines):
         caption.append(Message("reading.italics"))
     size = np.sqrt(analysis.solution.eigenvalues[s])
     specs = COLUMNS | {"coordinate": ".2f" if 0.1 <= size < 1e5 else ".3g"}

@@ -86,13 +86,13 @@ def called(cloud: Cloud, positions: Ints) -> list[Label]:
 
 
 def spoken(cloud: Cloud, positions: Ints) -> list[Message]:
-    """Points as a sentence names them. A category brings its variable only if it needs it."""
+    """Points as a sentence names them. A category brings its variable, unless its name holds it."""
     labels = cloud.labels_at(positions)
     if not isinstance(cloud, Barycentres):
         return [Message("word.quoted", text=label) for label in labels]
     return [
-        Message("reading.answer", variable=variable, category=level)
-        if cloud.ambiguous[position]
-        else Message("word.quoted", text=level)
-        for position, (variable, level) in zip(positions, labels, strict=True)
+        Message("word.quoted", text=level)
+        if len(str(variable)) > 3 and str(variable).casefold() in str(level).casefold()
+        else Message("reading.answer", variable=variable, category=level)
+        for variable, level in labels
     ]

@@ -11,7 +11,7 @@ from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, correlations
 from facto_widgets.engine.inference import SIGNIFICANCE
 from facto_widgets.interpret.characterize import describe_rows
-from facto_widgets.interpret.reading.finding import Finding, found
+from facto_widgets.interpret.reading.finding import Finding, Remedy, found
 from facto_widgets.tables.table import Label
 from facto_widgets.text import MISSING, Message
 
@@ -85,3 +85,23 @@ def _tied(analysis: Analysis, columns: list[Label], absent: Floats) -> Iterator[
     if p_value * tests <= SIGNIFICANCE / 2 and score**2 * analysis.sample.squares.sum() >= TIED**2:
         way = "among" if len(label) > 1 else "higher" if score > 0 else "lower"
         yield Message(f"gaps.{way}", column=column, other=label if len(label) > 1 else label[0])
+
+
+def gap_categories(analysis: Analysis, axes: list[int]) -> Iterator[Finding]:
+    """Gaps that are active categories can make an axis of non-response."""
+    cloud = analysis.categories
+    is_gap = cloud.is_active & np.array([level == MISSING for _, level in cloud.labels], bool)
+    if not is_gap.any():
+        return
+    share = 100 * float(cloud.shares[is_gap].sum() / cloud.shares[cloud.is_active].sum())
+    heavy = np.flatnonzero(
+        is_gap & (cloud.contributions_on(axes) >= cloud.mean_contribution).any(1)
+    )
+    sentences, labels = [Message("reading.gap_categories", share=share)], cloud.labels_at(heavy)
+    if labels:
+        sentences.append(Message("reading.gaps_shape_axes", names=[x for x, _ in labels]))
+    remedy = Remedy("passive", tuple(labels), Message("reading.make_passive", names=labels))
+    remedies = (remedy,) if labels else ()
+    yield found(
+        "gap_categories", None, *sentences, cloud="categories", positions=heavy, remedies=remedies
+    )

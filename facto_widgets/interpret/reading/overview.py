@@ -42,7 +42,10 @@ def inertias(analysis: Analysis, extent: Extent) -> Iterator[Finding]:
         sentences.append(Message("reading.low_rates_are_normal"))
     evidence = Evidence(
         [Message(f"term.{name}") for name in table.columns],
-        [".3g", *[".1%"] * (table.shape[1] - 1)],
+        [
+            ".3g" if values[0] < 0.02 else ".3f" if values[0] < 100 else ",.0f",
+            *[".1%"] * (table.shape[1] - 1),
+        ],
         [(Message("word.dimension", axis=axis), True, line) for axis, *line in table.itertuples()],
     )
     yield found("inertia", None, *sentences, evidence=evidence)

@@ -73,6 +73,12 @@ class Poles:
                 return phrases
         return []
 
+    def briefly(self, side: int) -> list[Message]:
+        """Categories speak for themselves."""
+        phrases = {x: spoken(self.analysis.cloud(x), self.points[x][side]) for x in TRAITS}
+        answers = phrases.pop("categories")
+        return [*(Message(f"reading.more_{x}", names=y) for x, y in phrases.items() if y), *answers]
+
     def has_traits(self, side: int) -> bool:
         return any(len(self.points[name][side]) for name in TRAITS)
 

@@ -24,18 +24,16 @@ def summary(analysis: Analysis, extent: Extent, findings: list[Finding]) -> Find
         if analysis.origin
         else "summary"
     )
-    sentences = [
-        Message(
-            f"reading.{key}", count=count, share=float(shares[:count].sum()), size=analysis.size
-        )
-    ]
+    share = float(shares[:count].sum())
+    share = share if share > 100 - 1e-6 else min(share, 99)  # "100%" would say that nothing is left
+    sentences = [Message(f"reading.{key}", count=count, share=share, size=analysis.size)]
     if ("units", None) in kinds:
         sentences.append(Message("reading.main_units"))
     else:
         for s in range(min(count, 2)):
             sentences += _theme(analysis, s, kinds)
     if (factors := kinds.get(("factors", None))) and factors.positions:
-        names = analysis.links.labels_at(np.array(factors.positions[:1]))
+        names = analysis.links.labels_at(np.array(factors.positions[:2]))
         sentences.append(Message("reading.main_factor", names=names))
     elif classes := sum(finding.kind == "class" for finding in findings):
         sentences.append(Message("reading.main_classes", count=classes))
@@ -55,6 +53,8 @@ def _theme(
         yield Message("reading.main_outlier", lead=lead, names=names)
     elif poles.is_size_effect:
         yield Message("reading.main_size", lead=lead)
+    elif analysis.categories.is_active.any() and poles.has_traits(0) and poles.has_traits(1):
+        yield Message("reading.main_poles", lead=lead, high=poles.briefly(0), low=poles.briefly(1))
     elif analysis.categories.is_active.any() and not analysis.columns.is_active.any():
         shares = np.nan_to_num(analysis.links.contributions_on([s])[:, 0])
         names = analysis.links.labels_at(largest(shares, rule.MOST_NAMED_ROWS, shares.max() / 2))

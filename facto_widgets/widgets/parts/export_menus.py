@@ -136,6 +136,7 @@ class ExportMenus(Part):
     def _printed(self) -> Element:
         """One of the tables that papers print."""
         say, known = self.say, self.remember("makers", lambda: makers(self.analysis), self.analysis)
+        known = {x: make for x, make in known.items() if x != "classes" or self.look.clustering}
         name = self.table_name if self.table_name in known else "eigenvalues"
         texts = {
             x: say(f"term.{x}" if x in self.analysis.clouds else f"table.{x}_name") for x in known
