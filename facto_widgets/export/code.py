@@ -59,7 +59,7 @@ def plot_call(view: str, analysis: Analysis, look: Look) -> Call:
                 keywords[option] = analysis.sample.table.name_rows(value)
         elif value != plain.get(option) and option not in idle:
             keywords[option] = value
-    for option in (x for x in ("only", "hide", "rename", "offsets") if x in keywords):
+    for option in (x for x in ("only", "omit", "rename", "offsets") if x in keywords):
         # A name that this analysis lacks is kept for another, and would be refused here.
         known = [x for x in keywords[option] if is_known(analysis, look, x)]
         own = keywords.pop(option)

@@ -211,7 +211,7 @@ class Report:
         name = say("export.on_axes", name=name, axes=list(axes)) if scene.equal_units else name
         image = tag("img", src=f"data:image/{MEDIA[kind]};base64,{drawn}", alt=name)
         texts = [say("export.figure", number=number, name=name)]
-        if scene.equal_units and (look.hide or look.only or look.display.best or scene.window):
+        if scene.equal_units and (look.omit or look.only or look.display.best or scene.window):
             texts.append(say("export.not_all_points"))
         return tag("figure", image, tag("figcaption", ". ".join(texts)))
 

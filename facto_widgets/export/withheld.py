@@ -17,7 +17,7 @@ LONGEST_LIST = 100
 ROW_OPTIONS = ("supplementary_rows", "selection")
 OF_ROWS = ("_rows", "subcloud")
 """The endings of the calls whose `rows` are rows."""
-LABEL_OPTIONS = ("only", "hide", "rename", "offsets")
+LABEL_OPTIONS = ("only", "omit", "rename", "offsets")
 COLUMN_OPTIONS = ("active", "supplementary", "categorical", "measurements", "variable_weights")
 
 

@@ -1,4 +1,4 @@
-"""Which points a map draws: `only`, `hide` and `best`."""
+"""Which points a map draws: `only`, `omit` and `best`."""
 
 from collections.abc import Collection
 
@@ -56,10 +56,10 @@ def named(analysis: Analysis, look: Look, name: str, names: Collection[Label]) -
 def drawn_points(analysis: Analysis, look: Look, name: str, among: Ints | None) -> Ints | None:
     """None if they are all drawn."""
     best = look.display.best if name != "rows" else None
-    if not (look.only or look.hide or best):
+    if not (look.only or look.omit or best):
         return among
     cloud, wanted = analysis.cloud(name), named(analysis, look, name, look.only)
-    kept = (wanted | ~wanted.any()) & ~named(analysis, look, name, look.hide)
+    kept = (wanted | ~wanted.any()) & ~named(analysis, look, name, look.omit)
     if among is not None:
         kept &= np.isin(np.arange(len(cloud)), among)
     if best:

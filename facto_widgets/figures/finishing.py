@@ -23,7 +23,7 @@ def finished(scene: Scene, view: str, look: Look) -> Scene:
 
     def key(each: Key) -> Key:
         text = look.rename.get(each.name) or each.text
-        return replace(each, text=text, hidden=each.name in look.hide)
+        return replace(each, text=text, hidden=each.name in look.omit)
 
     if look.rename or look.offsets:
         scene = replace(scene, labels=[x for x in map(label, scene.labels) if x.text])

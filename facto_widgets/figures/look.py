@@ -50,7 +50,7 @@ class Look:
     """Colours by the name of a class, a category or a group."""
     shape_by: Label = None
     only: tuple[Label, ...] = ()
-    hide: tuple[Label, ...] = ()
+    omit: tuple[Label, ...] = ()
     """Variables, groups, classes or points. A cloud of which `only` names nothing stays whole."""
     rename: Mapping[Label, str] = field(default_factory=dict)
     """The text of a label; an empty one hides it."""
@@ -190,7 +190,7 @@ def read_options(options: dict[str, Any]) -> dict[str, Any]:
     fields = dict(options)
     if "axes" in fields:
         fields["axes"] = tuple(as_list(plain(fields["axes"])))
-    for option in fields.keys() & {"only", "hide"}:
+    for option in fields.keys() & {"only", "omit"}:
         given = plain(fields[option])
         fields[option] = tuple(tuple(x) if isinstance(x, list) else x for x in as_list(given))
     for option in fields.keys() & {"rename", "offsets"}:

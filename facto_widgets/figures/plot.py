@@ -89,7 +89,7 @@ def plot(
     look = look.with_options(**read_options(options))
     analysis = shown
     look.check(analysis)
-    check_names(analysis, look, [*look.only, *look.hide, *look.rename, *look.offsets])
+    check_names(analysis, look, [*look.only, *look.omit, *look.rename, *look.offsets])
     if limits is not None:
         look = replace(look, windows={(view, look.axes): _read_limits(limits)})
     for option, need in idle_options(view, analysis, look).items():

@@ -105,7 +105,7 @@ class Key:
     color: str
     text: str
     name: Any = None
-    """What `hide` calls the points that it stands for."""
+    """What `omit` calls the points that it stands for."""
     hidden: bool = False
     is_plain: bool = False
     """Whether it only says that these are the usual points, which a lone one need not."""

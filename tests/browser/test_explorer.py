@@ -175,7 +175,7 @@ def test_three_way_analyses_and_roles(screen):
 def test_a_finding_lights_up_and_its_remedy_is_undone(screen):
     screen.open(WINE)
     screen.tab("Reading")
-    screen.page.locator(".fw-finding", has_text="69.1%").click()
+    screen.page.locator(".fw-finding", has_text="69%").click()
     assert sorted(screen.value("e.selection")) == ["T1", "T2"]
     screen.page.locator(".fw-prose button", has_text="T1").click()
     assert sorted(screen.value("e.supplementary_rows")) == ["T1", "T2"]

@@ -19,11 +19,11 @@ def test_the_legend_hides_points_or_shows_them_alone(screen):
     screen.open(SPORT)
     key = screen.page.locator(".fw-legend [role=button]", has_text="OlympicG").first
     key.click()
-    assert screen.value("e.hide") == [["Competition", "OlympicG"]]
+    assert screen.value("e.omit") == [["Competition", "OlympicG"]]
     expect(screen.map().get_by_text("Casarsa", exact=True)).to_be_hidden()
     assert_true(screen)
     key.click(modifiers=["Shift"])
-    assert screen.value("e.hide") == [["Competition", "Decastar"]]
+    assert screen.value("e.omit") == [["Competition", "Decastar"]]
     expect(screen.map().get_by_text("Casarsa", exact=True)).to_be_visible()
 
 

@@ -105,7 +105,7 @@
       const { points, style } = lines[k];
       if (!line.points.every((point, j) => together(pixel(point), points[j])))
         yield told("line out of place", line);
-      const color = ["solid", "area"].includes(line.stroke) ? style.fill : style.stroke;
+      const color = line.stroke === "solid" ? style.fill : style.stroke;
       if (color !== drawn.color(line.color) || !near(style.opacity, line.opacity, 0.01))
         yield told(`line in ${color}, ${style.opacity}`, line);
     }

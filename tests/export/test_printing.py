@@ -92,7 +92,7 @@ def test_bad_requests_name_their_cause(tmp_path):
 
 
 def test_a_report_keeps_its_words_in_the_saved_file_and_owns_to_hidden_points(explore, tmp_path):
-    explorer = explore(CITIES, hide=["Brest"])
+    explorer = explore(CITIES, omit=["Brest"])
     control(explorer, "Title").fire("change", "Mild winters")
     reopened = explore(explorer.save(tmp_path / "kept.facto"))
     page = fw.report(reopened, tmp_path / "r.html").read_text("utf-8")

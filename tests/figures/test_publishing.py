@@ -44,9 +44,9 @@ def test_tiny_categories_give_way_and_prefixes_appear_only_where_needed():
     assert labels(fw.plot(fw.mca(table), "categories", only=["pet"])) == {"pet · yes", "pet · no"}
 
 
-def test_only_hide_and_best_choose_the_points():
+def test_only_omit_and_best_choose_the_points():
     assert labels(fw.plot(MCA, "categories", only=["where"])) == set(TEA["where"])
-    found = labels(fw.plot(MCA, "categories", only=["where"], hide=["tea shop"]))
+    found = labels(fw.plot(MCA, "categories", only=["where"], omit=["tea shop"]))
     assert found == set(TEA["where"]) - {"tea shop"}
     best = SPORT.variables.cos2[[1, 2]].sum(axis=1).nlargest(4).index
     assert labels(fw.plot(SPORT, "circle", best=4)) == set(best)
@@ -106,6 +106,6 @@ def test_at_eight_centimetres_the_map_has_most_of_the_room(view):
 
 def test_a_misspelt_name_is_refused():
     with pytest.raises(fw.DataError, match="Brest"):
-        fw.plot(CITIES, hide=["Brets"])
+        fw.plot(CITIES, omit=["Brets"])
     with pytest.raises(fw.DataError):
         fw.plot(CITIES, color_by=pd.Series(["a"], ["Rome"]))

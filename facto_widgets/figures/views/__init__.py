@@ -15,7 +15,7 @@ from facto_widgets.text import check_choice
 EVERY_VIEW = ("style", "legend", "rename")
 _PLANE = (
     *("axes", "axis_names", "rates", "color_by", "min_cos2", "variable_labels"),
-    *("only", "hide", "offsets", "trails"),
+    *("only", "omit", "offsets", "trails"),
 )
 _CLASSES = ("ellipses", "barycentres", "clustering", "class_names", "tree_top")
 _ROWS = (*_PLANE, "selection", "row_labels", "shape_by", "fitted", *_CLASSES)

@@ -105,12 +105,8 @@ def dendrogram(analysis: Analysis, look: Look) -> Scene:
     labels.append(
         Label(0, float(ys.mean()), say("view.gains"), palette.MUTED, anchor="left", italic=True)
     )
-    spec = number_spec(gains)
-    labels += [
-        Label(float(gain), float(y), say.number(gain, spec), palette.MUTED, anchor="right")
-        for gain, y in zip(shown[: count + 1], ys, strict=False)
-    ]
-    notes = [say.label(note) for note in tree.notes]
+    written = [say.number(gain, number_spec(gains)) for gain in shown[: min(count + 1, 5)]]
+    notes = [*map(say.label, tree.notes), say("view.first_gains", gains=written)]
     if len(tips) < len(tree.leaves):
         notes.append(say("view.tree_top", count=len(tips)))
     return Scene(

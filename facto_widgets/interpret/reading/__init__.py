@@ -112,9 +112,13 @@ def interpret(
         check_clustering(clustering, analysis)
     raw, read = [opening] if (opening := question(analysis)) else [], []
     if not opening or opening.kind != "no_structure":
-        units = list(cautions.units(analysis))  # which would hide any link from the test
-        if not units and (nothing := structure.no_structure(analysis)):
-            raw.append(nothing)
+        units = list(cautions.units(analysis))
+        # Units would hide any link from the test, so the scaled table must fail it too.
+        can_scale = units and analysis.recipe.accepts("scale")
+        scaled = analysis.recipe.with_options(scale=True) if can_scale else None
+        nothing = structure.no_structure(analysis)
+        if nothing and (not scaled or structure.no_structure(scaled.run())):
+            raw += [nothing, *units]
         else:
             worth = extent(analysis)
             read = sorted({*range(worth.read), *asked})

@@ -51,7 +51,7 @@ READERS: dict[str, Callable[[State], Any]] = {
     "class_names": lambda state: dict(state.look.class_names),
     "shape_by": lambda state: state.look.shape_by,
     "only": lambda state: list(state.look.only),
-    "hide": lambda state: list(state.look.hide),
+    "omit": lambda state: list(state.look.omit),
     "rename": lambda state: dict(state.look.rename),
     "offsets": lambda state: dict(state.look.offsets),
     "language": lambda state: state.look.language,
@@ -151,7 +151,7 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
         look |= {"selection": np.flatnonzero(chosen), "focus": ()}
     settings = settings.with_look(**(read_look := read_options(look)))
     names = (
-        x for option in ("only", "hide", "rename", "offsets") for x in read_look.get(option, ())
+        x for option in ("only", "omit", "rename", "offsets") for x in read_look.get(option, ())
     )
     check_names(state.analysis, replace(settings.look, clustering=state.clustering), list(names))
     return settings

@@ -53,13 +53,13 @@ def rename(state: State, option: str, number: int, name: str) -> Settings:
 
 def toggle(state: State, name: Label, peers: list[Label], alone: bool) -> Settings:
     """Hide what a key of the legend stands for; or else its `peers`, so that it is seen alone."""
-    hidden, others = state.look.hide, [peer for peer in peers if peer != name]
+    hidden, others = state.look.omit, [peer for peer in peers if peer != name]
     if alone:
         is_alone = name not in hidden and set(others) <= set(hidden)
         kept = [x for x in hidden if x not in peers]
-        return show(state, hide=(*kept, *(() if is_alone else others)))
+        return show(state, omit=(*kept, *(() if is_alone else others)))
     return show(
-        state, hide=tuple(x for x in hidden if x != name) if name in hidden else (*hidden, name)
+        state, omit=tuple(x for x in hidden if x != name) if name in hidden else (*hidden, name)
     )
 
 

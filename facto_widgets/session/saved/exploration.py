@@ -25,7 +25,7 @@ SUFFIX = ".facto"
 LOOK = (
     *("axes", "language", "axis_names", "color_by", "selection", "focus", "class_names"),
     *("class_slots", "group_slots", "level_slots"),
-    *("shape_by", "only", "hide", "rename", "offsets", "windows", "front"),
+    *("shape_by", "only", "omit", "rename", "offsets", "windows", "front"),
 )
 
 
@@ -134,8 +134,8 @@ def _check_points(state: State) -> None:
     require(all(isinstance(x, str) for x in (*look.rename.values(), *look.front.values())))
     sized = [(x, 2) for x in look.offsets.values()] + [(x, 4) for x in look.windows.values()]
     require(all(len(x) == size and np.isfinite(x).all() for x, size in sized))
-    require(isinstance(look.only, tuple) and isinstance(look.hide, tuple))
-    require(all(isinstance(x, Hashable) for x in (*look.only, *look.hide)))
+    require(isinstance(look.only, tuple) and isinstance(look.omit, tuple))
+    require(all(isinstance(x, Hashable) for x in (*look.only, *look.omit)))
     selection = look.selection
     require(selection.dtype.kind == "i" and np.isin(selection, np.arange(len(analysis.rows))).all())
     require(all(len(look.chosen(analysis, cloud)) for cloud, _ in look.focus))

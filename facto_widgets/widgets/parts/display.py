@@ -63,9 +63,9 @@ class DisplayMenu(Part):
 
     def _restore(self) -> Content:
         say, look = self.say, self.look
-        if not (look.only or look.hide or look.rename or look.offsets):
+        if not (look.only or look.omit or look.rename or look.offsets):
             return None
-        restore = self.do(showing.show, only=(), hide=(), rename={}, offsets={})
+        restore = self.do(showing.show, only=(), omit=(), rename={}, offsets={})
         return button(say("option.restore"), restore, say("option.restore_tip"))
 
     def _control(self, option: str) -> Element:
