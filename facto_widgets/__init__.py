@@ -23,6 +23,7 @@ from facto_widgets.analysis.treatments import Impute
 from facto_widgets.interpret.axes import describe_axis
 from facto_widgets.interpret.characterize import characterize
 from facto_widgets.interpret.clustering import add_classes, cluster
+from facto_widgets.interpret.comparison import compare
 from facto_widgets.interpret.permutation import permutation_test
 from facto_widgets.interpret.reading import interpret
 from facto_widgets.interpret.resampling import (
@@ -46,6 +47,7 @@ from facto_widgets.tables.recode import (
     order_categories,
     spread_categories,
 )
+from facto_widgets.tables.suppositions import add_row, set_value
 from facto_widgets.tables.table import Row
 from facto_widgets.text import MISSING, DataError
 
@@ -56,6 +58,7 @@ if TYPE_CHECKING:
     from facto_widgets.figures.plot import plot
     from facto_widgets.session.origin import opened_table
     from facto_widgets.tables.read import FileWarning, inspect_file, read_table
+    from facto_widgets.widgets.exercise import ask
     from facto_widgets.widgets.explorer import Explorer
     from facto_widgets.widgets.opening import explore
 
@@ -63,6 +66,7 @@ if TYPE_CHECKING:
 _LAZY = {
     "Explorer": "widgets.explorer",
     "FileWarning": "tables.read",
+    "ask": "widgets.exercise",
     "explore": "widgets.opening",
     "export_tables": "export.workbook",
     "inspect_file": "tables.read",
@@ -84,13 +88,16 @@ __all__ = [
     "Row",
     "ThreeWay",
     "add_classes",
+    "add_row",
     "as_categories",
     "as_numbers",
+    "ask",
     "bootstrap",
     "ca",
     "characterize",
     "cluster",
     "coinertia",
+    "compare",
     "cross",
     "cross_factors",
     "cut",
@@ -126,6 +133,7 @@ __all__ = [
     "plot",
     "read_table",
     "report",
+    "set_value",
     "spread_categories",
     "table",
     "three_way",

@@ -30,10 +30,13 @@ def script(
     plots: Iterable[Call] = (),
     rewrite: Callable[[Call], Call] = lambda call: call,
     origin: Origin | None = None,
+    pinned: Analysis | None = None,
 ) -> str:
     """Code that reads the table, leaves it as it is, and binds ``analysis``."""
     origin = origin or Origin()
     lines = [f"# {line}" for line in origin.remark.splitlines()]
+    if pinned:
+        lines += [*pinned.recipe.python(origin.expression, rewrite), "pinned = analysis"]
     lines += recipe.python(origin.expression, rewrite)
     if clusters:
         lines.append(f"clusters = {clusters.source('analysis')}")
@@ -51,9 +54,9 @@ def plot_call(view: str, analysis: Analysis, look: Look) -> Call:
     keywords: dict[str, Any] = {}
     for option in ("language", *VIEWS[view].options):
         value: Any = look.get(option)
-        if option == "clustering":
+        if option in ("clustering", "pinned"):
             if value:
-                keywords[option] = Code("clusters")
+                keywords[option] = Code("clusters" if option == "clustering" else option)
         elif option == "selection":
             if len(value):
                 keywords[option] = analysis.sample.table.name_rows(value)

@@ -20,6 +20,7 @@ from facto_widgets.engine.arrays import Ints, largest
 from facto_widgets.export.code import plot_call, script
 from facto_widgets.export.document import Document, document_of
 from facto_widgets.export.printed import Printed
+from facto_widgets.export.results import results_table
 from facto_widgets.export.tables import makers, of_cloud
 from facto_widgets.export.target import Target
 from facto_widgets.export.withheld import LONGEST_LIST, Withheld
@@ -32,6 +33,7 @@ from facto_widgets.figures.views import default_views, draw, view_title
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.interpret.reading import Reading, section
 from facto_widgets.tables.checks import checked
+from facto_widgets.tables.suppositions import suppositions
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.text import DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
@@ -77,6 +79,9 @@ class Report:
             "body",
             tag("h1", self.title),
             tag("p.fw-author", front["author"]) if front.get("author") else None,
+            tag("p", say("suppose.report", count=count))
+            if (count := len(suppositions(self.analysis.recipe.steps)))
+            else None,
             tag("p.fw-quiet", " · ".join(map(say.label, [*about, self.analysis.size]))),
             (
                 tag("section", tag("h2", say(f"export.{name}")), content)
@@ -94,6 +99,7 @@ class Report:
         return {
             "summary": [tag("p", " ".join(x.text for x in opening[1]))] if reading else None,
             "comments": [tag("p.fw-comment", text) for text in comments if text],
+            "exercises": results_table(look.results, say),
             "figures": tag("div.fw-figures", (self._figure(k, *each) for k, each in figures)),
             "reading": [section(*each, say) for each in others if each[1][0].kind != "class"],
             "classes": self._classes(look.clustering, reading) if look.clustering else None,
@@ -147,7 +153,7 @@ class Report:
             withheld.variable("clusters", clustering)
             clusters = None
         plots = [plot_call(view, analysis, self.look) for view in self.document.views]
-        code = script(recipe, clusters, plots, withheld.call)
+        code = script(recipe, clusters, plots, withheld.call, pinned=self.look.pinned)
         names = list(withheld.values)
         return tag(
             "div",

@@ -14,7 +14,7 @@ from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call, Code, literal
 from facto_widgets.tables.table import Label, Row, Table, as_list
 
 LONGEST_LIST = 100
-ROW_OPTIONS = ("supplementary_rows", "selection")
+ROW_OPTIONS = ("supplementary_rows", "selection", "row")
 OF_ROWS = ("_rows", "subcloud")
 """The endings of the calls whose `rows` are rows."""
 LABEL_OPTIONS = ("only", "omit", "rename", "offsets")

@@ -40,6 +40,7 @@ class Display:
     legend: bool = True
     barycentres: bool = True
     trails: bool = True
+    ghosts: bool = True
     fitted: bool = False
     tree_top: bool = False
     regions: bool = False

@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.groups.paths import Path, group_label
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.figures.display import DISPLAY, Display
 from facto_widgets.figures.palette import GAP, class_color, free_slots
 from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
+from facto_widgets.interpret.pairs import paired_variables
 from facto_widgets.interpret.reading import Reading, interpret
 from facto_widgets.tables.calls import plain
 from facto_widgets.tables.stand_ins import stand_ins
@@ -59,6 +60,15 @@ class Look:
     """The zoom of each view on each plane."""
     front: Mapping[str, str] = field(default_factory=dict)
     """The report's title, author and comments."""
+    pinned: Analysis | None = None
+    """The analysis to compare with."""
+    pair: tuple[Label, ...] = ()
+    spanned_by: tuple[Label, ...] = ()
+    """Two or three numeric variables for the space view; by default, the first axes."""
+    turn: tuple[float, ...] = ()
+    """The nine numbers of that view's rotation."""
+    results: Mapping[str, tuple[str, bool, int]] = field(default_factory=dict)
+    """For each exercise, the last answer, whether it was right, and the number of tries."""
     reserved_slots: frozenset[int] = frozenset()
     """The groups' colours, which categories keep clear of. It follows from the analysis."""
     stand_ins: Mapping[str, str] = field(default_factory=dict)
@@ -110,7 +120,25 @@ class Look:
             analysis.table.position(self.color_by)
         if self.shape_by is not None:
             analysis.table.position(self.shape_by)
+        if self.pinned is not None:
+            check_analysis(self.pinned)
         self._check_class_names()
+        self._check_variables(analysis)
+
+    def _check_variables(self, analysis: Analysis) -> None:
+        pair, spanning = set(self.pair), set(self.spanned_by)
+        if pair and not (
+            len(pair) == len(self.pair) == 2 and pair <= {*paired_variables(analysis)}
+        ):
+            raise DataError("pairs.bad_pair")
+        is_numeric = all(x in analysis.variables.index and x in analysis.table for x in spanning)
+        if spanning and not (2 <= len(spanning) == len(self.spanned_by) <= 3 and is_numeric):
+            raise DataError("space.bad_variables")
+        turn = np.resize(self.turn, (3, 3))
+        if self.turn and not (
+            len(self.turn) == 9 and np.allclose(turn @ turn.T, np.eye(3), 0, 1e-2)
+        ):
+            raise DataError("space.bad_turn")
 
     def _check_class_names(self) -> None:
         """No two classes may bear one name, in this language or the other."""
@@ -190,9 +218,12 @@ def read_options(options: dict[str, Any]) -> dict[str, Any]:
     fields = dict(options)
     if "axes" in fields:
         fields["axes"] = tuple(as_list(plain(fields["axes"])))
-    for option in fields.keys() & {"only", "omit"}:
+    for option in fields.keys() & {"only", "omit", "pair", "spanned_by"}:
         given = plain(fields[option])
         fields[option] = tuple(tuple(x) if isinstance(x, list) else x for x in as_list(given))
+    if "turn" in fields:
+        turn = pd.to_numeric(pd.Series(np.ravel(as_list(fields["turn"]))), errors="coerce")
+        fields["turn"] = tuple(turn.tolist())
     for option in fields.keys() & {"rename", "offsets"}:
         fields[option] = _by_label(option, fields[option])
     for option in fields.keys() & {"axis_names", "class_names"}:

@@ -128,6 +128,19 @@ def add_trails(drawing: Drawing, name: str) -> None:
         drawing.under.append(Paths(list(points[np.array(steps)]), "thin", colors, opacities))
 
 
+def add_namesakes(drawing: Drawing) -> None:
+    """Join the variables that several groups share: (expert, sweet) and (public, sweet)."""
+    cloud, tips = drawing.analysis.variables, drawing.clouds["variables"]
+    shared: dict[object, list[Floats]] = {}
+    for label, path, tip in zip(cloud.index, cloud.groups, tips, strict=False):
+        if path and isinstance(label, tuple) and not np.isnan(tip).any():
+            shared.setdefault(label[-1], []).append(tip)
+    lines = [np.array(own) for own in shared.values() if len(own) > 1]
+    if lines and drawing.look.display.trails and not drawing.flat:
+        drawing.under.append(Paths(lines, "bold", [palette.FAINT] * len(lines), [0.8] * len(lines)))
+        drawing.keys.append(Key("bold", palette.FAINT, drawing.look.say("view.key_namesakes")))
+
+
 def add_fitted(drawing: Drawing, scale: Floats | float) -> None:
     """A segment from each row, or each selected one, to its fitted value."""
     analysis, look = drawing.analysis, drawing.look

@@ -17,7 +17,7 @@ from facto_widgets.figures.finishing import recoloured
 from facto_widgets.figures.look import RATES, Look, first_axes, read_options
 from facto_widgets.figures.palette import CLASSES
 from facto_widgets.figures.scene import Scene
-from facto_widgets.figures.views import VIEWS, available_views, draw
+from facto_widgets.figures.views import VIEWS, draw
 from facto_widgets.figures.views.maps import has_dual
 from facto_widgets.interpret.clustering import check_class_names
 from facto_widgets.tables.calls import public
@@ -55,7 +55,7 @@ def plot(
     1.0
     """
     check_analysis(analysis)
-    check_choice("view", view, available_views(analysis))
+    check_choice("view", view, VIEWS)
     known = (
         *VIEWS[view].options,
         "view",
@@ -159,6 +159,8 @@ def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
         and RATES.get(look.display.rates, "benzecri_percent") not in analysis.eigenvalues
     ):
         idle["rates"] = "export.need_rates"
+    if not look.pinned:
+        idle["ghosts"] = "compare.need_pin"
     if not analysis.explanatory:
         idle["fitted"] = "derived.need_fitted"
     if len(analysis.groups.active_members) < 2:

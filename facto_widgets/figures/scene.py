@@ -11,7 +11,7 @@ from facto_widgets.engine.arrays import Floats, Ints, Mask
 Shape = Literal["circle", "diamond", "square", "triangle-up", "triangle-down", "arrow", "ring"]
 Stroke = Literal["thin", "dashed", "bold", "area", "solid"]
 """An area is an outline; a solid is filled."""
-Anchor = Literal["free", "left", "right", "above"]
+Anchor = Literal["free", "left", "right", "above", "centre"]
 """Where a label lies from its point. A renderer finds room for a free one, or leaves it out. It
 widens the frame for those on the left and on the right, which name bars and branches."""
 
@@ -126,6 +126,24 @@ class Axis:
     """By default the renderer chooses them. With none, the axis is not drawn."""
 
 
+@dataclass(frozen=True)
+class Space:
+    """The three dimensions behind a scene, so that the browser can turn them by itself."""
+
+    name: str
+    turn: Floats
+    """Its rows are the screen's right, up and depth. A flat cloud stays, and its line turns."""
+    best: Floats
+    shares: Floats
+    """The covariances, in percentages of the inertia."""
+    is_flat: bool
+    points: Floats
+    """For every row."""
+    arms: Floats
+    """The ends of the three axes."""
+    label_points: Floats
+
+
 Layer = Markers | Paths | Boxes
 
 
@@ -148,6 +166,7 @@ class Scene:
     """The x of a vertical line that can be dragged."""
     window: tuple[float, ...] | None = None
     """The part of it that the user has zoomed on, as an extent."""
+    space: Space | None = None
 
 
 def paths(lines: list[Floats], stroke: Stroke, color: str, opacity: float = 1.0) -> Paths:

@@ -10,6 +10,7 @@ from facto_widgets.figures.look import Look
 from facto_widgets.figures.naming import other_name
 from facto_widgets.figures.ornaments import CENTRES
 from facto_widgets.figures.sheets.sheet import number_spec
+from facto_widgets.figures.views import pairs
 from facto_widgets.figures.views.dendrogram import members
 from facto_widgets.text.markup import Element, plain_table, tag
 
@@ -32,6 +33,13 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
         return _box(
             classes.names[position], [say("card.size", count=int(inside.sum()), share=share)]
         )
+    if name == "pairs":
+        pair = pairs.pair_at(analysis, look, position)
+        lines = [pairs.link_text(analysis, pair, say), say("pairs.click")]
+        return _box(" × ".join(map(say.label, pair)), lines if pair[0] != pair[1] else [])
+    if name == "cells":
+        count = len(pairs.rows_in_cell(analysis, look, position))
+        return _box(say("view.branch", count=count), [])
     if name == "nodes":
         tree = look.tree(analysis)
         under = members(tree, position)

@@ -13,9 +13,10 @@ from facto_widgets.figures.look import CLUSTER, MEASURES, Look, first_axes
 from facto_widgets.figures.palette import free_slots
 from facto_widgets.figures.views import available_views, default_views
 from facto_widgets.figures.views.bars import contributing_clouds
+from facto_widgets.interpret.matching import SAME_AXIS, axis_correlations, match_axes, match_rows
+from facto_widgets.interpret.pairs import paired_variables
 from facto_widgets.session import news, remembering
 from facto_widgets.session.classes import cluster_as, with_classes
-from facto_widgets.session.matching import SAME_AXIS, axis_correlations, match_axes, match_rows
 from facto_widgets.session.state import Settings, State, Visit
 from facto_widgets.text import DataError, check_choice
 
@@ -82,7 +83,7 @@ def _refitted(state: State, settings: Settings) -> State:
         )
         settings = settings.with_look(axis_names=names)
     look = _adapted(settings.look, analysis, rows)
-    offered = available_views(analysis)
+    offered = available_views(analysis, look)
     slots = zip(settings.views, default_views(state.analysis), default_views(analysis), strict=True)
     views = tuple(view if view != was and view in offered else now for view, was, now in slots)
     cut = settings.cut
@@ -142,6 +143,7 @@ def _adapted(look: Look, analysis: Analysis, rows: Ints) -> Look:
         cloud: set(analysis.cloud(cloud).labels_at(look.chosen(analysis, cloud)))
         for cloud in {cloud for cloud, _ in look.focus}
     }
+    is_spanned = all(x in analysis.variables.index and x in analysis.table for x in look.spanned_by)
     return look.with_options(
         axes=look.axes if whole else first_axes(analysis),
         selection=np.sort(selection[selection >= 0]),
@@ -151,6 +153,9 @@ def _adapted(look: Look, analysis: Analysis, rows: Ints) -> Look:
         of=look.display.of
         if look.display.of and look.display.of in contributing_clouds(analysis)
         else None,
+        pair=look.pair if look.pair and set(look.pair) <= {*paired_variables(analysis)} else (),
+        spanned_by=look.spanned_by if is_spanned else (),
+        turn=look.turn if is_spanned and analysis.n_axes > 2 else (),
         regions=False,
         gap_regions=False,
         reference=False,
@@ -170,5 +175,5 @@ def _with_group_slots(settings: Settings, analysis: Analysis) -> Settings:
 def checked_state(state: State) -> State:
     state.look.check(state.analysis)
     for view in state.settings.views:
-        check_choice("view", view, available_views(state.analysis))
+        check_choice("view", view, available_views(state.analysis, state.look))
     return state

@@ -10,6 +10,7 @@ from facto_widgets.analysis.treatments import read_impute, read_missing
 from facto_widgets.session.edits import crossing, groups
 from facto_widgets.session.state import State
 from facto_widgets.tables.calls import Call
+from facto_widgets.tables.suppositions import SUPPOSITIONS, supposed
 from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import Message
 
@@ -54,6 +55,8 @@ def of_step(step: Call) -> Message:
         return _crossed([x for side in step.arguments for x in as_list(side)], step.keywords)
     if step.name == "cross_factors":
         return Message("news.cross_factors", names=list(step.arguments[:2]))
+    if step.name in SUPPOSITIONS:
+        return supposed(step)
     if step.name == "join_indicators":
         return Message("note.joined", columns=list(step.arguments[0]))
     return Message(f"news.{step.name}", name=step.arguments[0])

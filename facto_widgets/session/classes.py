@@ -12,7 +12,7 @@ from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.figures.look import CLUSTER, Look
 from facto_widgets.figures.palette import CLASSES, free_slots
 from facto_widgets.interpret.clustering import Clustering, Tree
-from facto_widgets.session.matching import match_table_rows, one_to_one
+from facto_widgets.interpret.matching import match_table_rows, one_to_one
 from facto_widgets.session.saved.frames import fingerprint
 from facto_widgets.session.state import Cut, KnownClass, State
 from facto_widgets.tables.table import Table, remembered

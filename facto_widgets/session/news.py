@@ -6,8 +6,8 @@ import numpy as np
 
 from facto_widgets.analysis.default_roles import HELD_BACK
 from facto_widgets.engine.arrays import Floats
+from facto_widgets.interpret.matching import SAME_AXIS
 from facto_widgets.session import causes
-from facto_widgets.session.matching import SAME_AXIS
 from facto_widgets.session.state import State
 from facto_widgets.text import Message
 

@@ -112,6 +112,10 @@ class State:
         return self.settings.recipe
 
     @property
+    def pinned(self) -> Analysis | None:
+        return self.settings.look.pinned
+
+    @property
     def lost_rows(self) -> int:
         return self.analysis.sample.dropped
 
@@ -139,9 +143,8 @@ class State:
     def code(self, figures: bool = False, origin: Origin | None = None) -> str:
         settings = self.settings
         plots = [plot_call(view, self.analysis, self.look) for view in settings.views if figures]
-        return script(
-            self.recipe, settings.cut.call() if settings.cut else None, plots, origin=origin
-        )
+        clusters = settings.cut.call() if settings.cut else None
+        return script(self.recipe, clusters, plots, origin=origin, pinned=self.pinned)
 
 
 Edit = Callable[[State], Settings]

@@ -80,7 +80,7 @@ class Store(Host):
     ) -> None:
         now = self.state.settings
         settings = replace(settings, tab=now.tab).with_look(
-            language=now.look.language, windows=now.look.windows
+            language=now.look.language, windows=now.look.windows, results=now.look.results
         )
         with self.batch(), self._showing_progress():
             self.state = replace(restore(settings, self.state), news=(Message(news),))

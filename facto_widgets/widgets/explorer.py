@@ -107,6 +107,13 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
     def redo(self) -> None:
         self.store.redo()
 
+    def pin(self) -> None:
+        """Keep this analysis as `pinned`: later changes are compared with it."""
+        self._change(showing.pin)
+
+    def unpin(self) -> None:
+        self._change(showing.unpin)
+
     def flip(self, axis: int) -> None:
         self.store.change(lambda state: showing.flip(state, axis))
 
@@ -132,15 +139,21 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
         Tabs are named as in "rows_tab". Closing the explorer closes it too.
         """
         tabs = {f"{tab}_tab": kind for tab, kind in TABS.items()}
-        check_choice("view", name, [*available_views(self.analysis), *PARTS, *tabs])
+        check_choice(
+            "view", name, [*available_views(self.analysis, self.store.state.look), *PARTS, *tabs]
+        )
         if name in PARTS:
             widget: Any = _panel(self.store, name)
         elif name in tabs:
             widget = Panel(self.store, tabs[name](self.store).shown, "tabs")
         else:
             widget = MapView(self.store, name)
-        self._owned = [*self._owned, widget]
+        self.own(widget)
         return widget
+
+    def own(self, *widgets: ipywidgets.Widget) -> None:
+        """Have these closed with the explorer."""
+        self._owned = [*self._owned, *widgets]
 
     def document(self) -> Document:
         """What `fw.report` writes."""

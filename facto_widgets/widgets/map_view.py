@@ -12,9 +12,9 @@ from facto_widgets.engine.geometry import inside
 from facto_widgets.figures import ornaments
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.drawing import spots
-from facto_widgets.figures.scene import Boxes, Markers, Scene
+from facto_widgets.figures.scene import Boxes, Markers, Scene, Space
 from facto_widgets.figures.tooltips import tooltip
-from facto_widgets.figures.views import available_views, default_views, draw, view_title
+from facto_widgets.figures.views import available_views, default_views, draw, pairs, view_title
 from facto_widgets.figures.views.dendrogram import classes_at, members
 from facto_widgets.session.edits import showing
 from facto_widgets.session.state import Settings, State
@@ -25,6 +25,7 @@ from facto_widgets.widgets.cells import InCell
 from facto_widgets.widgets.marks import Marks, css_color, on_canvas
 from facto_widgets.widgets.panel import Panel, reference, serialised
 from facto_widgets.widgets.parts.controls import icon, select
+from facto_widgets.widgets.parts.gauge import gauge
 from facto_widgets.widgets.parts.legend import legend
 from facto_widgets.widgets.saved_picture import SavedPicture
 
@@ -65,7 +66,7 @@ class Overlay(Panel):
             return state.settings.views[self.place]
         return (
             self.place
-            if self.place in available_views(state.analysis)
+            if self.place in available_views(state.analysis, state.look)
             else default_views(state.analysis)[1]
         )
 
@@ -101,7 +102,7 @@ class Overlay(Panel):
         scene, look = self.drawn, self.store.state.look
         return {
             "number": self._number,
-            "frame": f"{self.view} {look.axes}",
+            "frame": f"{self.view} {look.axes} {look.pair if self.view == 'pair' else ''}",
             "view": self.view,
             "language": look.language,
             "extent": [float(side) for side in scene.extent],
@@ -113,6 +114,7 @@ class Overlay(Panel):
                 for label in scene.labels
             ],
             "window": scene.window,
+            "space": scene.space and _space(scene.space, scene),
             "targets": [_target(layer) for layer in _targets(self.drawn)],
         }
 
@@ -120,7 +122,8 @@ class Overlay(Panel):
         state, slot = self.store.state, self.place
         say = state.look.say
         names = {
-            view: say(view_title(view, state.analysis)) for view in available_views(state.analysis)
+            view: say(view_title(view, state.analysis))
+            for view in available_views(state.analysis, state.look)
         }
         title, tip = tag("strong", names[self.view]), say(f"view.{self.view}_tip")
         if isinstance(slot, int):
@@ -136,8 +139,14 @@ class Overlay(Panel):
             title,
             tag("span.fw-help", "?", title=f"{tip}\n\n{say('ui.map_tip')}", tabindex=0),
             tag("span.fw-tools", tools),
+            icon("out", say("ui.present_less"), data_present="less"),
         )
-        return tag("div", heading, legend(self.drawn, self.store))
+        return tag(
+            "div",
+            heading,
+            gauge(self.store) if self.drawn.space else None,
+            legend(self.drawn, self.store),
+        )
 
     def receive(self, content: dict[str, Any], buffers: list[memoryview]) -> None:
         if "picture" in content and self.saved_picture:
@@ -175,6 +184,11 @@ class Overlay(Panel):
             if event["frame"] == self.scene["frame"]:
                 edit = partial(showing.zoom, view=self.view, axes=axes, window=event["window"])
                 self.store.change(edit, undoable=False)
+            return
+        if "turn" in event:
+            if self.drawn.space and event["name"] == self.drawn.space.name:
+                turn = tuple(round(float(x), 4) for x in event["turn"])
+                self.store.change(partial(showing.show, turn=turn), undoable=False)
             return
         scene = self._scenes.get(event.get("scene", self._number))
         if scene is None:
@@ -220,6 +234,14 @@ class Overlay(Panel):
         if name == "axes":
             self.store.change(lambda s: showing.set_axis(s, 0 if add else 1, int(at[0]) + 1))
             return
+        if name == "pairs":
+            pair = pairs.pair_at(self.store.state.analysis, self.store.state.look, int(at[0]))
+            if pair[0] != pair[1]:
+                self.store.change(lambda state: showing.open_pair(state, pair))
+            return
+        if name == "cells":
+            state = self.store.state
+            name, at = "rows", pairs.rows_in_cell(state.analysis, state.look, int(at[0]))
         if name.startswith(ornaments.CENTRES):
             name, at = _class_of(self.store.state, name.removeprefix(ornaments.CENTRES), at[0])
         if name == "nodes":
@@ -286,6 +308,22 @@ def _target(layer: Markers | Boxes) -> dict[str, Any]:
             "shape": layer.shape,
         }
     return target
+
+
+def _space(space: Space, scene: Scene) -> dict[str, Any]:
+    layers = [layer for layer in _targets(scene) if isinstance(layer, Markers)]
+    clouds = [
+        {
+            "points": space.points[layer.positions].tolist(),
+            "colors": list(map(css_color, layer.paint.colors)),
+            "radii": np.sqrt(layer.areas / np.pi).round(1).tolist(),
+            "faded": layer.faded.tolist(),
+        }
+        for layer in layers
+    ]
+    arrays = ("turn", "best", "shares", "arms", "label_points")
+    shared = {name: getattr(space, name).tolist() for name in arrays}
+    return shared | {"name": space.name, "flat": space.is_flat, "clouds": clouds}
 
 
 class MapView(InCell, ipywidgets.Box):

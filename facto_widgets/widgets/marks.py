@@ -71,13 +71,14 @@ class Marks:
         self._owned = [self.figure, self.figure.layout, *marks, *self.axes, x, y, size, turn]
 
     def draw(self, scene: Scene) -> None:
-        markers = [x for x in scene.layers if isinstance(x, Markers) and not on_canvas(x)]
+        shown = [] if scene.space else scene.layers  # the overlay draws what it can turn
+        markers = [x for x in shown if isinstance(x, Markers) and not on_canvas(x)]
         for shape, scatter in self.scatters.items():
             _set(
                 scatter, _scatter_state([x for x in markers if x.shape == shape and len(x.points)])
             )
         for stroke, lines in self.lines.items():
-            layers = [x for x in scene.layers if isinstance(x, Paths) and x.stroke == stroke]
+            layers = [x for x in shown if isinstance(x, Paths) and x.stroke == stroke]
             _set(lines, _lines_state(layers, stroke))
 
     def close(self) -> None:

@@ -9,7 +9,7 @@ import traitlets
 from facto_widgets.session.edits.keywords import setting_names, value_of
 from facto_widgets.text import DataError
 
-RESULTS = ("analysis", "clustering")
+RESULTS = ("analysis", "clustering", "pinned")
 
 
 class StateTrait(traitlets.TraitType[Any, Any]):

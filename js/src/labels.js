@@ -3,8 +3,9 @@
 import { GAP, NEAR, overlap, place } from "./placing.js";
 import { set, svg } from "./svg.js";
 
-const HEIGHT = 15;
-const BASELINE = 11.5;
+/** In units of the size of the type. */
+const HEIGHT = 1.25;
+const BASELINE = 0.96;
 const MOST_OBSTACLES = 150;
 
 export class Labels {
@@ -19,12 +20,12 @@ export class Labels {
 
   /** @type {(import("./placing.js").Box | null)[]} */
   #placed = [];
-  #family = "";
+  #font = { family: "", size: 12 };
 
   /** @param {import("./scene.js").Label} label */
   #width({ text, bold, italic }) {
-    this.#family ||= getComputedStyle(this.group).fontFamily;
-    const font = `${italic ? "italic " : ""}${bold ? "600 " : ""}12px ${this.#family}`;
+    const { family, size } = this.#font;
+    const font = `${italic ? "italic " : ""}${bold ? "600 " : ""}${size}px ${family}`;
     const key = font + text;
     if (!this.#widths.has(key)) {
       this.#ruler.font = font;
@@ -35,6 +36,8 @@ export class Labels {
 
   /** @param {import("./scene.js").Scene} scene @returns {import("./viewport.js").Beside[]} */
   beside(scene) {
+    const { fontFamily, fontSize } = getComputedStyle(this.group);
+    this.#font = { family: fontFamily, size: Number.parseFloat(fontSize) || 12 };
     return scene.labels
       .filter(({ anchor }) => anchor === "left" || anchor === "right")
       .map((label) => ({
@@ -52,7 +55,7 @@ export class Labels {
       x: view.pixelX(label.x),
       y: view.pixelY(label.y),
       w: this.#width(label),
-      h: HEIGHT,
+      h: HEIGHT * this.#font.size,
       anchor: label.anchor,
       outward: label.outward,
       offset: label.offset,
@@ -109,8 +112,9 @@ function update(element, label, point, box) {
   const slant = label.italic ? "font-style:italic;" : "";
   const look = `color:${label.color};opacity:${label.faded ? 0.62 : 1};${weight}${slant}`;
   set(element, { style: `transform:translate(${point.x}px,${point.y}px);${look}` });
-  set(text, { x: left + 1.5, y: top + BASELINE });
+  set(text, { x: left + 1.5, y: top + (BASELINE / HEIGHT) * box.h });
   text.textContent = label.text;
+  text.classList.toggle("fw-in-cell", label.anchor === "centre");
   const far = box.reach > NEAR;
   const x2 = Math.min(Math.max(0, left), left + box.w);
   const y2 = Math.min(Math.max(0, top + 2), top + box.h - 2);

@@ -37,6 +37,7 @@ export async function attachMap(panel, figure, signal) {
     if (equal && (window || known || sent))
       timer = setTimeout(() => panel.report({ window, frame }), ZOOM_REST_MS);
   };
+  plot.space.onRest = (turn, name) => panel.report({ turn, name });
   keepPictures(channel, root, signal);
   channel.watch("scene", () => {
     hover(null);

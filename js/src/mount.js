@@ -2,6 +2,7 @@
 
 import { takeKeys } from "./keys.js";
 import { editing, patchChildren, trees } from "./patch.js";
+import { present } from "./presenting.js";
 
 /** @typedef {(event: Record<string, unknown>) => void} Report */
 /** @typedef {{element: Element, kind: string}} Source Where an event came from. */
@@ -152,6 +153,7 @@ function listen(panel, signal) {
     if (event.detail > 1 && !field(event).matches(REPEATED)) return;
     const copied = field(event).dataset?.copy;
     if (copied) navigator.clipboard?.writeText(el.querySelector(copied)?.textContent ?? "");
+    if (field(event).dataset?.present) present(field(event));
     send(event, "click", { add: event.shiftKey || event.ctrlKey || event.metaKey });
   });
   // The notebook would take a Shift-click for a selection of cells, and keep the focus.

@@ -24,6 +24,7 @@ export const GAP = 4;
 const ANCHORS = {
   right: [[1, 0, GAP]],
   left: [[-1, 0, GAP]],
+  centre: [[0, 0, 0]],
   above: [0, 15, 30, 45, 60, -18, -33, -48].map((lift) => [0, -1, GAP + lift]),
 };
 export const NEAR = 7;

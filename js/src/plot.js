@@ -2,6 +2,7 @@
 
 import { paintClouds } from "./cloud.js";
 import { Labels } from "./labels.js";
+import { Space } from "./space.js";
 import { set, svg } from "./svg.js";
 import { steadied, ticks, tickText, Viewport, withRoom } from "./viewport.js";
 
@@ -15,6 +16,7 @@ export class Plot {
   #isOwnZoom = false;
   onZoom = () => {};
   labels = new Labels();
+  space = new Space(this);
   canvas = Object.assign(document.createElement("canvas"), { className: "fw-cloud" });
   cut = svg("g", { class: "fw-cut" });
   /** For the lasso and the star that follow the pointer. */
@@ -40,7 +42,7 @@ export class Plot {
     this.scales = figure.get("axes").map((/** @type {any} */ axis) => axis.get("scale"));
     this.svg = /** @type {SVGSVGElement} */ (area.ownerSVGElement);
     this.cut.append(svg("line"), svg("rect", { x: -7, y: -4, width: 14, height: 12, rx: 3 }));
-    area.parentNode?.append(this.labels.group, this.cut, this.sketch);
+    area.parentNode?.append(this.space.group, this.labels.group, this.cut, this.sketch);
     const { left, top } = figure.get("fig_margin");
     this.canvas.style.cssText = `left:${left}px;top:${top}px`;
     this.svg.before(this.canvas);
@@ -95,7 +97,8 @@ export class Plot {
   show(scene) {
     const count = scene.targets.reduce((sum, { points }) => sum + points.length / 2, 0);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const glide = scene.view === this.scene.view && scene.equal && count <= MOST_GLIDING && !calm;
+    const isMap = scene.equal && !scene.space;
+    const glide = scene.view === this.scene.view && isMap && count <= MOST_GLIDING && !calm;
     if (scene.frame !== this.scene.frame) [this.zoom, this.#isOwnZoom] = [null, false];
     this.#places.clear();
     for (const point of this.svg.querySelectorAll(".object_grp")) {
@@ -128,7 +131,14 @@ export class Plot {
     if (!label) return;
     const [u, v] = [Math.min(Math.max(x, 0), view.width), Math.min(Math.max(y, 0), view.height)];
     label.offset = [u - view.pixelX(label.x), view.pixelY(label.y) - v];
+    this.redrawOverlay();
+  }
+
+  /** What bqplot has no part in. */
+  redrawOverlay() {
+    const { view, scene } = this;
     this.labels.group.classList.remove("fw-gliding");
+    this.space.draw(scene, view);
     this.labels.draw(scene, view, this.#margin);
   }
 
@@ -154,6 +164,8 @@ export class Plot {
     });
     this.svg.classList.add("fw-scaled");
     this.#doze();
+    this.svg.classList.toggle("fw-turnable", Boolean(scene.space));
+    this.space.draw(scene, view);
     this.labels.draw(scene, view, this.#margin);
     paintClouds(this.canvas, scene.targets, view);
     this.cut.style.display = scene.cut === null ? "none" : "";

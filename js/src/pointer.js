@@ -8,6 +8,7 @@ const DRAG_PIXELS = 5;
 const MARKER_PIXELS = 5;
 const ZOOM_STEP = 1.4;
 const PAN_PIXELS = 40;
+const TURN_PIXELS = 9;
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 /** @type {Record<string, string>} */
@@ -40,6 +41,7 @@ export function takePointer(plot, root, report, hover, signal) {
   /** @param {string | undefined} tool */
   const use = (tool) => {
     if (tool === "pan") root.classList.toggle("fw-panning");
+    if (tool === "best") plot.space.glideToBest();
     if (tool === "reset") plot.reset();
     if (tool?.startsWith("zoom"))
       plot.setZoom(plot.view.zoomed(ZOOM_STEP ** (tool === "zoom_in" ? 1 : -1)));
@@ -84,6 +86,7 @@ export function takePointer(plot, root, report, hover, signal) {
     drag.trace.push([x, y]);
     if (drag.kind === "cut") plot.moveCut(x);
     else if (drag.kind === "pan") plot.setZoom(plot.view.panned(x - lastX, y - lastY));
+    else if (plot.scene.space) plot.space.drag(x - lastX, y - lastY, plot.view.toData(x, y));
     else if (drag.label) {
       const [startX, startY] = drag.trace[0];
       const [u, v] = drag.label.centre;
@@ -111,7 +114,7 @@ export function takePointer(plot, root, report, hover, signal) {
     } else if (!ended.moved)
       report({ pick: nearest(scene.targets, view, ...at(event)), scene: scene.number, add });
     else if (ended.kind === "cut") report({ cut: view.toData(...at(event))[0] });
-    else if (ended.kind === "lasso")
+    else if (ended.kind === "lasso" && !scene.space)
       report({
         lasso: ended.trace.map((point) => view.toData(...point)),
         scene: scene.number,
@@ -131,7 +134,9 @@ export function takePointer(plot, root, report, hover, signal) {
     const arrow = ARROWS[event.key];
     if (event.ctrlKey || event.metaKey || !(arrow || KEYS[event.key])) return;
     event.preventDefault();
-    if (arrow) plot.setZoom(plot.view.panned(arrow[0] * PAN_PIXELS, arrow[1] * PAN_PIXELS));
+    if (arrow && plot.scene.space)
+      plot.space.drag(-arrow[0] * TURN_PIXELS, -arrow[1] * TURN_PIXELS);
+    else if (arrow) plot.setZoom(plot.view.panned(arrow[0] * PAN_PIXELS, arrow[1] * PAN_PIXELS));
     else use(KEYS[event.key]);
   });
   root.addEventListener(

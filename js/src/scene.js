@@ -9,6 +9,7 @@
  * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
  *   extent: import("./viewport.js").Extent, cut: number | null,
  *   window: import("./viewport.js").Extent | null,
+ *   space: import("./space.js").SentSpace | null,
  *   axes: {title: string, ticks: number[] | null}[],
  *   labels: Label[], targets: Target[]}} Scene
  * @typedef {import("./viewport.js").Viewport} Viewport

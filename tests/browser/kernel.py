@@ -48,6 +48,7 @@ def _scene(overlay):
         "titles": [scene.x.title, scene.y.title],
         "equal": scene.equal_units,
         "cut": scene.cut,
+        "turnable": scene.space is not None,
     }
 
 

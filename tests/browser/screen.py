@@ -88,6 +88,11 @@ class Screen:
             )
         )
 
+    def gauge(self, slot=0):
+        """What the space view writes beside its bar."""
+        line = self.map(slot).locator(".fw-gauge > div")
+        return line.evaluate("x => getComputedStyle(x, '::after').content").strip('"')
+
     def overlaps(self, slot):
         boxes = self.boxes(".fw-label text", slot)
         assert len(boxes) > 5

@@ -43,6 +43,11 @@ class Student(Screen):
         self.set(name, choice)
         menu.click()
 
+    def pin(self):
+        self.page.locator("summary", has_text="Display").click()
+        self.press("Pin this analysis, to compare")
+        self.keyboard.press("Escape")
+
     def view(self, name, slot=1):
         self.told(name)
         self.map(slot).locator(".fw-heading select").select_option(label=name)
@@ -219,7 +224,60 @@ def dashboard(student):
     student.notebook.run("e = explorer")
 
 
+def geometry(student):
+    student.run(0)
+    student.press("Best line")
+    student.until(student.gauge, lambda share: share == "64.8%")
+    student.told("64.8%", "First axes", "98.8%")
+    student.page.locator(".fw-gauge select").first.select_option(label="First axes")
+    student.press("Best plane")
+    student.until(student.gauge, lambda share: share == "98.8%")
+    student.mouse.click(*student.area(1).reshape(2, 2).mean(axis=0) + 60 * np.eye(2)[0])
+    expect(student.map(0).locator(".fw-legend")).to_contain_text("r = ")
+    student.run(1)
+    student.pin()
+    student.pick("Brest")
+    student.visit("Data")
+    student.page.get_by_role("textbox", name="Another value for “Jul”").fill("25")
+    student.keyboard.press("Enter")
+    student.reads("line", "17.1%")
+    student.press("New individual")
+    expect(student.map().locator(".fw-labels")).to_contain_text("New 1")
+
+
+def gaps(student):
+    student.run(0)
+    student.reads("map", "80.4%")
+    student.visit("Data")
+    expect(student.page.locator("td.fw-filled").first).to_be_visible()
+    student.pin()
+    student.told("fill with the mean")
+    student.page.locator(".fw-gaps > summary").click()
+    student.page.locator(".fw-gaps select").first.select_option(label="fill with the mean")
+    student.reads("map", "68.2%")
+    student.reads("tab", "Nice")
+
+
+def questions(student):
+    student.run(0)
+    student.pick("latitude", 1)
+    student.press("Explain by it")
+    student.reads("trail", "58.0%")
+    student.press("More than chance?")
+    expect(student.page.locator(".fw-trail")).to_contain_text("p ")
+    student.page.locator(".fw-trail button").first.click()
+    student.notebook.run("e.selection = []")
+    student.pick("latitude", 1)
+    student.press("Take its effect out")
+    student.reads("trail", "42.0%")
+    student.run(1)
+    student.pick("F")
+    student.press("Look inside")
+    student.reads("toolbar", "178")
+
+
 PLAYS = [first_tour, pca, clustering, ca, mca, mixed_data, mfa, three_way, your_own_data, dashboard]
+PLAYS += [geometry, gaps, questions]
 
 
 @pytest.mark.parametrize(("lesson", "play"), zip(LESSONS, PLAYS, strict=True), ids=LESSONS)

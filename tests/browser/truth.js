@@ -150,9 +150,24 @@
     for (const label of left) yield told("label that is not in the scene", label);
   }
 
+  /** The origin and the unit are read off the axes, which all cross in the middle. */
+  function* spaceFaults(map, drawn, scene) {
+    const [x0, y0, x1, y1] = map.querySelector(".fw-arms")?.getAttribute("d").split(/[ML,]/).slice(1).map(Number) ?? [];
+    const unit = Math.hypot(x1 - x0, y1 - y0) / 2 / Math.hypot(...scene.lines[0].points[0]);
+    const pixel = ([x, y]) => [(x0 + x1) / 2 + x * unit, (y0 + y1) / 2 - y * unit];
+    const dots = [...map.querySelectorAll(".fw-space circle")];
+    for (const marker of scene.markers.filter(({ shape }) => shape !== "ring")) {
+      const fits = (dot) =>
+        together([dot.cx.baseVal.value, dot.cy.baseVal.value], pixel(marker.at)) &&
+        getComputedStyle(dot).fill === drawn.color(marker.color);
+      if (!dots.some(fits)) yield told("no point in space", marker);
+    }
+  }
+
   function* mapFaults(map, scene, zoomed) {
     if (!map.querySelector(".fw-scaled .fw-labels")) return yield "a map is not drawn";
     const drawn = new Drawn(map);
+    if (scene.turnable) return yield* spaceFaults(map, drawn, scene);
     const { lines } = drawn;
     if (lines.length !== scene.lines.length) return yield told("lines", lines.length);
     if (scene.lines.some((line, k) => line.points.length > lines[k].points.length))

@@ -196,6 +196,33 @@ def dashboard(shown, own):
     assert own.explorer.supplementary_rows == ["Brest"]
 
 
+def geometry(shown, own):
+    yield written(".1f%", 50 * (1 + own.cities["Jan"].corr(own.cities["Jul"])))
+    yield written(".1f%", own.pca.eigenvalues["cumulative_percent"][2])
+    assert own.pca.eigenvalues["percent"][3] < 1
+    own.explorer.apply("set_value", "Brest", "Jul", 25)
+    assert fw.compare(own.pca, own.explorer.analysis).moves.min() > 0
+    yield percents(own.explorer, 2)
+
+
+def gaps(shown, own):
+    assert (own.holed.isna().sum().sum(), len(own.holed.dropna())) == (21, 1)
+    yield percents(shown[0], 1) + written(".1f%", fw.pca(own.months).percentages[0])
+    shown[0].pin()
+    shown[0].missing = "mean"
+    assert fw.compare(shown[0].pinned, shown[0].analysis).moves.idxmax() == "Nice"
+    yield percents(shown[0], 1) + written(".2f", *own.errors.values())
+
+
+def questions(shown, own):
+    share, rest = own.pca.constrain("latitude").share, own.pca.within("latitude")
+    assert ends(rest.rows, 1) == ("Grenoble", "Nice")
+    assert rest.variables.correlations.loc["Jan", 1] > 0.9
+    assert (own.tea["sex"] == "F").sum() == 178
+    yield written(".1f%", 100 * share, 100 * (1 - share))
+    yield written(".1f%", 100 * own.pca.constrain(["latitude", "longitude"]).share)
+
+
 def run(lesson):
     """The value that each cell displays, and the variables that the lesson leaves."""
     shown, variables = [], {}

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from facto_widgets.text.catalogue import LANGUAGES, Speaker, entries
-from tests.course.lessons import LESSONS, code, prose, read
+from tests.course.lessons import LESSONS, code, exercises, prose, read
 
 pytestmark = pytest.mark.parametrize("lesson", LESSONS)
 each_language = pytest.mark.parametrize("language", LANGUAGES)
@@ -27,21 +27,32 @@ def test_no_outputs_or_widget_state_are_kept(lesson, language):
 
 
 @each_language
-def test_a_question_opens_it_and_folded_answers_end_it(lesson, language):
-    cells = read(lesson, language).cells
-    assert cells[0].source.splitlines()[0].endswith("?")
-    exercises = re.split(r"\*\*\d\.\*\*", cells[-1].source)[1:]
-    assert len(exercises) >= 2
-    assert all(re.search(r"(?s)<details>.+</details>\s*$", text) for text in exercises)
+def test_a_question_opens_it_and_its_exercises_are_folded(lesson, language):
+    assert read(lesson, language).cells[0].source.splitlines()[0].endswith("?")
+    assert len(exercises(lesson, language)) == len(exercises(lesson)) > 0
+    assert all(cell.metadata.jupyter.source_hidden for cell in exercises(lesson, language))
 
 
 @each_language
 def test_words_in_bold_are_controls(lesson, language):
     say = Speaker(language)
-    topics = "ui", "tab", "view", "option", "term", "start", "method"
+    topics = (
+        "ui",
+        "tab",
+        "view",
+        "option",
+        "term",
+        "start",
+        "method",
+        "space",
+        "compare",
+        "suppose",
+        "derived",
+    )
     known = {texts[language] for topic in topics for texts in entries(topic).values()}
     known |= {say("ui.set_aside", count=1), say("ui.undo_tip").split()[0], "x", "y"}
-    bold = re.findall(r"\*\*(.+?)\*\*", prose(lesson, language))
+    known |= {say(f"derived.ask_{name}", count=1) for name in ("within", "constrain")}
+    bold = re.findall(r"\*\*(.+?)\*\*", prose(lesson, language).replace("\u00a0?", " ?"))
     # A numbered step may open with a whole phrase in bold.
     steps = re.findall(r"(?m)^\d\. \*\*([^*]+ [^*]+)\*\*", prose(lesson, language))
     assert {words for words in bold if not words[0].isdigit()} - set(steps) <= known

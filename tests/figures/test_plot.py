@@ -20,7 +20,8 @@ def first_with(view):
 
 @pytest.mark.parametrize("view", VIEWS)
 def test_every_view_has_its_units_and_its_labels_apart(view):
-    figure = fw.plot(first_with(view), view, language="fr")
+    needed = {"pinned": {"pinned": cities(scale=False)}, "pair": {"pair": ("Jan", "Jul")}}.get(view)
+    figure = fw.plot(cities() if needed else first_with(view), view, language="fr", **needed or {})
     figure.draw_without_rendering()
     (ax,) = figure.axes
     (left, bottom), (right, top) = ax.transData.transform([(0, 0), (1, 1)])

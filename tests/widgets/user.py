@@ -126,3 +126,20 @@ def upload(start, name, content, **details):
     field.panel.receive({"chunk": 0}, [content])
     event = {"version": field.panel.tree["version"], "handler": field.events["upload"]}
     send(field.panel, **event, upload=True, value={"name": name, "size": len(content), **details})
+
+
+def answer(exercise, explorer, given):
+    """Whether it is taken as right. A list presses a choice that it holds, or else the first."""
+    panel = exercise.children[0]
+    if isinstance(given, dict):
+        explorer.update(**given)
+    elif isinstance(given, str):
+        explorer.selection = [given]
+    elif isinstance(given, tuple):
+        explorer.store.change(lambda state: state.settings.with_look(focus=(given,)))
+    elif not isinstance(given, list):
+        controls(panel)[0].fire("change", str(given))
+    buttons = controls(panel)
+    chosen = [x for x in buttons if isinstance(given, list) and x.text in given]
+    (chosen or buttons[:1] if isinstance(given, list) else buttons[-1:])[0].click()
+    return not controls(panel)

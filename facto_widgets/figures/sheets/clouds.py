@@ -9,6 +9,7 @@ from facto_widgets.analysis.clouds import Barycentres, Directions
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets.sheet import Column, Sheet, frame_sheet, number_spec, term
+from facto_widgets.tables.suppositions import suppositions
 from facto_widgets.text import Speaker
 
 
@@ -74,6 +75,7 @@ def data_sheet(analysis: Analysis, say: Speaker) -> Sheet:
     positions = np.full(size, -1)
     positions[sample.positions] = np.arange(len(sample.positions))
     active = (positions >= 0) & sample.active[positions]
+    steps = suppositions(analysis.recipe.steps)
     caption = say("gaps.filled_caption") if filled else ""
     sheet = frame_sheet(
         analysis.completed,
@@ -87,6 +89,9 @@ def data_sheet(analysis: Analysis, say: Speaker) -> Sheet:
 
     def column(position: int) -> Column:
         rows, _ = filled.get(analysis.table.columns[position], ([], None))
-        return replace(sheet.column(position), filled=np.isin(np.arange(size), rows))
+        name, lines = analysis.table.columns[position], np.arange(size)
+        own = [x.arguments[0] for x in steps if x.name == "add_row" or x.arguments[1] == name]
+        changed = analysis.table.frame.index.to_flat_index().isin(own) if own else None
+        return replace(sheet.column(position), filled=np.isin(lines, rows), supposed=changed)
 
     return replace(sheet, column=column)

@@ -29,11 +29,17 @@ class Column:
     """From −1 to 1."""
     filled: Mask | None = None
     """The cells that were gaps."""
+    supposed: Mask | None = None
+    """Those that the user changed or added."""
 
     def cell(self, line: int, say: Speaker) -> Element:
         value: Any = (
             self.values.iloc[line] if isinstance(self.values, pd.Series) else self.values[line]
         )
+        if self.supposed is not None and self.supposed[line] and not pd.isna(value):
+            text = say.number(value, self.spec) if self.spec else say.label(value)
+            kind = "td.fw-supposed" if self.spec else "td.fw-supposed.fw-text"
+            return tag(kind, text, title=say("suppose.cell_tip"))
         if self.filled is not None and self.filled[line]:
             text = (
                 say.number(value, ".4g" if abs(value) < 1000 else ".0f")

@@ -20,6 +20,7 @@ ANCHORS = {
     "left": (-GAP, 0, "right", "center"),
     "right": (GAP, 0, "left", "center"),
     "above": (0, 3, "center", "bottom"),
+    "centre": (0, 0, "center", "center"),
 }
 POINTS_PER_PIXEL = 0.75
 MOST_OBSTACLES = 500
@@ -32,7 +33,9 @@ LABELLED_SHARE = 0.3
 
 def _style(label: Label, pen: Pen) -> dict[str, Any]:
     return {
-        "color": mixed(label.color, pen.colors[palette.INK], 0.72),
+        "color": label.color
+        if label.anchor == "centre"
+        else mixed(label.color, pen.colors[palette.INK], 0.72),
         "fontweight": "bold" if label.bold else "normal",
         "fontstyle": "italic" if label.italic else "normal",
         "alpha": 0.6 if label.faded else 1,

@@ -9,7 +9,8 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.finishing import finished, with_own_words
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Scene
-from facto_widgets.figures.views import bars, dendrogram, maps
+from facto_widgets.figures.views import bars, dendrogram, maps, pairs, space
+from facto_widgets.interpret.pairs import paired_variables
 from facto_widgets.text import check_choice
 
 EVERY_VIEW = ("style", "legend", "rename")
@@ -20,6 +21,17 @@ _PLANE = (
 _CLASSES = ("ellipses", "barycentres", "clustering", "class_names", "tree_top")
 _ROWS = (*_PLANE, "selection", "row_labels", "shape_by", "fitted", *_CLASSES)
 _REGIONS = ("regions", "gap_regions")
+_GHOSTS = ("pinned", "ghosts")
+_POINTS = (
+    "color_by",
+    "shape_by",
+    "selection",
+    "row_labels",
+    "clustering",
+    "class_names",
+    "omit",
+    "variable_labels",
+)
 _NAMED = (*_PLANE, "labels", "best")
 
 
@@ -28,6 +40,8 @@ class View:
     draw: Callable[[Analysis, Look], Scene]
     own_options: tuple[str, ...]
     applies: Callable[[Analysis], object] = lambda analysis: True
+    is_ready: Callable[[Look], object] = lambda look: True
+    """Some views wait for a choice of the user's."""
 
     @property
     def options(self) -> tuple[str, ...]:
@@ -39,22 +53,38 @@ def _unscaled(analysis: Analysis) -> bool:
 
 
 VIEWS = {
-    "rows": View(maps.rows, (*_ROWS, "labels", "stars", *_REGIONS)),
+    "rows": View(maps.rows, (*_ROWS, "labels", "stars", *_REGIONS, *_GHOSTS)),
+    "pinned": View(
+        maps.pinned,
+        (*_PLANE, "selection", "row_labels", "shape_by", "clustering", "class_names", "pinned"),
+        is_ready=lambda look: look.pinned,
+    ),
     "both": View(
         maps.both,
-        (*_ROWS, "labels", "best", "scaling", "show", *_REGIONS),
+        (*_ROWS, "labels", "best", "scaling", "show", *_REGIONS, *_GHOSTS),
         lambda analysis: len(maps.on_plane(analysis)) > 1,
     ),
-    "columns": View(maps.columns, (*_NAMED, *_CLASSES, "regions"), lambda a: len(a.columns)),
-    "categories": View(
-        maps.categories, (*_NAMED, "show", "stars", *_REGIONS), lambda a: len(a.categories)
+    "columns": View(
+        maps.columns, (*_NAMED, *_CLASSES, "regions", *_GHOSTS), lambda a: len(a.columns)
     ),
-    "circle": View(maps.circle, (*_NAMED, *_REGIONS), lambda a: len(a.variables)),
+    "categories": View(
+        maps.categories,
+        (*_NAMED, "show", "stars", *_REGIONS, *_GHOSTS),
+        lambda a: len(a.categories),
+    ),
+    "circle": View(maps.circle, (*_NAMED, *_REGIONS, *_GHOSTS), lambda a: len(a.variables)),
     "covariances": View(maps.covariances, _NAMED, _unscaled),
     "biplot": View(maps.biplot, (*_ROWS, "labels", "best"), lambda a: len(a.variables)),
     "links": View(maps.links, _NAMED, lambda a: len(a.links)),
     "groups": View(maps.groups, _NAMED, lambda a: len(a.groups)),
     "partial_axes": View(maps.partial_axes, _NAMED, lambda a: len(a.partial_axes)),
+    "space": View(space.space, (*_POINTS, "spanned_by", "turn"), lambda a: a.n_axes > 1),
+    "correlations": View(
+        pairs.correlations,
+        ("axes", "variable_labels", "pair"),
+        lambda a: len(paired_variables(a)) > 1,
+    ),
+    "pair": View(pairs.pair, (*_POINTS, "pair"), is_ready=lambda look: look.pair),
     "separate_eigenvalues": View(bars.separate_eigenvalues, (), lambda a: len(a.groups)),
     "eigenvalues": View(bars.eigenvalues, ("axes", "rates", "reference")),
     "contributions": View(
@@ -65,8 +95,9 @@ VIEWS = {
 }
 
 
-def available_views(analysis: Analysis) -> list[str]:
-    return [name for name, view in VIEWS.items() if view.applies(analysis)]
+def available_views(analysis: Analysis, look: Look | None = None) -> list[str]:
+    look = look or Look()
+    return [name for name, view in VIEWS.items() if view.applies(analysis) and view.is_ready(look)]
 
 
 def default_views(analysis: Analysis) -> tuple[str, str]:
@@ -91,5 +122,5 @@ def view_title(name: str, analysis: Analysis) -> str:
 
 
 def draw(name: str, analysis: Analysis, look: Look) -> Scene:
-    check_choice("view", name, available_views(analysis))
+    check_choice("view", name, available_views(analysis, look))
     return finished(VIEWS[name].draw(analysis, with_own_words(look)), name, look)

@@ -1,5 +1,7 @@
 """Maps: each draws the clouds of one space, whatever method made them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from facto_widgets.analysis.clouds import Cloud
@@ -7,9 +9,11 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures import ornaments, palette, regions
 from facto_widgets.figures.drawing import Drawing
-from facto_widgets.figures.look import Look
-from facto_widgets.figures.scene import Scene, paths, rectangles
+from facto_widgets.figures.ghosts import add_ghosts
+from facto_widgets.figures.look import Look, first_axes
+from facto_widgets.figures.scene import Axis, Scene, paths, rectangles
 from facto_widgets.figures.views.dendrogram import add_tree_top
+from facto_widgets.interpret.matching import match_rows
 
 FEW_CATEGORIES = 12
 PARTIAL_AXES = 2
@@ -26,6 +30,7 @@ def _add_cloud(
     points = drawing.place(positions if isinstance(scale, float) else positions * scale)
     drawing.add_points(name, points, only)
     ornaments.add_trails(drawing, name)
+    add_ghosts(drawing, name, scale)
     regions.add_regions(drawing, name, scale)
     if name == "rows":
         ornaments.add_fitted(drawing, scale)
@@ -74,6 +79,20 @@ def rows(analysis: Analysis, look: Look) -> Scene:
     return drawing.scene()
 
 
+def pinned(analysis: Analysis, look: Look) -> Scene:
+    """Today's rows, with their colours and selection, on the axes of the pinned analysis."""
+    other = look.pinned or analysis
+    own = replace(look, axis_names={})
+    own = own if max(look.axes) <= other.n_axes else replace(own, axes=first_axes(other))
+    drawing, places = Drawing(analysis, look), match_rows(analysis, other)
+    points = Drawing(other, own).place(other.rows.positions)
+    drawing.add_points("rows", points[places], np.flatnonzero(places >= 0))
+    if absent := len(points) - np.count_nonzero(places >= 0):
+        drawing.notes.append(look.say("compare.absent", count=absent))
+    x, y, *_ = (*(Axis(own.axis_title(other, axis)) for axis in own.axes), Axis(ticks=()))
+    return replace(drawing.scene(), x=x, y=y)
+
+
 def categories(analysis: Analysis, look: Look) -> Scene:
     drawing = Drawing(analysis, look)
     _add_cloud(drawing, "categories", only=_shown_categories(analysis, look))
@@ -118,6 +137,9 @@ def _on_circle(
         drawing.under.append(paths([ornaments.unit_circle(120)], "thin", palette.MUTED, 0.8))
     drawing.include(np.array([[-1.0, -1.0], [1.0, 1.0]]))
     drawing.add_arrows(name, drawing.place(cosines), only)
+    if name == "variables":
+        add_ghosts(drawing, name)
+        ornaments.add_namesakes(drawing)
     regions.add_regions(drawing, name)
     return drawing.scene(margin=0.045)
 

@@ -22,6 +22,7 @@ from facto_widgets.session.edits import (
     recoding,
     roles,
     showing,
+    supposing,
 )
 from facto_widgets.session.state import Cut, Edit, Settings, State
 from facto_widgets.tables.calls import Call, plain
@@ -54,6 +55,9 @@ READERS: dict[str, Callable[[State], Any]] = {
     "omit": lambda state: list(state.look.omit),
     "rename": lambda state: dict(state.look.rename),
     "offsets": lambda state: dict(state.look.offsets),
+    "pair": lambda state: state.look.pair,
+    "turn": lambda state: state.look.turn,
+    "spanned_by": lambda state: state.look.spanned_by,
     "language": lambda state: state.look.language,
     "views": lambda state: state.settings.views,
     "tab": lambda state: state.settings.tab,
@@ -139,6 +143,8 @@ def _show(state: State, changes: dict[str, Any]) -> Settings:
         if len(views) != len(settings.views):
             raise DataError("ui.two_views")
         settings = showing.set_views(state, views)
+    if "spanned_by" in look:
+        look.setdefault("turn", ())
     if "tab" in look:
         settings = replace(settings, tab=look.pop("tab"))
     if look.get("class_names"):
@@ -172,6 +178,8 @@ def apply(state: State, name: str, /, *arguments: Any, **keywords: Any) -> Setti
         case "cross":
             weighing = step.keywords or crossing.amounts(state.recipe)
             return crossing.cross(state, *step.arguments, **weighing)
+        case "add_row":
+            return supposing.add_row(state, *step.arguments)
         case "merge_rows" | "merge_columns":
             return recoding.merge(state, step)
         case "drop_rows":  # as a step, it marks the start of a crossing

@@ -10,12 +10,13 @@ from facto_widgets.analysis.groups.outline import ROLES
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.treatments import read_missing
 from facto_widgets.engine.arrays import Ints
+from facto_widgets.interpret.matching import origins
 from facto_widgets.session.edits import crossing, groups, roles
-from facto_widgets.session.matching import origins
 from facto_widgets.session.remembering import existing_categories
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps, read_weights
+from facto_widgets.tables.suppositions import SUPPOSITIONS
 from facto_widgets.tables.table import Label, Table, as_list
 from facto_widgets.tables.totals import find_total_rows
 from facto_widgets.text import MISSING, DataError
@@ -27,6 +28,7 @@ STEPS = (
     *("as_categories", "as_numbers", "order_categories", "spread_categories"),
     *("keep_rows", "drop_rows", "label_rows", "mark_rows"),
     *("add_classes", "cross", "cross_factors", "join_indicators"),
+    *SUPPOSITIONS,
 )
 """Every function that a recipe can recode with."""
 

@@ -121,3 +121,29 @@ def drop_cut(state: State) -> Settings:
     views = tuple(default if view == "tree" else view for view, default in pairs)
     ellipses = None if state.look.display.ellipses == "hulls" else state.look.display.ellipses
     return replace(state.settings, cut=None, views=views).with_look(ellipses=ellipses)
+
+
+def pin(state: State) -> Settings:
+    return replace(show(state, pinned=state.analysis), tab="comparison")
+
+
+def unpin(state: State) -> Settings:
+    return show(replace(state, settings=side_by_side(state, False)), pinned=None)
+
+
+def side_by_side(state: State, wanted: bool) -> Settings:
+    """The pinned map takes the place of the second view, or gives it back and leaves ghosts."""
+    views, usual = state.settings.views, default_views(state.analysis)
+    if wanted:
+        views = "rows", "pinned"
+    elif "pinned" in views:
+        views = usual
+    return replace(show(state, ghosts=not wanted), views=views)
+
+
+def open_pair(state: State, pair: tuple[Label, Label]) -> Settings:
+    """Beside the matrix that it was picked in."""
+    views = state.settings.views
+    if "correlations" in views:
+        views = ("correlations", "pair")[:: 1 if views[0] == "correlations" else -1]
+    return replace(show(state, pair=pair), views=views)

@@ -26,6 +26,7 @@ LOOK = (
     *("axes", "language", "axis_names", "color_by", "selection", "focus", "class_names"),
     *("class_slots", "group_slots", "level_slots"),
     *("shape_by", "only", "omit", "rename", "offsets", "windows", "front"),
+    *("pair", "spanned_by", "turn", "results"),
 )
 
 
@@ -60,6 +61,7 @@ def choices_of(settings: Settings) -> dict[str, Any]:
         "views": settings.views,
         "tab": settings.tab,
         "look": {name: getattr(look, name) for name in LOOK},
+        "pinned": _plain_recipe(look.pinned.recipe) if look.pinned else None,
         "display": vars(look.display),
         "other_recipes": list(map(_plain_recipe, remembered.recipes)),
         "given_roles": remembered.roles,
@@ -87,7 +89,9 @@ def state_from(choices: Mapping[str, Any], source: Source) -> State:
         visits = tuple(
             Visit(**x | {"recipe": _recipe(x["recipe"], source)}) for x in choices["visits"]
         )
+        pinned = choices.get("pinned")
         look = Look(
+            pinned=None if pinned is None else _recipe(pinned, source).run(),
             display=Display(**choices["display"]),
             **{x: value for x, value in choices["look"].items() if x in LOOK},
         )
@@ -134,8 +138,16 @@ def _check_points(state: State) -> None:
     require(all(isinstance(x, str) for x in (*look.rename.values(), *look.front.values())))
     sized = [(x, 2) for x in look.offsets.values()] + [(x, 4) for x in look.windows.values()]
     require(all(len(x) == size and np.isfinite(x).all() for x, size in sized))
-    require(isinstance(look.only, tuple) and isinstance(look.omit, tuple))
+    require(
+        all(
+            isinstance(x, tuple)
+            for x in (look.only, look.omit, look.pair, look.spanned_by, look.turn)
+        )
+    )
     require(all(isinstance(x, Hashable) for x in (*look.only, *look.omit)))
+    require(
+        all([type(y) for y in (x, *z)] == [str, str, bool, int] for x, z in look.results.items())
+    )
     selection = look.selection
     require(selection.dtype.kind == "i" and np.isin(selection, np.arange(len(analysis.rows))).all())
     require(all(len(look.chosen(analysis, cloud)) for cloud, _ in look.focus))

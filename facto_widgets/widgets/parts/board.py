@@ -3,12 +3,12 @@
 from functools import partial
 
 from facto_widgets.analysis.groups.outline import ROLES
-from facto_widgets.session.edits import deriving, groups, showing
+from facto_widgets.session.edits import deriving, groups, roles, showing
 from facto_widgets.session.store import Store
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.chips import Chips
-from facto_widgets.widgets.parts.controls import search_field
+from facto_widgets.widgets.parts.controls import button, search_field
 from facto_widgets.widgets.parts.group_list import GroupList
 from facto_widgets.widgets.parts.part import Part
 from facto_widgets.widgets.parts.sides import SidesMenus
@@ -38,6 +38,9 @@ class Board(Part):
                 self.sides.render(),
                 search_field(self.chips.search, self.chips.setting("search"), say("ui.search"))
                 if has_columns and len(table.columns) > SEARCH_FROM
+                else None,
+                one_role(self, self.matching(loose, self.chips.search))
+                if self.chips.search.strip()
                 else None,
                 self._zone(deriving.EXPLANATORY, table.columns, f"derived.zone_{question[1]}")
                 if question and has_columns
@@ -102,3 +105,21 @@ class Board(Part):
             title=say("term.percent_tip"),
         )
         return tag("section.fw-inertia", heading, tag("div", bars))
+
+
+def one_role(part: Part, columns: list[Label]) -> Content:
+    """For many variables at a time. Those of a group follow their group."""
+    say, outline = part.say, part.analysis.outline.in_effect()
+    grouped = outline.columns(*ROLES)
+    found = [x for x in dict.fromkeys(columns) if x in part.analysis.table and x not in grouped]
+    if len(found) < 2 or not part.state.recipe.method.kinds:
+        return None
+    buttons = (
+        button(
+            say(f"ui.zone_{role}"),
+            part.do(roles.set_columns, dict.fromkeys(found, role)),
+            say("ui.all_found_tip"),
+        )
+        for role in (ROLES[1:] if outline.groups else ROLES)
+    )
+    return tag("div.fw-all", tag("span.fw-quiet", say("ui.all_found", count=len(found))), buttons)

@@ -10,7 +10,7 @@ from facto_widgets.figures.views import VIEWS, bars
 from facto_widgets.session.edits import showing
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.panel import Handler
-from facto_widgets.widgets.parts.controls import button, checkbox, menu, select, slider
+from facto_widgets.widgets.parts.controls import button, checkbox, menu, row, select, slider
 from facto_widgets.widgets.parts.gaps import show_gap_regions
 from facto_widgets.widgets.parts.part import Part
 
@@ -23,7 +23,24 @@ class DisplayMenu(Part):
         controls: list[Content] = [self._control(option) for option in DISPLAY if option in offered]
         controls = [self._shape(offered), self._only(offered), *controls, self._restore()]
         content = [each for each in controls if each] or tag("span.fw-quiet", say("ui.no_options"))
-        return menu(say("ui.display"), say("ui.display_tip"), content)
+        return menu(say("ui.display"), say("ui.display_tip"), self._teaching(), content)
+
+    def _teaching(self) -> Content:
+        """The browser alone enlarges things."""
+        say = self.say
+        sizes = (
+            tag(
+                "button.fw-button",
+                say(f"ui.present_{name}"),
+                title=say(f"ui.present_{name}_tip"),
+                data_present=name,
+            )
+            for name in ("left", "right", "screen")
+        )
+        return [
+            row(sizes),
+            button(say("compare.pin"), self.do(showing.pin), say("compare.pin_tip")),
+        ]
 
     def _offered(self) -> set[str]:
         """The options that have something to act on."""

@@ -9,6 +9,7 @@ from facto_widgets.widgets.parts.controls import button, menu
 from facto_widgets.widgets.parts.gaps import Gaps
 from facto_widgets.widgets.parts.part import Part
 from facto_widgets.widgets.parts.questions import offers_menu
+from facto_widgets.widgets.parts.supposing import forget_button
 
 
 def row_role_buttons(part: Part) -> list[Content]:
@@ -54,6 +55,7 @@ class Status(Part):
                 self._offer_weights,
                 self.remember("weights", lambda: methods.unused_weights(self.state), self.analysis),
             ),
+            forget_button(self),
             row_role_buttons(self),
             offers_menu(self),
             button(say("gaps.other_set"), self.do(take_other_set), say("gaps.other_set_tip"))

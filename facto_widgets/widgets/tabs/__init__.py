@@ -9,6 +9,7 @@ from facto_widgets.widgets.parts.part import Part
 from facto_widgets.widgets.tabs.axes import AxesTab
 from facto_widgets.widgets.tabs.clusters import ClustersTab
 from facto_widgets.widgets.tabs.coding import CodingTab
+from facto_widgets.widgets.tabs.comparison import ComparisonTab
 from facto_widgets.widgets.tabs.findings import ReadingTab
 from facto_widgets.widgets.tabs.groups import GroupsTab
 from facto_widgets.widgets.tabs.selection import SelectionTab
@@ -23,6 +24,7 @@ TABS: dict[str, type[Tab]] = {
     "groups": GroupsTab,
     "layers": LayersTab,
     "selection": SelectionTab,
+    "comparison": ComparisonTab,
     "clusters": ClustersTab,
     "reading": ReadingTab,
     "coding": CodingTab,

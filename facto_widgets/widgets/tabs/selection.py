@@ -13,6 +13,7 @@ from facto_widgets.session.edits import recoding, showing
 from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag
+from facto_widgets.widgets.parts.board import one_role
 from facto_widgets.widgets.parts.controls import button, row, text_field
 from facto_widgets.widgets.parts.labels import label_editor
 from facto_widgets.widgets.parts.questions import offers
@@ -42,6 +43,14 @@ class SelectionTab(Tab):
             "div",
             tag("p", self._names()),
             self._actions(),
+            one_role(
+                self,
+                [
+                    x[0] if cloud == "categories" else x
+                    for cloud, x in look.focus
+                    if cloud != "groups"
+                ],
+            ),
             offers(self),
             label_editor(self),
             tag("div.fw-cards", self.remember("cards", self._cards, *inputs)),

@@ -26,12 +26,16 @@ class Tab(Part, ABC):
     def render(self) -> Element: ...
 
     def shown(self, **attributes: Any) -> Element:
+        return tag(
+            "div.fw-tab", self.guarded(self.render) if self.applies() else None, **attributes
+        )
+
+    def guarded(self, render: Callable[[], Element]) -> Element:
         """A tab with nothing to say gives the reason, and holds back no other view."""
         try:
-            content = self.render() if self.applies() else None
+            return render()
         except DataError as error:
-            content = tag("p.fw-refusal", self.say.label(error.message))
-        return tag("div.fw-tab", content, **attributes)
+            return tag("p.fw-refusal", self.say.label(error.message))
 
     def sheets(
         self,

@@ -9,9 +9,11 @@ from facto_widgets.figures.sheets.counts import count_sheets
 from facto_widgets.figures.sheets.groups import effects_sheet, split_sheet
 from facto_widgets.figures.sheets.sheet import Sheet, by_axis_sheet
 from facto_widgets.session.edits import roles
+from facto_widgets.session.store import Store
 from facto_widgets.tables.design import is_weighted
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import icon, select, slider
+from facto_widgets.widgets.parts.supposing import WhatIf
 from facto_widgets.widgets.tabs.tab import Tab, p_text
 
 
@@ -133,5 +135,10 @@ class LayersTab(Tab):
 
 
 class DataTab(Tab):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.what_if = WhatIf(store)
+
     def render(self) -> Element:
-        return self.sheets({"data": partial(data_sheet, self.analysis, self.say)})
+        table = self.sheets({"data": partial(data_sheet, self.analysis, self.say)})
+        return tag("div", self.what_if.render(), table)

@@ -18,6 +18,8 @@ ROW_STEPS = ("keep_rows", "label_rows", "merge_rows")
 def origins(before: Table, step: Call) -> Ints:
     """Where each row of the new table was in the old one."""
     rows = np.arange(len(before))
+    if step.name == "add_row":  # it takes any weight, since it is supplementary
+        return np.append(rows, 0)
     if step.name == "merge_rows":
         return np.delete(rows, before.find_rows(step.arguments[0])[1:])
     return before.find_rows(step.arguments[0]) if step.name == "keep_rows" else rows

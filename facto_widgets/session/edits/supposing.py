@@ -1,0 +1,63 @@
+"""Edits that ask "what if?": another value in a cell, or a new individual."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from facto_widgets.session.edits import crossing, recoding, roles
+from facto_widgets.session.state import Settings, State
+from facto_widgets.tables.calls import Call
+from facto_widgets.tables.suppositions import suppositions
+from facto_widgets.tables.table import Label, as_list
+
+
+def repeats(state: State, row: Label, column: Label) -> bool:
+    """Whether the last step set this very cell, as while a slider moves."""
+    steps = state.recipe.steps[-1:]
+    return any(x.name == "set_value" and x.arguments[:2] == (row, column) for x in steps)
+
+
+def set_value(state: State, row: Label, column: Label, value: Any) -> Settings:
+    step = Call("set_value", (row, column, value))
+    settings = recoding.recode(state, step)
+    if repeats(state, row, column):
+        return settings.with_recipe(steps=(*state.recipe.steps[:-1], step))
+    return settings
+
+
+def add_row(state: State, name: Label, values: dict[Label, Any]) -> Settings:
+    """It is supplementary."""
+    table, recipe = state.analysis.table, state.recipe
+    amounts = {given: 1 for x in crossing.AMOUNTS if (given := recipe.get(x)) in table}
+    settings = recoding.recode(state, Call("add_row", (name, {**amounts, **values})))
+    aside = [x for x in as_list(settings.recipe.get("supplementary_rows")) if x != name]
+    return settings.with_options(supplementary_rows=[*aside, name])
+
+
+def add_typical_row(state: State) -> Settings:
+    """With the median or the commonest answer of each active variable, and a free name."""
+    analysis, values = state.analysis, dict[Label, Any]()
+    table = analysis.table
+    for column in roles.listed_columns(state, "active"):
+        cells = table[column].dropna()
+        is_number = table.kind(column) == "numeric" and not table.holds_times(column)
+        typical = cells.sort_values().iloc[[len(cells) // 2]] if is_number else cells.mode()
+        values[column] = typical.tolist()[0]
+    names = (state.look.say("suppose.new_name", number=k) for k in range(1, len(table) + 2))
+    taken = table.frame.index.to_flat_index()
+    return add_row(state, next(name for name in names if name not in taken), values)
+
+
+def select_last_row(state: State) -> Settings:
+    return state.settings.with_look(selection=np.array([len(state.analysis.rows) - 1]), focus=())
+
+
+def forget(state: State) -> Settings:
+    """Back to the real table."""
+    steps = state.recipe.steps
+    supposed = suppositions(steps)
+    added = [step.arguments[0] for step in supposed if step.name == "add_row"]
+    aside = [x for x in as_list(state.recipe.get("supplementary_rows")) if x not in added]
+    recipe = replace(state.recipe, steps=tuple(step for step in steps if step not in supposed))
+    return replace(state.settings, recipe=recipe.with_options(supplementary_rows=aside))

@@ -1,0 +1,74 @@
+"""What if a value were different, or there were one more row?"""
+
+from collections.abc import Iterable, Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facto_widgets.tables.calls import Call, public
+from facto_widgets.tables.table import Data, Label, Table, flat_index
+from facto_widgets.text import MISSING, DataError, Message, nearest
+
+SUPPOSITIONS = ("set_value", "add_row")
+
+
+def suppositions(steps: Iterable[Call]) -> list[Call]:
+    return [step for step in steps if step.name in SUPPOSITIONS]
+
+
+def supposed(step: Call) -> Message:
+    if step.name == "add_row":
+        return Message("suppose.added", row=step.arguments[0])
+    row, column, value = step.arguments
+    return Message("suppose.set", row=row, column=column, value=MISSING if value is None else value)
+
+
+def _holding(table: Table, column: Label, cells: "pd.Series[Any]", at: int, value: Any) -> Any:
+    """A copy of the cells, with this value in one. None is a gap."""
+    if table.kind(column) == "numeric" and not table.holds_times(column):
+        if value is not None and not (isinstance(value, Real) and np.isfinite(float(value))):
+            raise DataError("suppose.needs_number", column=column, value=value)
+        numbers = cells.to_numpy(float, copy=True, na_value=np.nan)
+        numbers[at] = np.nan if value is None else value
+        is_whole = pd.api.types.is_integer_dtype(table[column]) and (numbers % 1 == 0).all()
+        return numbers.astype(np.int64) if is_whole else numbers
+    if value is not None and value not in (levels := table.answers(column).levels):
+        raise DataError(
+            "suppose.needs_category", column=column, value=value, hint=nearest(value, levels)
+        )
+    cells = cells.astype(object) if cells.dtype == bool and value is None else cells.copy()
+    cells.iloc[at] = value
+    return cells.array
+
+
+@public
+def set_value(data: Data, row: Label, column: Label, value: Any) -> pd.DataFrame:
+    """A copy in which one cell holds another number, or another of its column's categories.
+
+    >>> import facto_widgets as fw
+    >>> fw.set_value(fw.datasets.temperatures(), "Brest", "Jul", 25)["Jul"].idxmax()
+    'Brest'
+    """
+    table = Table.of(data)
+    if len(rows := table.find_rows([row])) != 1:
+        raise DataError("suppose.needs_one_row", row=row)
+    frame, position = table.frame.copy(deep=False), table.position(column)
+    frame.isetitem(position, _holding(table, column, table[column], int(rows[0]), value))
+    return frame
+
+
+@public
+def add_row(data: Data, name: Label, values: Mapping[Label, Any]) -> pd.DataFrame:
+    """A copy with one more row. It has a gap in each column that `values` does not name."""
+    size = len(table := Table.of(data))
+    if not isinstance(values, Mapping):
+        raise DataError("suppose.needs_mapping")
+    if name in (labels := table.frame.index.to_flat_index().tolist()):
+        raise DataError("error.name_taken", name=name)
+    given = {table.position(column): value for column, value in values.items()}
+    frame = table.frame.iloc[[*range(size), 0]].set_axis(flat_index([*labels, name]))
+    for k, column in enumerate(table.columns):
+        frame.isetitem(k, _holding(table, column, frame.iloc[:, k], size, given.get(k)))
+    return frame

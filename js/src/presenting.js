@@ -1,0 +1,17 @@
+/** For a projector: one map over the whole width, or the explorer over the whole screen. */
+
+/** @param {HTMLElement} button */
+export function present(button) {
+  const explorer = button.closest(".fw-explorer");
+  const wanted = button.dataset.present;
+  if (!explorer) return;
+  button.closest("details")?.removeAttribute("open");
+  if (wanted === "screen") {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else explorer.requestFullscreen();
+    return;
+  }
+  explorer.querySelectorAll(":scope > .fw-map").forEach((map, slot) => {
+    map.classList.toggle("fw-wide", wanted === ["left", "right"][slot] && !map.matches(".fw-wide"));
+  });
+}
