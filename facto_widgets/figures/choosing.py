@@ -41,7 +41,7 @@ def named(analysis: Analysis, look: Look, name: str, names: Collection[Label]) -
     if not wanted:
         return found
     if name == "rows":
-        found |= cloud.index.to_flat_index().isin(wanted)
+        found |= cloud.index.to_flat_index().astype(object).isin(wanted)
     else:
         found |= np.array([not wanted.isdisjoint(x) for x in _aliases(analysis, name)], bool)
     colouring = Colouring(analysis, look)

@@ -98,7 +98,7 @@ def labelled(
         count = 2 * FEW_ROWS
     picked = np.isin(drawn, chosen if len(chosen) <= FEW_ROWS + 5 else [])
     if touched := {*look.rename, *look.offsets}:
-        picked |= cloud.index.to_flat_index()[drawn].isin(touched)
+        picked |= cloud.index.to_flat_index()[drawn].astype(object).isin(touched)
     scores[picked] = 2
     best = largest(scores, count + int(picked.sum()), at_least=0)
     return drawn[best], scores[best]

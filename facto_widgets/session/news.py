@@ -42,9 +42,12 @@ def of_refit(
     fresh = [note for note in after.notes if note not in before.notes]
     if not (changes := list(causes.of_change(before, after))):  # a role may have been overruled
         fresh = fresh or [note for note in after.notes if note.key in OVERRULING]
+    # While a slider moves, the figures of its last stop would mean nothing.
+    old, new = before.recipe.steps, after.recipe.steps
+    is_sliding = old != new and old[:-1] == new[:-1] and len(old) == len(new)
     return (
         *changes,
-        *_effects(before, after, links, successors),
+        *(() if is_sliding else _effects(before, after, links, successors)),
         *decisions(fresh),
     )
 

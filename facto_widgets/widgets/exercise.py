@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import ipywidgets
@@ -22,7 +22,12 @@ from facto_widgets.widgets.panel import Panel
 from facto_widgets.widgets.parts.controls import button, row, text_field
 from facto_widgets.widgets.parts.part import Part
 
-NEAR = 0.02
+
+def _usual_tolerance(right: float) -> float:
+    """A whole number must be exact; another, right to two significant figures."""
+    if isinstance(right, Integral) or not right:
+        return 0
+    return float(0.05 * 10 ** np.floor(np.log10(abs(right))))
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,15 @@ class Task:
             return "choice"
         if isinstance(found, bool | np.bool_):
             return "state"
-        return "number" if isinstance(found, Real) else "point"
+        clouds = analysis.clouds.values()
+        points = {x for cloud in clouds for x in cloud.labels_at(np.arange(len(cloud)))}
+        if isinstance(found, Integral) and found in points and self.tolerance is None:
+            raise DataError("exercise.row_or_number", value=found)
+        if isinstance(found, Real) and np.isfinite(float(found)):
+            return "number"
+        if points.isdisjoint(found if isinstance(found, list | set) else [found]):
+            raise DataError("exercise.no_such_point", value=str(found))
+        return "point"
 
 
 class Exercise(Part):
@@ -92,7 +105,7 @@ class Exercise(Part):
             if np.isnan(value):
                 return Message("exercise.type_a_number")
             near = self.task.tolerance
-            near = max(NEAR * abs(right), 0.005 * (abs(right) < 1)) if near is None else near
+            near = _usual_tolerance(right) if near is None else near
             remark = Message("exercise.too_high" if value > right else "exercise.too_low")
             return self.typed, bool(abs(value - right) <= near + 1e-12), remark
         if len(chosen := chosen or self._selected()) != 1:

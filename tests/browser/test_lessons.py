@@ -48,6 +48,13 @@ class Student(Screen):
         self.press("Pin this analysis, to compare")
         self.keyboard.press("Escape")
 
+    def go_further(self, name):
+        self.told("Go further", name)
+        self.page.locator(".fw-offers > summary").click()
+        self.page.locator(".fw-offers").get_by_role("button", name=name).click()
+        self.notebook.idle()
+        self.keyboard.press("Escape")
+
     def view(self, name, slot=1):
         self.told(name)
         self.map(slot).locator(".fw-heading select").select_option(label=name)
@@ -261,18 +268,18 @@ def gaps(student):
 def questions(student):
     student.run(0)
     student.pick("latitude", 1)
-    student.press("Explain by it")
+    student.go_further("Explain by it")
     student.reads("trail", "58.0%")
     student.press("More than chance?")
     expect(student.page.locator(".fw-trail")).to_contain_text("p ")
     student.page.locator(".fw-trail button").first.click()
     student.notebook.run("e.selection = []")
     student.pick("latitude", 1)
-    student.press("Take its effect out")
+    student.go_further("Take its effect out")
     student.reads("trail", "42.0%")
     student.run(1)
     student.pick("F")
-    student.press("Look inside")
+    student.go_further("Look inside")
     student.reads("toolbar", "178")
 
 

@@ -17,8 +17,8 @@ ANSWERS = {
     "08-three-way": [["CAP/BEP"], 29],
     "09-your-own-data": [["No", "Non"], ["FAMD", "AFDM"]],
     "10-dashboard": [2],
-    "11-geometry": [98, {"pair": ["Jan", "Jul"]}],
-    "12-gaps": ["Toulouse", {"gap_regions": True}],
+    "11-geometry": [98.7, {"pair": ["Jan", "Jul"]}],
+    "12-gaps": ["Toulouse", {"gap_regions": True, "selection": []}],
     "13-questions": [69.1, "Nice"],
 }
 

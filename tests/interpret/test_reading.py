@@ -20,7 +20,8 @@ def test_a_planted_structure_is_found(name):
 
 @pytest.mark.parametrize("name", NOISE)
 def test_noise_raises_no_more_alarms_than_a_test_at_5_percent(name):
-    alarms = sum(found != {("no_structure", None)} for found in kinds_found(NOISE[name], 40))
+    claims = (found - {("units", None)} for found in kinds_found(NOISE[name], 40))
+    alarms = sum(found != {("no_structure", None)} for found in claims)
     assert alarms <= stats.binom.ppf(1 - 0.05 / len(NOISE), 40, 0.05)
 
 

@@ -147,3 +147,13 @@ def test_an_exercise_hints_counts_tries_and_is_kept(explore, tmp_path):
         "utf-8"
     )
     assert all(f">{cell}</td>" in page for cell in ("Share?", "79,8 %", "juste", "2"))
+
+
+def test_an_exercise_that_cannot_be_answered_is_refused_and_a_year_is_exact(explore):
+    explorer = explore(CITIES.reset_index(drop=True))
+    for unanswerable in "Nobody", np.nan, 3:
+        with pytest.raises(fw.DataError, match="The answer"):
+            fw.ask("Who?", explorer, unanswerable)
+    exercise = fw.ask("When?", explorer, 2020)
+    assert not answer(exercise, explorer, 2019)
+    assert answer(exercise, explorer, 2020)

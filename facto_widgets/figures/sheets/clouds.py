@@ -91,7 +91,9 @@ def data_sheet(analysis: Analysis, say: Speaker) -> Sheet:
         rows, _ = filled.get(analysis.table.columns[position], ([], None))
         name, lines = analysis.table.columns[position], np.arange(size)
         own = [x.arguments[0] for x in steps if x.name == "add_row" or x.arguments[1] == name]
-        changed = analysis.table.frame.index.to_flat_index().isin(own) if own else None
+        changed = (
+            analysis.table.frame.index.to_flat_index().astype(object).isin(own) if own else None
+        )
         return replace(sheet.column(position), filled=np.isin(lines, rows), supposed=changed)
 
     return replace(sheet, column=column)

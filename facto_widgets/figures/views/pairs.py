@@ -193,4 +193,7 @@ def _cross_table(analysis: Analysis, look: Look, x: Variable, y: Variable) -> Sc
     )
     marked = np.flatnonzero(crossed(y, x, chosen * 1.0)[shown])
     note = say("pairs.cross_table", lines=y.name, columns=x.name)
-    return replace(_grid("cells", shades, texts, sides, marked), notes=[note])
+    is_weighted = not sample.repeats_rows and np.ptp(sample.weights[sample.active]) > 1e-12
+    count = np.count_nonzero(x.is_known & y.is_known & sample.active)
+    notes = [note, say("pairs.weighted", count=count)] if is_weighted else [note]
+    return replace(_grid("cells", shades, texts, sides, marked), notes=notes)

@@ -35,7 +35,7 @@ def offers(part: Part) -> list[Content]:
     inputs = part.analysis, look.selection, look.focus, (look.color_by,)
     return [
         row(
-            tag("strong", ", ".join(map(say.label, subject[:4])) or say("derived.of_selection")),
+            tag("strong", say.format_field(list(subject), "") or say("derived.of_selection")),
             ask_buttons(part, calls),
         )
         for subject, calls in part.remember("offers", lambda: deriving.offers(part.state), *inputs)
