@@ -299,6 +299,7 @@ def _target(layer: Markers | Boxes) -> dict[str, Any]:
     if isinstance(layer, Boxes):
         return {"boxes": layer.corners.tolist()}
     target: dict[str, Any] = {"points": layer.points.astype("<f4").tobytes()}
+    target["on_top"] = str(layer.cloud).startswith(ornaments.CENTRES)
     if on_canvas(layer):
         target |= {
             "codes": _packed(layer.paint.codes, "<u2"),

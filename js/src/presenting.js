@@ -5,6 +5,10 @@ export function present(button) {
   const explorer = button.closest(".fw-explorer");
   const wanted = button.dataset.present;
   if (!explorer) return;
+  // The button goes out of sight, and the keyboard must still reach the explorer.
+  /** @type {HTMLElement | null} */ (explorer.querySelector(".fw-toolbar"))?.focus({
+    preventScroll: true,
+  });
   button.closest("details")?.removeAttribute("open");
   if (wanted === "screen") {
     if (document.fullscreenElement) document.exitFullscreen();

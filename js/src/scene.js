@@ -5,7 +5,7 @@
  *   outward: boolean, bold: boolean, italic: boolean, faded: boolean, name: boolean,
  *   offset: number[] | null}} Label
  * @typedef {{points: Float32Array, boxes: number[][], codes?: Uint16Array, sizes?: Uint8Array,
- *   faded?: Uint8Array, palette?: string[], shape?: string}} Target
+ *   faded?: Uint8Array, palette?: string[], shape?: string, on_top?: boolean}} Target
  * @typedef {{number: number, frame: string, view: string, language: string, equal: boolean,
  *   extent: import("./viewport.js").Extent, cut: number | null,
  *   window: import("./viewport.js").Extent | null,
@@ -16,6 +16,8 @@
  */
 
 const REACH = 12;
+/** Within this many pixels, a mean point hides the rows under it. */
+const COVERED = 6;
 
 /** @param {string} text In base 64. */
 function bytes(text) {
@@ -61,8 +63,10 @@ export function nearest(targets, view, x, y, reach = REACH) {
   let best = reach ** 2;
   /** @param {number} dx @param {number} dy @param {number} target @param {number} item */
   const consider = (dx, dy, target, item) => {
-    if (dx * dx + dy * dy >= best) return;
-    best = dx * dx + dy * dy;
+    const isCovered = targets[target].on_top && Math.hypot(dx, dy) < COVERED;
+    const distance = isCovered ? 0 : dx * dx + dy * dy;
+    if (distance >= best) return;
+    best = distance;
     found = [target, item];
   };
   targets.forEach(({ points, boxes }, target) => {

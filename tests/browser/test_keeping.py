@@ -17,7 +17,7 @@ OPEN = "sum(isinstance(x, fw.Explorer) for x in ipywidgets.widgets.widget._insta
 
 def show(screen, code):
     screen.notebook.start(code)
-    screen.page.locator(".fw-panel button").first.wait_for()
+    screen.page.locator(".fw-panel button:visible").first.wait_for()
 
 
 def stored(screen):

@@ -33,7 +33,7 @@ def test_a_wide_map_has_larger_type_and_stays_true(screen):
 
 def test_the_cloud_turns_while_the_kernel_is_busy_and_its_points_can_be_picked(screen):
     screen.open(f'{CITIES}, views=("space", "rows")')
-    before, corner = screen.gauge(), screen.area()[:2] + 10
+    before, corner = screen.gauge(), screen.area()[:2] + 10.5
     screen.page.evaluate(
         """() => { jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute(
             {code: "import time; time.sleep(4)"}) }"""

@@ -8,7 +8,7 @@ TYPED = ["heat", "3 5,5", "<i>é'\"", "$a^$", "a rather long name for anything",
 # Controls by kind, or the cells of a table would crowd out the buttons. Downloads change nothing.
 KINDS = """panel => {
     const kinds = {};
-    const controls = [...panel.querySelectorAll("button, select, input, [role=button]")];
+    const controls = [...panel.querySelectorAll("button:not([data-present]), select, input, [role=button]")];
     controls.forEach((x, k) => {
         const hidden = !x.closest("details") && !x.checkVisibility();
         const leaves = /(SVG|PDF|PNG|HTML.|Excel.)$/.test(x.textContent);
@@ -46,7 +46,7 @@ class Walker:
         panel = self.any_of(self.pick(panels))
         if not (kinds := panel.evaluate(KINDS)):
             return self.use_control()
-        controls = panel.locator("button, select, input, [role=button]")
+        controls = panel.locator("button:not([data-present]), select, input, [role=button]")
         control = controls.nth(self.pick(self.pick(kinds)))
         if (menu := control.locator("xpath=ancestor::details/summary")).count():
             menu.click()

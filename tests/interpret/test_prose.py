@@ -88,3 +88,10 @@ def test_every_answer_comes_with_its_question_and_gaps_that_make_an_axis_are_sai
     caution = kinds(fw.mca(table))["gap_categories", None]
     assert {variable for variable, _ in caution.elements} == {"where", "price"}
     assert f"{80 / table.size:.1%}" in caution.text
+
+
+def test_an_mfa_with_its_labels_in_arrow_strings_is_read():
+    wines = fw.datasets.wine()
+    wines.columns = wines.columns.astype("string[pyarrow]")
+    mfa = fw.mfa(wines, fw.datasets.wine_groups(), supplementary_groups=["origin"])
+    assert "Soil" in kinds(mfa, axes=[3, 4])["factors", None].elements

@@ -23,5 +23,5 @@ def make_january_supplementary(page):
     maps = page.locator(".fw-map").first
     expect(maps.locator(".fw-label", has_text="Brest")).to_be_visible(timeout=PATIENCE)
     expect(maps).to_contain_text("79.8%", timeout=PATIENCE)
-    page.locator(".fw-board").get_by_role("button", name="Jan", exact=True).click()
+    page.locator(".fw-board").get_by_role("button", name="Jan", exact=True).first.click()
     expect(maps).to_contain_text("82.1%", timeout=PATIENCE)

@@ -121,7 +121,7 @@ def on_plane(analysis: Analysis, axes: list[int], mentioned: set[object]) -> Ite
     factors = [x for x, k in zip(names, linked, strict=False) if k >= len(analysis.variables)]
     sentences += [x for factor in factors[:2] for x in _contrast(analysis, factor, axes)]
     others = np.setdiff1d(tested, linked)
-    others = others[~links.index[others].isin(mentioned)]
+    others = others[~links.index[others].astype(object).isin(mentioned)]
     for key, some in ("slight", p_values <= SIGNIFICANCE), ("unlinked", p_values > SIGNIFICANCE):
         if labels := links.labels_at(others[some[others]]):
             few = "" if len(labels) <= rule.MOST_LISTED else "_many"

@@ -104,13 +104,14 @@ def slider(
     label: str, value: float, span: tuple[float, float, float], on_change: Handler, tip: str
 ) -> Element:
     low, high, step = span
+    stops = min(max(round((value - low) / step), 0), int((high - low) / step + 1e-9))
     control = tag(
         "input",
         type="range",
         min=low,
         max=high,
         step=step,
-        value=str(value),
+        value=f"{round(low + stops * step, 12):z.12g}",
         on_input=lambda x: on_change(type(step)(x)),
     )
     return labelled(label, control, tip)

@@ -109,4 +109,4 @@ class WhatIf(Part):
         step = 10.0 ** np.floor(np.log10(reach / 20))
         step = max(step, 1.0) if (np.nan_to_num(values) % 1 == 0).all() else step
         start = max(low - reach / 2, 0) if low >= 0 else low - reach / 2
-        return float(np.floor(start / step) * step), high + reach / 2, float(step)
+        return round(float(np.floor(start / step) * step), 12), high + reach / 2, float(step)
