@@ -50,6 +50,7 @@ class Student(Screen):
 
     def go_further(self, name):
         self.told("Go further", name)
+        self.notebook.settle()
         self.page.locator(".fw-offers > summary").click()
         self.page.locator(".fw-offers").get_by_role("button", name=name).click()
         self.notebook.idle()

@@ -8,7 +8,8 @@ TYPED = ["heat", "3 5,5", "<i>é'\"", "$a^$", "a rather long name for anything",
 # Controls by kind, or the cells of a table would crowd out the buttons. Downloads change nothing.
 KINDS = """panel => {
     const kinds = {};
-    const controls = [...panel.querySelectorAll("button:not([data-present]), select, input, [role=button]")];
+    const selector = "button:not([data-present]), select, input, [role=button]";
+    const controls = [...panel.querySelectorAll(selector)];
     controls.forEach((x, k) => {
         const hidden = !x.closest("details") && !x.checkVisibility();
         const leaves = /(SVG|PDF|PNG|HTML.|Excel.)$/.test(x.textContent);
