@@ -17,7 +17,7 @@ def _text(text: str) -> str:
 
 
 def _cells(column: Column, lines: Ints, say: Speaker) -> list[str]:
-    values, mark = pd.Series(column.values).iloc[lines], say.number(0.5)[1]
+    values, mark = pd.Series(column.values).iloc[lines], say.decimal_mark
 
     def written(x: object) -> str:
         return f"{x:.15g}".replace(".", mark) if column.spec else _text(say.label(x))

@@ -71,6 +71,13 @@ class Speaker(string.Formatter):
             return self.number(value, spec)
         return f"<\u00a0{self.number(0.001, '.3f')}" if value < 0.001 else self.number(value, ".3f")
 
+    def p_text(self, p_value: float) -> str:
+        return self("ui.p_tiny") if p_value < 0.001 else self("ui.p_value", p=p_value)
+
+    @property
+    def decimal_mark(self) -> str:
+        return self.number(0.5)[1]
+
     def label(self, value: Any) -> str:
         """A row, column or category as it is displayed."""
         if isinstance(value, Message):

@@ -101,7 +101,7 @@ class Exercise(Part):
             return "", bool(right), Message("exercise.not_yet")
         if self.kind == "number":
             text = self.typed.strip().removesuffix("%")
-            (value,) = read_alone("", [text], self.say.number(0.5)[1]).tolist()
+            (value,) = read_alone("", [text], self.say.decimal_mark).tolist()
             if np.isnan(value):
                 return Message("exercise.type_a_number")
             near = self.task.tolerance

@@ -117,8 +117,7 @@ def link_text(analysis: Analysis, names: tuple[Name, ...], say: Speaker) -> str:
     if value != value:
         return say("pairs.no_link")
     if first.levels and second.levels and (test := independence(analysis, first, second)):
-        p = say("ui.p_tiny") if test.p_value < 0.001 else say("ui.p_value", p=test.p_value)
-        return say("pairs.v_and_chi2", value=value, **vars(test), p=p)
+        return say("pairs.v_and_chi2", value=value, **vars(test), p=say.p_text(test.p_value))
     return say(measure, value=value)
 
 

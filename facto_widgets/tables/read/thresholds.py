@@ -27,7 +27,7 @@ def read_thresholds(text: str, values: Floats, say: Speaker) -> list[Thresholds]
         strays = (word for word in re.split(r"[\s;]+|, ", text) if word and not is_number(word))
         raise DataError("recode.not_a_number", text=next(strays, text))
     low, high, whole = values.min(), values.max(), bool((values == values.round()).all())
-    usual = by_mark[say.number(0.5)[1]]
+    usual = by_mark[say.decimal_mark]
     merits: list[Callable[[Thresholds], float]] = [
         lambda reading: all(a < b for a, b in pairwise(reading)),
         lambda reading: whole and all((2 * x).is_integer() for x in reading),

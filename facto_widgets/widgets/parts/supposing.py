@@ -69,7 +69,7 @@ class WhatIf(Part):
         self.store.change(edit, undoable=is_step)
 
     def _typed(self, name: Label, column: Label, text: str) -> None:
-        (value,) = read_alone(column, [text], self.say.number(0.5)[1]).tolist()
+        (value,) = read_alone(column, [text], self.say.decimal_mark).tolist()
         if text.strip() and np.isnan(value):
             raise DataError("suppose.needs_number", column=column, value=text)
         self._set(name, column, value if text.strip() else None)

@@ -18,7 +18,7 @@ from facto_widgets.widgets.parts.controls import button, row, text_field
 from facto_widgets.widgets.parts.labels import label_editor
 from facto_widgets.widgets.parts.questions import offers
 from facto_widgets.widgets.parts.status import row_role_buttons
-from facto_widgets.widgets.tabs.tab import Tab, p_text
+from facto_widgets.widgets.tabs.tab import Tab
 
 TRAITS = 14
 NOTABLE = 0.5
@@ -153,7 +153,7 @@ class SelectionTab(Tab):
             return None
         try:
             test = hotelling(self.analysis, pairs[0][0], pairs[0][1], pairs[1][1], self.look.axes)
-            text = say("ui.hotelling_result", names=pairs, t2=test.t2, p=p_text(test.p_value, say))
+            text = say("ui.hotelling_result", names=pairs, t2=test.t2, p=say.p_text(test.p_value))
         except DataError as error:
             text = say.label(error.message)
         lines = (tag("p", x) for x in (text, *self._deviations(*pairs)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from facto_widgets.figures.sheets.sheet import Sheet
 from facto_widgets.session.store import Store
-from facto_widgets.text import DataError, Speaker
+from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import choices
 from facto_widgets.widgets.parts.pager import Pager
@@ -71,7 +71,3 @@ class Tab(Part, ABC):
             controls,
             **options,
         )
-
-
-def p_text(p_value: float, say: Speaker) -> str:
-    return say("ui.p_tiny") if p_value < 0.001 else say("ui.p_value", p=p_value)

@@ -14,7 +14,7 @@ from facto_widgets.tables.design import is_weighted
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import icon, select, slider
 from facto_widgets.widgets.parts.supposing import WhatIf
-from facto_widgets.widgets.tabs.tab import Tab, p_text
+from facto_widgets.widgets.tabs.tab import Tab
 
 
 class RowsTab(Tab):
@@ -76,7 +76,7 @@ class CountsTab(Tab):
         if "rebuilt" in sheets:
             chi2 = self.remember("chi2", lambda: analysis.contingency.departure_chi2, analysis)
             if chi2:
-                text = say("ui.chi2", **vars(chi2), p=p_text(chi2.p_value, say))
+                text = say("ui.chi2", **vars(chi2), p=say.p_text(chi2.p_value))
                 weighted = say("ui.chi2_weighted") if is_weighted(analysis.table) else ""
                 test = tag("p", f"{text} {weighted}".strip(), title=say("ui.chi2_tip"))
             elif obstacle := analysis.sample.obstacle:
