@@ -52,6 +52,8 @@ def _line(row: Element, is_narrow: bool = False) -> str:
     for cell in cells_of(row):
         text, span = escaped(cell.text()), cell.attributes.get("colspan")
         text = rf"\textit{{{text}}}" if is_italic and text else text
+        if cell.name == "th" and len(cell.text()) > LONG_TEXT // 2 and cell.has_class("fw-text"):
+            text = rf"\raggedright {text}"
         if is_narrow and not span and len(words := re.split(r"(?<=-)(?=\w)| ", text)) > 1:
             text = "\\shortstack[r]{" + "\\\\".join(words) + "}"
         cells.append(rf"\multicolumn{{{span}}}{{c}}{{{text}}}" if span else text)

@@ -41,7 +41,7 @@ from facto_widgets.text.markup import Content, Element, tag
 MOST_LINES = 60
 FEW_ROWS = 20
 MOST_CARDS = 20
-FIGURE_SIZE = 5.4, 4.6
+FIGURE_SIZE, LOW_FIGURE_SIZE = (5.4, 4.6), (5.4, 2.8)
 MEDIA = {"svg": "svg+xml", "png": "png"}
 
 
@@ -139,6 +139,8 @@ class Report:
     def _lines(self, cloud: Cloud) -> Ints:
         if len(cloud) <= MOST_LINES:
             return np.arange(len(cloud))
+        if cloud is self.analysis.rows and cloud.is_numbered:  # nobody reads respondents' numbers
+            return np.arange(0)
         return largest(np.nan_to_num(cloud.plane_contributions(self.look.dimensions)), MOST_LINES)
 
     def _code(self) -> Element:
@@ -212,7 +214,8 @@ class Report:
     def _figure(self, number: int, view: str, axes: tuple[int, ...]) -> Element:
         look, say, kind = replace(self.look, axes=axes), self.look.say, self.picture_kind
         scene = draw(view, self.analysis, look)
-        drawn = b64encode(picture([scene], say, kind, size=FIGURE_SIZE)).decode()
+        size = LOW_FIGURE_SIZE if view == "eigenvalues" else FIGURE_SIZE
+        drawn = b64encode(picture([scene], say, kind, size=size)).decode()
         name = say(view_title(view, self.analysis))
         name = say("export.on_axes", name=name, axes=list(axes)) if scene.equal_units else name
         image = tag("img", src=f"data:image/{MEDIA[kind]};base64,{drawn}", alt=name)
@@ -239,7 +242,9 @@ class Report:
         for name, make in makers(analysis).items():
             if name in analysis.clouds and name != "groups":
                 cloud = analysis.cloud(name)
-                printed = of_cloud(name, analysis, look, self._lines(cloud))
+                if not len(lines := self._lines(cloud)):
+                    continue
+                printed = of_cloud(name, analysis, look, lines)
                 some = say("export.some_lines", shown=MOST_LINES, total=len(cloud))
                 yield replace(printed, note=some) if len(cloud) > MOST_LINES else printed
             elif name == "poles":

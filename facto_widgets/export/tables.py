@@ -12,7 +12,7 @@ from facto_widgets.engine.arrays import Floats, Ints, largest
 from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.export.document import document_of
 from facto_widgets.export.printed import Printed
-from facto_widgets.figures.cards import without_mirrors
+from facto_widgets.figures.cards import share_spec, without_mirrors
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets.clouds import cloud_sheet
 from facto_widgets.figures.sheets.groups import group_sheets
@@ -55,7 +55,14 @@ def _held(columns: Iterable[Column]) -> list[Column]:
 def eigenvalues(analysis: Analysis, look: Look) -> Printed:
     say, table = look.say, analysis.eigenvalues.head(MOST_AXES)
     values = table.pop("eigenvalue").to_numpy()
-    columns = [term(say, "eigenvalue", values, ".3f" if 0.02 <= values[0] < 1000 else ".4g")]
+    columns = [
+        term(
+            say,
+            "eigenvalue",
+            values,
+            ",.1f" if values[0] >= 1000 else ".3f" if values[0] >= 0.02 else ".4g",
+        )
+    ]
     columns += [_percent(say, f"term.{name}", table[name].to_numpy()) for name in table]
     count = len(analysis.variances)
     note = say("view.first_axes", shown=len(table), total=count) if count > len(table) else ""
@@ -196,7 +203,8 @@ def _class_lines(clustering: Clustering, look: Look) -> Iterator[tuple[Any, ...]
                 else ("share_in_class", "overall_share")
             )
             for k in largest(np.abs(scores), MOST_TRAITS, floor):
-                line, spec = own.iloc[k], ",.4g" if table is description.numeric else ".1%"
+                line = own.iloc[k]
+                spec = ",.4g" if table is description.numeric else share_spec(line[keys[1]])
                 label = (name, *map(say.label, own.index[k][1:]), "")[:3]
                 lines.append(
                     (

@@ -16,6 +16,7 @@ STYLES = {
     "dt": "Normal",
 }
 PICTURE_CM, MARGIN_CM, TEXT_CM = 13.0, 2.0, 17.0
+SHORT_CM = 2.6
 KEPT_TOGETHER = 25
 """A table with fewer lines than this is not split over two pages."""
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -65,6 +66,7 @@ def _set_up(document: Any, language: str) -> None:
         style.paragraph_format.space_after, style.paragraph_format.line_spacing = Pt(after), 1
         style.paragraph_format.space_before = Pt(1 if after == 1 else 3)
     styles["Code"].font.name, styles["Note"].font.color.rgb = "Consolas", RGBColor(89, 99, 110)
+    styles["Code"].paragraph_format.keep_together = True
     styles["Caption"].paragraph_format.space_before = Pt(8)
     footer = page.footer.paragraphs[0]
     footer.alignment = 1
@@ -93,7 +95,17 @@ def _add(document: Any, element: Element) -> None:
         _add_paragraph(document, element)
     else:
         for child in cells_of(element):
+            if document.paragraphs and (child.name == "table" or child.has_class("fw-quiet")):
+                _keep_with_next(document)
             _add(document, child)
+
+
+def _keep_with_next(document: Any) -> None:
+    """A table stays with the words that lead to it, and a note with its table."""
+    last = document.paragraphs[-1]
+    tail = document.tables[-1].rows[-1].cells if last.style.name == "Table text" else []
+    for paragraph in (last, *(cell.paragraphs[0] for cell in tail)):
+        paragraph.paragraph_format.keep_with_next = True
 
 
 def _add_paragraph(document: Any, element: Element) -> None:
@@ -153,7 +165,7 @@ def _add_table(document: Any, element: Element) -> None:
                 cell = cells[at].merge(cells[at + span - 1]) if span > 1 else cells[at]
                 _fill(cell.paragraphs[0], source, row, is_heading)
             at += span
-    document.add_paragraph(style="Table text")
+    document.add_paragraph(style="Table text").paragraph_format.line_spacing = 0.3
 
 
 def _fill(paragraph: Any, cell: Element, row: Element, is_heading: bool) -> None:
@@ -165,7 +177,7 @@ def _fill(paragraph: Any, cell: Element, row: Element, is_heading: bool) -> None
 
 
 def _widths(lines: list[list[Element]], headings: int) -> list[float]:
-    """In centimetres. Figures keep their room, and names and headings give way."""
+    """In centimetres. Figures keep their room, and long names and headings give way."""
     widths, is_text = [0.0] * len(lines[-1]), [False] * len(lines[-1])
     for number, line in enumerate(lines):
         at = 0
@@ -178,6 +190,7 @@ def _widths(lines: list[list[Element]], headings: int) -> list[float]:
                     cell.name == "th" or cell.has_class("fw-text")
                 )
             at += span
+    is_text = [text and width > SHORT_CM for width, text in zip(widths, is_text, strict=True)]
     names = sum(width for width, text in zip(widths, is_text, strict=True) if text)
     share = min(max(TEXT_CM - sum(widths) + names, 2.5) / (names or 1), 1.15)
     widths = [width * share if text else width for width, text in zip(widths, is_text, strict=True)]

@@ -61,7 +61,11 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
                 shares = best[["share_in_class", "overall_share"]].to_numpy()
                 top = 100 if table is description.categories else shares.max()
                 cells = _compared(
-                    line["share_in_class"], line["overall_share"], (0, top), ".1%", say
+                    line["share_in_class"],
+                    line["overall_share"],
+                    (0, top),
+                    share_spec(line["overall_share"]),
+                    say,
                 )
             found.append((score, label[1:], cells))
     if not found:
@@ -88,6 +92,11 @@ def without_mirrors(index: "pd.Index[Any]", scores: Floats) -> Floats:
     variables = pd.Series(index.get_level_values(1))
     is_binary = (variables.map(variables.value_counts()) == 2).to_numpy()
     return np.where(is_binary & (scores < 0), 0, scores)
+
+
+def share_spec(overall: float) -> str:
+    """A word's share of a text needs more decimals than an answer's share of a survey."""
+    return ".1%" if overall >= 1 else ".3%"
 
 
 def _spec(deviation: float) -> str:

@@ -83,6 +83,14 @@ class Colouring:
             return self._of_column(self.look.shape_by)
         return self.classes(cloud) if self.look.display.style == "print" else None
 
+    def sources(self) -> list[str]:
+        """Which variables the rows' keys are the categories of."""
+        look, in_print = self.look, self.look.display.style == "print"
+        colour = look.color_by if self._column_kind == "classes" else None
+        shape = colour if in_print and look.shape_by is None else look.shape_by
+        named = {"colour": None if in_print and colour == shape else colour, "shape": shape}
+        return [look.say(f"view.{x}_from", variable=y) for x, y in named.items() if y is not None]
+
     def of(self, name: str) -> Colours:
         analysis, look = self.analysis, self.look
         cloud, say = analysis.cloud(name), look.say

@@ -121,6 +121,8 @@ class Drawing:
                     Markers(points[some], shape, paint, areas[part], faded[some], name, some, keys)
                 )
         self._finish(name, points, visible, drawn, colours)
+        if name == "rows":
+            self.notes += self.colouring.sources()
 
     def _shapes(self, name: str, colours: Colours) -> tuple[list[Shape], Ints]:
         """The shapes in use, with their keys in the legend, and which one each point has."""

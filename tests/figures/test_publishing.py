@@ -109,3 +109,20 @@ def test_a_misspelt_name_is_refused():
         fw.plot(CITIES, omit=["Brets"])
     with pytest.raises(fw.DataError):
         fw.plot(CITIES, color_by=pd.Series(["a"], ["Rome"]))
+
+
+@pytest.mark.parametrize(
+    ("analysis", "view"), [(CITIES, "rows"), (CITIES, "circle"), (SPORT, "circle")]
+)
+def test_at_eight_centimetres_a_small_cloud_has_every_label_and_none_hides_a_point(analysis, view):
+    figure = fw.plot(analysis, view, figsize=COLUMN)
+    pixels(figure)
+    (ax,), cloud = figure.axes, analysis.rows if view == "rows" else analysis.variables
+    assert labels(figure) == set(cloud.coordinates.index)
+    points = ax.transData.transform(cloud.coordinates[[1, 2]])
+    assert not any(text.get_window_extent().count_contains(points) for text in ax.texts)
+
+
+def test_the_legend_says_whose_categories_its_keys_are():
+    legend = fw.plot(MCA, color_by="sex", shape_by="where").axes[0].get_legend()
+    assert "Colour: sex. Shape: where." in legend.get_title().get_text()

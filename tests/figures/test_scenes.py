@@ -111,7 +111,7 @@ def test_supplementary_points_means_and_gaps_stand_out():
     assert len({keys[x].shape for x in ("Active rows", "Supplementary rows", "Mean points")}) == 3
     assert keys["(missing)"].color == palette.GAP
     assert "95% confidence ellipse of the mean" in keys
-    assert "two" in drawn.notes[0]
+    assert "two" in drawn.notes[-1]
 
 
 def test_a_concentration_ellipse_lies_two_deviations_out():

@@ -95,3 +95,11 @@ def test_an_mfa_with_its_labels_in_arrow_strings_is_read():
     wines.columns = wines.columns.astype("string[pyarrow]")
     mfa = fw.mfa(wines, fw.datasets.wine_groups(), supplementary_groups=["origin"])
     assert "Soil" in kinds(mfa, axes=[3, 4])["factors", None].elements
+
+
+def test_the_arches_of_two_sets_of_scales_are_called_so():
+    random = np.random.default_rng(3)
+    traits = np.repeat(random.normal(size=(1500, 2)), 4, axis=1) + random.normal(0, 0.6, (1500, 8))
+    table = pd.DataFrame({f"q{k}": pd.qcut(x, 3, list("abc")) for k, x in enumerate(traits.T)})
+    found = kinds(fw.mfa(table, {"x": table.columns[:4], "y": table.columns[4:]}))
+    assert {axis for kind, axis in found if kind == "guttman"} == {3, 4}

@@ -34,6 +34,7 @@ from facto_widgets.figures.still.pen import (
 from facto_widgets.text import Speaker
 
 MOST_ROOM = 0.6
+BEYOND_ARROWS = 0.2
 ARROW_HEAD = Path([(0, 0), (-1, 0.32), (-1, -0.32), (0, 0)])
 RASTER_POINTS = 5_000
 
@@ -99,12 +100,26 @@ def _frame(scene: Scene, ax: Axes, pen: Pen) -> None:
         engine.execute(figure)
     if scene.equal_units:
         box = ax.get_window_extent()
+        if not scene.window:
+            left, right = _past_arrows(scene, 72 * box.width / ax.figure.dpi, pen)
         unit = max((right - left) / box.width, (top - bottom) / box.height)
         x, y = (left + right) / 2, (bottom + top) / 2
         width, height = unit * box.width / 2, unit * box.height / 2
         ax.set(xlim=(x - width, x + width), ylim=(y - height, y + height), aspect="equal")
     else:
         _make_room(scene, ax, pen)
+
+
+def _past_arrows(scene: Scene, width: float, pen: Pen) -> tuple[float, float]:
+    """The left and right of a frame that leaves some room for the names of arrows."""
+    left, right = scene.extent[:2]
+    unit = (right - left) / width
+    ends = [
+        x.x + np.sign(x.x) * unit * min(1.2 * pen.reach(x.text) + GAP, BEYOND_ARROWS * width)
+        for x in scene.labels
+        if x.outward and left < x.x < right
+    ]
+    return min([left, *ends]), max([right, *ends])
 
 
 def _make_room(scene: Scene, ax: Axes, pen: Pen) -> None:

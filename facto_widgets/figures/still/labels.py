@@ -1,20 +1,18 @@
 """The labels of a still figure."""
 
-from contextlib import redirect_stdout
 from typing import Any
 
 import numpy as np
-import textalloc
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.figures import palette
 from facto_widgets.figures.scene import Label, Markers, Scene
 from facto_widgets.figures.still.pen import GAP, Pen, families, literal, mixed
+from facto_widgets.figures.still.placing import Obstacles, Wish, place
 
 ANCHORS = {
     "left": (-GAP, 0, "right", "center"),
@@ -25,7 +23,11 @@ ANCHORS = {
 POINTS_PER_PIXEL = 0.75
 MOST_OBSTACLES = 500
 MOST_LABELS = 120
-MOST_INSISTENT = 10
+MOST_TELLING = 10
+"""These may cover a marker, rather than be left out."""
+LINE = 1.2
+SHORTEST_LEADER = 4.5
+OVERHANG = np.array([1, 1, 2, 2])
 LONGEST_SHARE = 0.42
 LABELLED_SHARE = 0.3
 """Labels that would cover more of the frame than this are left out, the least telling first."""
@@ -54,92 +56,59 @@ def _folded(text: str, pen: Pen, room: float) -> str:
 
 
 def draw_labels(scene: Scene, ax: Axes, pen: Pen) -> None:
-    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
-    fixed = [x for x in scene.labels if x.anchor != "free" or x.offset]
     taken: list[Any] = []
-    for label in fixed:
+    for label in (x for x in scene.labels if x.anchor != "free" or x.offset):
         _pin(label, ax, pen, taken)
+    (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     seen = (x for x in scene.labels if left <= x.x <= right and bottom <= x.y <= top)
-    free = [label for label in seen if label.anchor == "free" and label.text and not label.offset]
-    frame = ax.get_window_extent().transformed(Affine2D().scale(72 / ax.figure.dpi))
-    covered = np.cumsum([pen.reach(x.text) * 1.2 * pen.small for x in free[:MOST_LABELS]])
-    if not (
-        free := free[: np.count_nonzero(covered < LABELLED_SHARE * frame.width * frame.height)]
-    ):
+    free = [x for x in seen if x.anchor == "free" and x.text and not x.offset][:MOST_LABELS]
+    shrink = Affine2D().scale(72 / ax.figure.dpi)
+    to_points, frame = ax.transData + shrink, ax.get_window_extent().transformed(shrink)
+    covered = np.cumsum([pen.reach(x.text) * LINE * pen.small for x in free])
+    if not (free := free[: int(np.sum(covered < LABELLED_SHARE * frame.width * frame.height))]):
         return
-    markers = [x.points for x in scene.layers if isinstance(x, Markers)]
-    sparse = [points for points in markers if len(points) <= MOST_OBSTACLES]
-    texts = _place(free, sparse, taken, ax, pen)
-    # The most telling may cover a marker, rather than be left out.
-    left_out = [x for k, x in enumerate(free) if not texts[k] and (x.bold or k < MOST_INSISTENT)]
-    taken += [text.get_window_extent() for text in texts if text]
-    halo = [withStroke(linewidth=2, foreground=ax.get_facecolor(), alpha=0.85)]
-    late = _place(left_out, [], taken, ax, pen) if left_out else []
-    for label, text in zip([*free, *left_out], [*texts, *late], strict=True):
-        if text:
-            is_over = len(sparse) < len(markers) or label.bold or text in late
-            text.set(**_style(label, pen), size=pen.small, path_effects=halo if is_over else [])
-            _lead(label, text, ax, pen)
-
-
-def _lead(label: Label, text: Text, ax: Axes, pen: Pen) -> None:
-    """A line from a point to the nearest edge of its label."""
-    box, start = text.get_window_extent(), ax.transData.transform((label.x, label.y))
-    x, y = ax.transData.inverted().transform(np.clip(start, box.min, box.max))
-    ax.plot(
-        [label.x, x],
-        [label.y, y],
-        color=pen.colors[palette.MUTED],
-        linewidth=0.45,
-        scalex=False,
-        scaley=False,
+    markers = [x for x in scene.layers if isinstance(x, Markers)]
+    sparse = [x.points for x in markers if len(x.points) <= MOST_OBSTACLES]
+    tips = np.vstack([np.empty((0, 2)), *(x.points for x in markers if x.shape == "arrow")])
+    spots, origin = to_points.transform([(x.x, x.y) for x in free]), to_points.transform((0, 0))
+    obstacles = Obstacles(
+        frame.extents + OVERHANG,
+        np.array([box.transformed(shrink).extents for box in taken]).reshape(-1, 4),
+        np.unique(np.vstack([spots, *map(to_points.transform, sparse)]).round(1), axis=0),
+        np.hstack([to_points.transform(0 * tips), to_points.transform(tips)]),
     )
-
-
-def _width(ax: Axes) -> float:
-    return 72 * ax.get_window_extent().width / ax.figure.dpi
-
-
-def _place(
-    labels: list[Label], markers: list[Floats], taken: list[Any], ax: Axes, pen: Pen
-) -> list[Text | None]:
-    """Each one's text, clear of these markers and boxes; None where there is no room."""
-    width, arrows = _width(ax), [label for label in labels if label.outward]
-    boxes = (ax.transData.inverted().transform(_filling(box)) for box in taken)
-    spots = np.vstack([[[x.x, x.y] for x in labels], *markers, *boxes])
-    shafts: Any = (
-        [[0.35 * x.x, x.x] for x in arrows] or None,
-        [[0.35 * x.y, x.y] for x in arrows] or None,
-    )
-    fonts = families("".join(label.text for label in labels))
-    with (
-        rc_context({"font.family": fonts}),
-        redirect_stdout(None),
-    ):  # it prints when there is no room
-        placed: Any = textalloc.allocate(
-            ax,
-            [label.x for label in labels],
-            [label.y for label in labels],
-            [_folded(literal(label.text), pen, LONGEST_SHARE * width) for label in labels],
-            x_scatter=spots[:, 0],
-            y_scatter=spots[:, 1],
-            x_lines=shafts[0],
-            y_lines=shafts[1],
-            textsize=[pen.small * (1.12 if label.bold else 1) for label in labels],
-            margin=1.2 / width,
-            min_distance=3 / width,
-            max_distance=(60 if taken and not markers else 30) / width,
-            draw_all=False,
-            draw_lines=False,
-            nbr_candidates=200,
+    texts = [_folded(x.text, pen, LONGEST_SHARE * frame.width) for x in free]
+    wishes = [
+        Wish(
+            spot,
+            _size(text, label.bold, pen),
+            ratio(spot - origin, np.hypot(*(spot - origin))) if label.outward else None,
+            label.bold or k < MOST_TELLING,
         )
-    return list(placed[2])
+        for k, (label, text, spot) in enumerate(zip(free, texts, spots, strict=True))
+    ]
+    halo = [withStroke(linewidth=2, foreground=ax.get_facecolor(), alpha=0.85)]
+    for label, text, spot, box in zip(free, texts, spots, place(wishes, obstacles), strict=True):
+        if np.isnan(box[0]):
+            continue
+        gaps = np.hypot(*(np.clip(obstacles.markers, box[:2], box[2:]) - obstacles.markers).T)
+        is_over = not gaps.all() or label.bold or len(sparse) < len(markers)
+        nearest = np.clip(spot, box[:2], box[2:])
+        (x, y), end = to_points.inverted().transform([(box[:2] + box[2:]) / 2, nearest])
+        look: Any = _style(label, pen) | {"path_effects": halo if is_over else []}
+        ax.text(x, y, literal(text), ha="center", va="center", size=pen.small, **look)
+        if np.hypot(*(nearest - spot)) > SHORTEST_LEADER or (gaps < 2 * SHORTEST_LEADER).sum() > 1:
+            _lead(label, end, ax, pen)
 
 
-def _filling(box: Any) -> Any:
-    """Points that cover a box, for other labels to keep off."""
-    xs, ys = np.meshgrid(np.arange(box.x0, box.x1 + 6, 6), [box.y0, (box.y0 + box.y1) / 2, box.y1])
-    return np.column_stack([xs.ravel(), ys.ravel()])
+def _size(text: str, bold: bool, pen: Pen) -> Floats:
+    lines = text.split("\n")
+    return np.array([max(pen.reach(x, bold) for x in lines) + 2.5, len(lines) * LINE * pen.small])
+
+
+def _lead(label: Label, end: Floats, ax: Axes, pen: Pen) -> None:
+    style: Any = {"color": pen.colors[palette.MUTED], "linewidth": 0.45}
+    ax.plot([label.x, end[0]], [label.y, end[1]], scalex=False, scaley=False, **style)
 
 
 def _pin(label: Label, ax: Axes, pen: Pen, taken: list[Any]) -> None:
@@ -152,6 +121,8 @@ def _pin(label: Label, ax: Axes, pen: Pen, taken: list[Any]) -> None:
         ha=ha, va=va, size=pen.small, family=families(label.text),
         arrowprops=leader if label.offset else None, **_style(label, pen),
     )  # fmt: skip
+    if label.anchor in ("right", "above"):  # a bar's figure, which a mean's line may run behind
+        text.set_bbox({"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0})
     text.get_window_extent()  # which settles its place
     box = Text.get_window_extent(text).shrunk(1, 0.8)
     if not label.offset and any(box.overlaps(other) for other in taken):

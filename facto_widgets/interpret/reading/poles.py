@@ -33,6 +33,8 @@ def _strengths(analysis: Analysis, name: str, s: int) -> Floats:
     if name == "variables":
         cosines = np.abs(analysis.variables.cosines[:, s])
         telling &= cosines >= min(rule.CORRELATED, cosines[cloud.is_active].max() * 0.8)
+    if name == "rows":  # each side has one to show for it
+        telling[np.concatenate(ends(analysis, name, s, shares, 1))] = True
     if name == "categories" and (telling & ~analysis.categories.is_tiny).any():
         telling &= ~analysis.categories.is_tiny
     return np.asarray(shares * telling)

@@ -180,11 +180,24 @@ def _polynomial_fit(analysis: Analysis, s: int) -> float:
     return best
 
 
+def _bend(analysis: Analysis, s: int) -> float:
+    """The share of axis `s` that sets the ends of ordered scales against their middles."""
+    cloud, total = analysis.categories, 0.0
+    shares = np.nan_to_num(cloud.contributions_on([s])[:, 0]) / 100
+    for levels in _scales(analysis).values():
+        if len(levels := [k for k in levels if shares[k]]) > 2:
+            roots, ranks = np.sqrt(cloud.weights[levels]), np.arange(len(levels))
+            curve = np.linalg.qr(np.vander(ranks, 3, True) * roots[:, None])[0][:, 2]
+            places = cloud.positions[levels, s] * roots
+            total += (curve @ places) ** 2 / (places @ places) * shares[levels].sum()
+    return total
+
+
 def guttman(analysis: Analysis, s: int) -> Iterator[Finding]:
-    if s not in (1, 2) or any(next(outliers(analysis, each), None) for each in range(s + 1)):
+    if not s or any(next(outliers(analysis, each), None) for each in range(s + 1)):
         return
-    fits = [_polynomial_fit(analysis, each) for each in range(1, s + 1)]
-    if min(fits) >= rule.GUTTMAN_FIT:
+    fits = [_polynomial_fit(analysis, each) for each in range(1, s + 1) if s < 3]
+    if min(fits, default=0) >= rule.GUTTMAN_FIT:
         remedies: tuple[Remedy, ...] = ()
         if s + 2 <= analysis.n_axes:
             remedies = (
@@ -192,21 +205,27 @@ def guttman(analysis: Analysis, s: int) -> Iterator[Finding]:
             )
         key = "reading.guttman" if s == 1 else "reading.guttman_cubic"
         yield found("guttman", s, Message(key, share=100 * fits[-1]), remedies=remedies)
+    elif _bend(analysis, s) >= rule.GUTTMAN_FIT:
+        yield found("guttman", s, Message("reading.guttman_scales"))
+
+
+def _scales(analysis: Analysis) -> dict[Label, list[int]]:
+    """The positions of each ordered variable's categories, gaps apart."""
+    scales: dict[Label, list[int]] = {variable: [] for variable in _ordered(analysis)}
+    for k, (variable, level) in enumerate(analysis.categories.labels):
+        if variable in scales and level != MISSING:
+            scales[variable].append(k)
+    return scales
 
 
 def ordered_scales(analysis: Analysis, s: int) -> Iterator[Finding]:
     cloud, links = analysis.categories, analysis.links
-    if not (ordered := _ordered(analysis)):
+    if not (ordered := _scales(analysis)):
         return
     names = links.index[len(analysis.variables) :]
     ratios = dict(zip(names, _telling_ratios(analysis, s), strict=True))
     for variable in sorted(ordered, key=lambda name: -ratios[name]):
-        levels = [
-            k
-            for k, (name, level) in enumerate(cloud.labels)
-            if name == variable and level != MISSING
-        ]
-        steps = np.diff(cloud.positions[levels, s])
+        steps = np.diff(cloud.positions[ordered[variable], s])
         if (
             len(steps) > 1
             and abs(np.sign(steps).sum()) == len(steps)

@@ -19,6 +19,15 @@ SEPARATORS = {
     " ": "file.spaces",
 }
 """Those least likely to occur inside a cell come first."""
+ENCODINGS = {
+    "utf_8": "start.utf_8",
+    "cp1252": "start.western",
+    "mac_roman": "start.mac",
+    "cp1250": "start.central",
+    "cp1251": "start.cyrillic",
+    "cp850": "start.dos",
+    "utf_16": "start.utf_16",
+}
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _OTHER_FORMATS = {
@@ -128,16 +137,16 @@ def _decode(raw: bytes, options: Options) -> str:
     # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
     best = max(matches, key=lambda x: (x.multi_byte_usage, -len(_ODD.findall(str(x), 0, 10**5))))
     name = options.encoding = best.encoding
-    text = str(best)
+    text, called = str(best), Message(ENCODINGS[name])
     sign = not name.startswith("utf") and (_ODD.search(text) or re.search(r"[^\0-~]", text))
     if not sign:
-        options.note("file.encoding", encoding=name)
+        options.note("file.encoding", encoding=called)
         return text
     around = re.findall(r"[^\0-@|]+", text[max(0, sign.start() - 30) : sign.start() + 30])
     word = next(word for word in around if sign[0] in word)
     others = (x for x in _OTHER_ENCODINGS if x != name)
     slight = not _ODD.match(sign[0]) or len(word) == 1
-    options.doubt("file.accents", "encoding", *others, slight=slight, encoding=name, word=word)
+    options.doubt("file.accents", "encoding", *others, slight=slight, encoding=called, word=word)
     return text
 
 

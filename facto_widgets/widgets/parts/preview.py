@@ -13,6 +13,7 @@ from facto_widgets.analysis.default_roles import Reader
 from facto_widgets.figures.sheets.sheet import frame_sheet, printed
 from facto_widgets.session.upload import Upload
 from facto_widgets.tables.read.outcome import Doubt
+from facto_widgets.tables.read.text import ENCODINGS
 from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import Element, tag
@@ -30,15 +31,6 @@ SEPARATORS = {
     "\t": "start.tab",
     " ": "start.space",
     "|": "start.bar",
-}
-ENCODINGS = {
-    "utf_8": "start.utf_8",
-    "cp1252": "start.western",
-    "mac_roman": "start.mac",
-    "cp1250": "start.central",
-    "cp1251": "start.cyrillic",
-    "cp850": "start.dos",
-    "utf_16": "start.utf_16",
 }
 NAMED: dict[str, dict[Any, str]] = {
     "separator": SEPARATORS,
