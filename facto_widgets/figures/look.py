@@ -16,9 +16,8 @@ from facto_widgets.figures.palette import GAP, class_color, free_slots
 from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
 from facto_widgets.interpret.pairs import paired_variables
 from facto_widgets.interpret.reading import Reading, interpret
-from facto_widgets.tables.calls import plain
 from facto_widgets.tables.stand_ins import stand_ins
-from facto_widgets.tables.table import Label, as_list
+from facto_widgets.tables.table import Label
 from facto_widgets.text import LANGUAGES, MISSING, DataError, Speaker, check_choice
 
 MEASURES = ("cos2", "contribution")
@@ -98,6 +97,9 @@ class Look:
     def dimensions(self) -> list[int]:
         """The axes, counted from 0."""
         return [axis - 1 for axis in self.axes]
+
+    def axes_in(self, other: Analysis) -> tuple[int, ...]:
+        return self.axes if max(self.axes) <= other.n_axes else first_axes(other)
 
     def get(self, option: str) -> Any:
         return getattr(self.display if option in DISPLAY else self, option)
@@ -211,37 +213,6 @@ class Look:
             return np.empty(0, np.intp)
         points = analysis.cloud(cloud)
         return np.flatnonzero([x in wanted for x in points.labels_at(np.arange(len(points)))])
-
-
-def read_options(options: dict[str, Any]) -> dict[str, Any]:
-    """From options as users give them to the fields of a look."""
-    fields = dict(options)
-    if "axes" in fields:
-        fields["axes"] = tuple(as_list(plain(fields["axes"])))
-    for option in fields.keys() & {"only", "omit", "pair", "spanned_by"}:
-        given = plain(fields[option])
-        fields[option] = tuple(tuple(x) if isinstance(x, list) else x for x in as_list(given))
-    if "turn" in fields:
-        turn = pd.to_numeric(pd.Series(np.ravel(as_list(fields["turn"]))), errors="coerce")
-        fields["turn"] = tuple(turn.tolist())
-    for option in fields.keys() & {"rename", "offsets"}:
-        fields[option] = _by_label(option, fields[option])
-    for option in fields.keys() & {"axis_names", "class_names"}:
-        names = {} if fields[option] is None else fields[option]
-        if not isinstance(names, Mapping):
-            raise DataError("view.names_need_mapping", option=option)
-        fields[option] = {number: str(name) for number, name in names.items() if name}
-    return fields
-
-
-def _by_label(option: str, given: Any) -> dict[Label, Any]:
-    try:
-        items = dict(given.items() if given is not None else ()).items()
-        if option == "rename":
-            return {label: "" if text is None else str(text) for label, text in items}
-        return {label: (float(x), float(y)) for label, (x, y) in items}
-    except (AttributeError, TypeError, ValueError):
-        raise DataError(f"view.bad_{option}") from None
 
 
 def first_axes(analysis: Analysis) -> tuple[int, ...]:

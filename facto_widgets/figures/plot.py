@@ -14,7 +14,8 @@ from facto_widgets.analysis.derived.joining import with_column
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.figures.choosing import check_names
 from facto_widgets.figures.finishing import recoloured
-from facto_widgets.figures.look import RATES, Look, first_axes, read_options
+from facto_widgets.figures.given_options import read_options
+from facto_widgets.figures.look import RATES, Look, first_axes
 from facto_widgets.figures.palette import CLASSES
 from facto_widgets.figures.scene import Scene
 from facto_widgets.figures.views import VIEWS, draw

@@ -12,6 +12,7 @@ from facto_widgets.figures.ornaments import CENTRES
 from facto_widgets.figures.sheets.sheet import number_spec
 from facto_widgets.figures.views import pairs
 from facto_widgets.figures.views.dendrogram import members
+from facto_widgets.interpret.matching import match_rows
 from facto_widgets.text.markup import Element, plain_table, tag
 
 MOST_GROUPS = 8
@@ -84,6 +85,13 @@ def tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int
         ),
     )
     return _box(say.label(label), lines, table)
+
+
+def pinned_tooltip(analysis: Analysis, look: Look, name: str, position: int, twins: int) -> Element:
+    """The figures that a row of `analysis` had in the pinned one."""
+    other = look.pinned or analysis
+    own = Look(look.axes_in(other), look.language, stand_ins=look.stand_ins)
+    return tooltip(other, own, name, int(match_rows(analysis, other)[position]), twins)
 
 
 def _box(title: str, lines: list[str], table: Element | None = None) -> Element:

@@ -66,7 +66,8 @@ def compare(first: Analysis, second: Analysis, axes: int | Iterable[int] = (1, 2
     """
     for analysis in first, second:
         check_analysis(analysis)
-    axes = tuple(dict.fromkeys(map(second.check_axis, as_list(axes))))
+    asked = as_list(axes)[: second.n_axes] if as_list(axes) == [1, 2] else as_list(axes)
+    axes = tuple(dict.fromkeys(map(second.check_axis, asked)))
     own = [axis - 1 for axis in axes if axis <= first.n_axes]
     if not own:
         raise DataError("compare.no_axes", count=first.n_axes)

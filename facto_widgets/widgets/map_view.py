@@ -12,8 +12,8 @@ from facto_widgets.engine.geometry import inside
 from facto_widgets.figures import ornaments
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.drawing import spots
-from facto_widgets.figures.scene import Boxes, Markers, Scene, Space
-from facto_widgets.figures.tooltips import tooltip
+from facto_widgets.figures.scene import Markers, Scene
+from facto_widgets.figures.tooltips import pinned_tooltip, tooltip
 from facto_widgets.figures.views import available_views, default_views, draw, pairs, view_title
 from facto_widgets.figures.views.dendrogram import classes_at, members
 from facto_widgets.session.edits import showing
@@ -22,11 +22,12 @@ from facto_widgets.session.store import Store
 from facto_widgets.tables.table import Label
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.cells import InCell
-from facto_widgets.widgets.marks import Marks, css_color, on_canvas
+from facto_widgets.widgets.marks import Marks
 from facto_widgets.widgets.panel import Panel, reference, serialised
 from facto_widgets.widgets.parts.controls import icon, select
 from facto_widgets.widgets.parts.gauge import gauge
 from facto_widgets.widgets.parts.legend import legend
+from facto_widgets.widgets.payload import payload, targets
 from facto_widgets.widgets.saved_picture import SavedPicture
 
 KEPT_SCENES = 3
@@ -86,7 +87,7 @@ class Overlay(Panel):
         self._state, self._number = new, self._number + 1
         self._scenes[self._number] = self.drawn
         self._scenes.pop(self._number - KEPT_SCENES, None)
-        self.scene = self._payload()
+        self.scene = payload(self.drawn, self._number, self.view, new.look)
         return True
 
     def refresh(self) -> None:
@@ -97,26 +98,6 @@ class Overlay(Panel):
             super().refresh()
         if changed:
             self.marks.draw(self.drawn)
-
-    def _payload(self) -> dict[str, Any]:
-        scene, look = self.drawn, self.store.state.look
-        return {
-            "number": self._number,
-            "frame": f"{self.view} {look.axes} {look.pair if self.view == 'pair' else ''}",
-            "view": self.view,
-            "language": look.language,
-            "extent": [float(side) for side in scene.extent],
-            "equal": scene.equal_units,
-            "axes": [vars(scene.x), vars(scene.y)],
-            "cut": scene.cut,
-            "labels": [
-                vars(label) | {"color": css_color(label.color), "name": label.name is not None}
-                for label in scene.labels
-            ],
-            "window": scene.window,
-            "space": scene.space and _space(scene.space, scene),
-            "targets": [_target(layer) for layer in _targets(self.drawn)],
-        }
 
     def _frame(self) -> Element:
         state, slot = self.store.state, self.place
@@ -158,7 +139,7 @@ class Overlay(Panel):
 
     def _hit(self, scene: Scene, target: list[int]) -> tuple[str, Ints]:
         """The cloud and the points under the pointer: several, if rows are stacked there."""
-        layer = _targets(scene)[target[0]]
+        layer = targets(scene)[target[0]]
         name, position = str(layer.cloud), layer.positions[target[1]]
         if name == "rows" and name in scene.clouds:
             places = spots(scene.clouds[name])
@@ -168,7 +149,8 @@ class Overlay(Panel):
 
     def _hover(self, target: list[int]) -> None:
         state, (name, at) = self.store.state, self._hit(self.drawn, target)
-        tip = tooltip(state.analysis, state.look, name, int(at[0]), len(at) - 1)
+        describe = pinned_tooltip if self.view == "pinned" else tooltip
+        tip = describe(state.analysis, state.look, name, int(at[0]), len(at) - 1)
         star = ornaments.stars(
             state.analysis, state.look, name if self.view in ("rows", "categories") else "", at[:1]
         )
@@ -224,7 +206,7 @@ class Overlay(Panel):
             self.store.change(lambda state: showing.set_label(state, "offsets", name, place))
             return
         label = next(each for each in scene.labels if each.name == name)
-        layers = list(enumerate(_targets(scene)))
+        layers = list(enumerate(targets(scene)))
         for k, layer in ((k, x) for k, x in reversed(layers) if isinstance(x, Markers)):
             if len(at := np.flatnonzero((layer.points == (label.x, label.y)).all(axis=1))):
                 self._pick(*self._hit(scene, [k, int(at[0])]), add)
@@ -283,48 +265,6 @@ def _describing(settings: Settings, always: bool) -> Settings:
         if selected and (always or settings.tab == "axes")
         else settings
     )
-
-
-def _packed(values: np.ndarray, dtype: str) -> bytes:
-    """One value stands for all, if they are the same."""
-    return (values[:1] if (values == values[0]).all() else values).astype(dtype).tobytes()
-
-
-def _targets(scene: Scene) -> list[Markers | Boxes]:
-    """What can be hovered and clicked."""
-    return [x for x in scene.layers if isinstance(x, Markers | Boxes) and x.cloud]
-
-
-def _target(layer: Markers | Boxes) -> dict[str, Any]:
-    if isinstance(layer, Boxes):
-        return {"boxes": layer.corners.tolist()}
-    target: dict[str, Any] = {"points": layer.points.astype("<f4").tobytes()}
-    target["on_top"] = str(layer.cloud).startswith(ornaments.CENTRES)
-    if on_canvas(layer):
-        target |= {
-            "codes": _packed(layer.paint.codes, "<u2"),
-            "palette": [css_color(color) for color in layer.paint.palette],
-            "sizes": _packed(np.minimum(layer.areas, 255), "u1"),
-            "faded": _packed(layer.faded, "u1"),
-            "shape": layer.shape,
-        }
-    return target
-
-
-def _space(space: Space, scene: Scene) -> dict[str, Any]:
-    layers = [layer for layer in _targets(scene) if isinstance(layer, Markers)]
-    clouds = [
-        {
-            "points": space.points[layer.positions].tolist(),
-            "colors": list(map(css_color, layer.paint.colors)),
-            "radii": np.sqrt(layer.areas / np.pi).round(1).tolist(),
-            "faded": layer.faded.tolist(),
-        }
-        for layer in layers
-    ]
-    arrays = ("turn", "best", "shares", "arms", "label_points")
-    shared = {name: getattr(space, name).tolist() for name in arrays}
-    return shared | {"name": space.name, "flat": space.is_flat, "clouds": clouds}
 
 
 class MapView(InCell, ipywidgets.Box):

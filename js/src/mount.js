@@ -153,13 +153,18 @@ function listen(panel, signal) {
     if (event.detail > 1 && !field(event).matches(REPEATED)) return;
     const copied = field(event).dataset?.copy;
     if (copied) navigator.clipboard?.writeText(el.querySelector(copied)?.textContent ?? "");
-    if (field(event).dataset?.present) present(field(event));
+    const presenter = field(event).closest("[data-present]");
+    if (presenter instanceof HTMLElement) present(presenter);
     send(event, "click", { add: event.shiftKey || event.ctrlKey || event.metaKey });
   });
   // The notebook would take a Shift-click for a selection of cells, and keep the focus.
   on("mousedown", (event) => event.shiftKey && event.stopPropagation());
   on("input", (event) => send(event, "input", field(event).value, { live: true }));
-  on("toggle", (event) => send(event, "toggle", field(event).hasAttribute("open")));
+  on("toggle", (event) => {
+    const open = field(event).hasAttribute("open");
+    if (open) field(event).querySelector(".fw-popup")?.scrollIntoView({ block: "nearest" });
+    send(event, "toggle", open);
+  });
   /** @param {Event} event @param {Blob} file @param {Record<string, unknown>} details */
   const upload = async (event, file, details) => {
     const source = sourceOf(event, "upload");

@@ -51,7 +51,7 @@ export class Space {
     this.#sent = sent;
     this.#dots = (sent?.clouds ?? []).map(({ colors, faded }) =>
       colors.map((color, k) =>
-        svg("circle", { style: `fill:${color};opacity:${faded[k] ? 0.28 : 0.9}` }),
+        svg("circle", { style: `fill:${color};fill-opacity:${faded[k] ? 0.28 : 0.9}` }),
       ),
     );
     this.group.replaceChildren(...(sent ? this.#lines : []), ...this.#dots.flat());
@@ -95,9 +95,11 @@ export class Space {
     this.#gauge(sent, scene.language);
   }
 
-  /** Properties on the map's root outlast the kernel's redraws. @param {SentSpace} sent @param {string} language */
+  /** Properties on the overlay outlast the kernel's redraws, and restyle no point. @param {SentSpace} sent @param {string} language */
   #gauge(sent, language) {
-    const root = /** @type {HTMLElement | null} */ (this.group.closest(".fw-map"));
+    const root = /** @type {HTMLElement | null} */ (
+      this.group.closest(".fw-map")?.querySelector(".fw-overlay")
+    );
     const [now, best] = [this.#turn, sent.best].map((x) =>
       inertia(x, sent.shares, sent.flat ? 1 : 2),
     );

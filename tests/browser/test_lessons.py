@@ -7,8 +7,19 @@ import pytest
 from playwright.sync_api import expect
 
 import facto_widgets as fw
+from facto_widgets.text.catalogue import entries
 from tests.browser.screen import Screen
 from tests.course.lessons import LESSONS, code, prose
+
+
+def spaced(text):
+    return re.sub(r"\s", " ", text)
+
+
+IN_FRENCH = {}
+for topic in ("ui", "tab", "view", "option", "start", "space", "compare", "suppose", "derived"):
+    for texts in entries(topic).values():
+        IN_FRENCH.setdefault(texts["en"], set()).add(spaced(texts["fr"]))
 
 
 class Student(Screen):
@@ -17,9 +28,14 @@ class Student(Screen):
     def __init__(self, notebook, lesson):
         super().__init__(notebook)
         self.cells, self.text = code(lesson), prose(lesson)
+        self.french = spaced(prose(lesson, "fr"))
 
     def told(self, *words):
         assert not [each for each in words if each not in self.text]
+        for each in words:  # the French lesson gives the same controls and figures
+            figure = {each.replace(".", ",").replace("%", " %")}
+            wanted = figure if re.fullmatch(r"[−\d.%]+", each) else IN_FRENCH.get(each)
+            assert not wanted or any(x.rstrip("s") in self.french for x in wanted), (each, wanted)
 
     def run(self, cell):
         *lines, last = self.cells[cell].splitlines()
@@ -291,3 +307,16 @@ PLAYS += [geometry, gaps, questions]
 @pytest.mark.parametrize(("lesson", "play"), zip(LESSONS, PLAYS, strict=True), ids=LESSONS)
 def test_a_lesson_can_be_followed(screen, lesson, play):
     play(Student(screen.notebook, lesson))
+
+
+class Teacher(Student):
+    def run(self, cell):
+        self.page.evaluate("document.fullscreenElement && document.exitFullscreen()")
+        super().run(cell)
+        self.page.locator("summary", has_text="Display").click()
+        self.button("Full screen").click()
+
+
+def test_a_lesson_can_be_given_on_the_whole_screen(screen):
+    geometry(Teacher(screen.notebook, "11-geometry"))
+    screen.page.evaluate("document.exitFullscreen()")

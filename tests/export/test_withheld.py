@@ -62,7 +62,7 @@ def test_a_variable_stands_for_values_by_row(written, method, option, value):
     assert f"value of {option}." in page
     assert len(code) < 200
     assert len(pupils(re.search("<dl>.*?</dl>", page)[0])) == 0
-    assert len(pupils(page)) <= 4 * 15  # the poles of two axes
+    assert len(pupils(page)) <= 4 * 2 * 15  # the poles of four axes
     found = run(code, data=MARKS, **{option: value})["analysis"]
     assert_close(found.eigenvalues, analysis.eigenvalues)
 

@@ -54,3 +54,8 @@ def test_links_are_r_eta_and_cramers_v_on_the_rows_that_have_both():
     assert links[1, 2] == pytest.approx(stats.contingency.association(crossed))
     test = independence(analysis, *(Variable.of(analysis, x) for x in ("where", "price")))
     assert test.statistic == pytest.approx(stats.chi2_contingency(crossed).statistic)
+
+
+def test_analyses_of_one_axis_are_compared_on_it():
+    counts = fw.datasets.hair_eye().iloc[:, :2]
+    assert fw.compare(fw.ca(counts), fw.ca(2 * counts)).procrustes == pytest.approx(1)

@@ -10,7 +10,7 @@ from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures import ornaments, palette, regions
 from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.ghosts import add_ghosts
-from facto_widgets.figures.look import Look, first_axes
+from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Axis, Scene, paths, rectangles
 from facto_widgets.figures.views.dendrogram import add_tree_top
 from facto_widgets.interpret.matching import match_rows
@@ -82,8 +82,7 @@ def rows(analysis: Analysis, look: Look) -> Scene:
 def pinned(analysis: Analysis, look: Look) -> Scene:
     """Today's rows, with their colours and selection, on the axes of the pinned analysis."""
     other = look.pinned or analysis
-    own = replace(look, axis_names={})
-    own = own if max(look.axes) <= other.n_axes else replace(own, axes=first_axes(other))
+    own = replace(look, axis_names={}, axes=look.axes_in(other))
     drawing, places = Drawing(analysis, look), match_rows(analysis, other)
     points = Drawing(other, own).place(other.rows.positions)
     drawing.add_points("rows", points[places], np.flatnonzero(places >= 0))

@@ -12,7 +12,7 @@ from facto_widgets.analysis.derived.derivation import OFFERS, written
 from facto_widgets.analysis.method import METHODS, find_method
 from facto_widgets.figures.choosing import check_names
 from facto_widgets.figures.display import DISPLAY
-from facto_widgets.figures.look import read_options
+from facto_widgets.figures.given_options import read_options
 from facto_widgets.interpret.clustering import check_class_names
 from facto_widgets.session.edits import (
     crossing,

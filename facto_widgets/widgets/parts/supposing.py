@@ -89,7 +89,9 @@ class WhatIf(Part):
         slide = partial(self._set, name, column, sliding=True)
         return tag(
             "div",
-            slider(title, span[0] if np.isnan(number) else number, span, slide, tip),
+            slider(
+                title, (span[0] + span[1]) / 2 if np.isnan(number) else number, span, slide, tip
+            ),
             text_field(text, partial(self._typed, name, column), tip),
         )
 

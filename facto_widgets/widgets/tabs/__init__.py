@@ -5,6 +5,7 @@ from functools import partial
 
 from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Element, tag
+from facto_widgets.widgets.parts.controls import icon
 from facto_widgets.widgets.parts.part import Part
 from facto_widgets.widgets.tabs.axes import AxesTab
 from facto_widgets.widgets.tabs.clusters import ClustersTab
@@ -54,6 +55,7 @@ class Tabs(Part):
                 if name == "selection" and selected
                 else None,
                 role="tab",
+                data_present="tabs",
                 aria_selected="true" if name == current else "false",
                 title=say(f"tab.{name}_tip"),
                 on_click=partial(self._open, name),
@@ -63,6 +65,7 @@ class Tabs(Part):
         return tag(
             "div",
             tag("div.fw-strip", strip, role="tablist"),
+            icon("out", say("ui.present_maps"), data_present="maps"),
             self.tabs[current].shown(role="tabpanel"),
         )
 
