@@ -41,6 +41,7 @@ from facto_widgets.text.markup import Content, Element, tag
 MOST_LINES = 60
 FEW_ROWS = 20
 MOST_CARDS = 20
+LONGEST_TRAIT = 120
 FIGURE_SIZE, LOW_FIGURE_SIZE = (5.4, 4.6), (5.4, 2.8)
 MEDIA = {"svg": "svg+xml", "png": "png"}
 
@@ -229,7 +230,9 @@ class Report:
         titles: list[Content] = [tag("strong", self.look.class_name(code)) for code in range(count)]
         texts = [self.look.say.label(note) for note in clustering.notes]
         texts += [x.text for x in (reading.findings if reading else ()) if x.kind == "class"]
-        drawn = cards.class_cards(clustering, clustering.describe(), self.look, titles)
+        drawn = cards.class_cards(
+            clustering, clustering.describe(), self.look, titles, LONGEST_TRAIT
+        )
         return tag(
             "div",
             (tag("p", text) for text in texts),

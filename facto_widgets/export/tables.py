@@ -12,7 +12,7 @@ from facto_widgets.engine.arrays import Floats, Ints, largest
 from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.export.document import document_of
 from facto_widgets.export.printed import Printed
-from facto_widgets.figures.cards import share_spec, without_mirrors
+from facto_widgets.figures.cards import ranks, share_spec
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets.clouds import cloud_sheet
 from facto_widgets.figures.sheets.groups import group_sheets
@@ -194,20 +194,19 @@ def _class_lines(clustering: Clustering, look: Look) -> Iterator[tuple[Any, ...]
         for table in description.numeric, description.categories, description.frequencies:
             own = table[table.index.get_level_values(0) == code + 1]
             scores, floor = strengths(own), TEST_VALUE if own["v_test"].notna().any() else 1e-9
-            scores = (
-                without_mirrors(own.index, scores) if table is description.categories else scores
-            )
+            merits = ranks(own, scores, floor, table is description.categories)
             keys = (
                 ("class_mean", "overall_mean")
                 if table is description.numeric
                 else ("share_in_class", "overall_share")
             )
-            for k in largest(np.abs(scores), MOST_TRAITS, floor):
+            for k in largest(merits, MOST_TRAITS, 1e-15):
                 line = own.iloc[k]
                 spec = ",.4g" if table is description.numeric else share_spec(line[keys[1]])
                 label = (name, *map(say.label, own.index[k][1:]), "")[:3]
                 lines.append(
                     (
+                        merits[k],
                         scores[k],
                         label,
                         *(say.number(line[x], spec) for x in keys),
@@ -215,9 +214,9 @@ def _class_lines(clustering: Clustering, look: Look) -> Iterator[tuple[Any, ...]
                         line["p_value"],
                     )
                 )
-        best = sorted(lines, key=lambda line: -abs(line[0]))[:MOST_TRAITS]
+        best = sorted(lines, key=lambda line: -line[0])[:MOST_TRAITS]
         nothing = [((name, "", ""), "", "", np.nan, np.nan)]
-        yield from [line[1:] for line in sorted(best, key=lambda line: -line[0])] or nothing
+        yield from [line[2:] for line in sorted(best, key=lambda line: -line[1])] or nothing
 
 
 def classes(analysis: Analysis, look: Look) -> Printed:

@@ -21,9 +21,9 @@ PROFILE_SHOWN = 18
 LONGEST_NAME = 44
 
 
-def _name(label: Any, say: Speaker) -> Element:
+def _name(label: Any, say: Speaker, longest: int = LONGEST_NAME) -> Element:
     """A whole question would take six lines."""
-    return tag("th", short_label(label, say, LONGEST_NAME), title=say.label(label))
+    return tag("th", short_label(label, say, longest), title=say.label(label))
 
 
 def bar(start: float, end: float, span: tuple[float, float], kind: str) -> Element:
@@ -32,23 +32,24 @@ def bar(start: float, end: float, span: tuple[float, float], kind: str) -> Eleme
     return tag(f"span.fw-bar.fw-{kind}", style=f"left:{low:.1%};width:{high - low:.1%}")
 
 
-def traits(description: Description, of: Any, say: Speaker, count: int) -> Element:
+def traits(
+    description: Description, of: Any, say: Speaker, count: int, longest: int = LONGEST_NAME
+) -> Element:
     """What most sets a class apart: its mean or share, as a bar above the overall one.
 
     Where nothing can be tested, these are the widest gaps, with no test value.
     """
     tables = description.numeric, description.categories, description.frequencies
     tested = any(table["v_test"].notna().any() for table in tables)
-    found: list[tuple[float, str, list[Element]]] = []
+    found: list[tuple[float, float, str, list[Element]]] = []
     for table in tables:
         own = table[table.index.get_level_values(0) == of]
         scores = own["v_test"].to_numpy() if tested else strengths(own)
-        if table is description.categories:
-            scores = without_mirrors(own.index, scores)
-        chosen = largest(np.abs(scores), count, TEST_VALUE if tested else 1e-9)
+        merits = ranks(own, scores, TEST_VALUE if tested else 1e-9, table is description.categories)
+        chosen = largest(merits, count, 1e-15)
         best = own.iloc[chosen]
-        for score, label, line in zip(
-            scores[chosen], best.index, best.to_dict("records"), strict=True
+        for merit, score, label, line in zip(
+            merits[chosen], scores[chosen], best.index, best.to_dict("records"), strict=True
         ):
             if table is description.numeric:
                 mean, overall = line["class_mean"], line["overall_mean"]
@@ -67,18 +68,18 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
                     share_spec(line["overall_share"]),
                     say,
                 )
-            found.append((score, label[1:], cells))
+            found.append((merit, score, label[1:], cells))
     if not found:
         return tag("p.fw-quiet", say("card.nothing_telling" if tested else "card.no_gap"))
-    strongest = sorted(found, key=lambda line: (-round(abs(line[0]), 6), -line[0]))[:count]
+    strongest = sorted(found, key=lambda line: (-round(line[0], 9), -line[1]))[:count]
     body = (
         tag(
             "tr",
-            _name(name, say),
+            _name(name, say, longest),
             tag("td", say.number(score, "+.1f")) if tested else None,
             cells,
         )
-        for score, name, cells in sorted(strongest, key=lambda line: -line[0])
+        for _, score, name, cells in sorted(strongest, key=lambda line: -line[1])
     )
     titles = (
         tag("span", say(f"term.{name}"), title=say(f"term.{name}_tip"))
@@ -87,11 +88,18 @@ def traits(description: Description, of: Any, say: Speaker, count: int) -> Eleme
     return _table(["", *titles, ""], body)
 
 
-def without_mirrors(index: "pd.Index[Any]", scores: Floats) -> Floats:
-    """Of a variable with two categories, fewer of one only repeats more of the other."""
-    variables = pd.Series(index.get_level_values(1))
+def ranks(table: pd.DataFrame, scores: Floats, floor: float, of_categories: bool) -> Floats:
+    """How much each trait says of a class; 0 if it is not worth showing.
+
+    The answers that it has come before those that it lacks, as in the reading. Of a variable with
+    two categories, fewer of one only repeats more of the other.
+    """
+    sizes = np.where(np.abs(scores) >= floor, np.abs(scores), 0)
+    if not of_categories:
+        return sizes
+    variables = pd.Series(table.index.get_level_values(1))
     is_binary = (variables.map(variables.value_counts()) == 2).to_numpy()
-    return np.where(is_binary & (scores < 0), 0, scores)
+    return np.where(scores < 0, ~is_binary * sizes / 1000, sizes)
 
 
 def share_spec(overall: float) -> str:
@@ -202,7 +210,11 @@ def _table(titles: list[Content], body: Content) -> Element:
 
 
 def class_cards(
-    clustering: Clustering, description: Description, look: Look, titles: list[Content]
+    clustering: Clustering,
+    description: Description,
+    look: Look,
+    titles: list[Content],
+    longest: int = LONGEST_NAME,
 ) -> Element:
     """One card for each title."""
     say, cloud = look.say, clustering.tree.cloud
@@ -224,7 +236,7 @@ def class_cards(
                     " ",
                     tag("span", say("card.extreme", name=extreme), title=say("term.extreme_tip")),
                 ),
-                traits(description, code + 1, say, count=6),
+                traits(description, code + 1, say, 6, longest),
                 style=f"border-top-color:{look.class_color(code)}",
             )
             for code, (title, size, paragon, extreme) in enumerate(members)

@@ -30,8 +30,8 @@ def shortened(text: str, length: int = LONGEST) -> str:
     text, tail = " ".join(text.split()), 2 * length // 5
     if len(text) <= length:
         return text
-    end = text[len(text) - tail - 1 :]
-    end = end.partition(" ")[2] or end[1:]
+    end, last = text[len(text) - tail - 1 :], text.rpartition(" ")[2]
+    end = end.partition(" ")[2] or (last if len(last) <= 0.6 * length else end[1:])
     start = text[: length - len(end)]
     whole = start.rpartition(" ")[0]
     return f"{whole if 2 * len(whole) >= len(start) else start[:-1].rstrip()}…{end}"

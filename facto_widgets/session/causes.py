@@ -141,7 +141,9 @@ def _roles(before: State, after: State) -> Iterator[Message]:
         return
     if not after.analysis.sides:
         yield from _moves("columns", before.analysis.roles, after.analysis.roles)
-    yield from _moves("rows", _rows_aside(before), _rows_aside(after), "active")
+    undone = {x.arguments[0] for x in old.steps if x.name == "add_row" and x not in new.steps}
+    aside = {name: role for name, role in _rows_aside(before).items() if name not in undone}
+    yield from _moves("rows", aside, _rows_aside(after), "active")
 
 
 def _rows_aside(state: State) -> dict[Label, str]:

@@ -1,12 +1,14 @@
 /** Draws a scene's labels, measured in the page's own font. */
 
-import { GAP, NEAR, overlap, place } from "./placing.js";
+import { folded, GAP, NEAR, overlap, place } from "./placing.js";
 import { set, svg } from "./svg.js";
 
 /** In units of the size of the type. */
 const HEIGHT = 1.25;
 const BASELINE = 0.96;
 const MOST_OBSTACLES = 150;
+/** A label that would take more of the frame's width than this goes on two lines. */
+const LONGEST_SHARE = 0.45;
 
 export class Labels {
   group = svg("g", { class: "fw-labels" });
@@ -51,11 +53,16 @@ export class Labels {
    * @param {number} margin The pixels that names may take left of the frame.
    */
   draw(scene, view, margin) {
-    const wishes = scene.labels.map((label) => ({
+    const lines = scene.labels.map((label) =>
+      label.anchor === "free" && this.#width(label) > LONGEST_SHARE * view.width
+        ? folded(label.text)
+        : [label.text],
+    );
+    const wishes = scene.labels.map((label, k) => ({
       x: view.pixelX(label.x),
       y: view.pixelY(label.y),
-      w: this.#width(label),
-      h: HEIGHT * this.#font.size,
+      w: Math.max(...lines[k].map((text) => this.#width({ ...label, text }))),
+      h: HEIGHT * this.#font.size * lines[k].length,
       anchor: label.anchor,
       outward: label.outward,
       offset: label.offset,
@@ -76,7 +83,7 @@ export class Labels {
       if (!box) return;
       const key = scene.labels[k].key || `#${k}`;
       const element = this.#shown.get(key) ?? this.#create();
-      update(element, scene.labels[k], wishes[k], box);
+      update(element, scene.labels[k], lines[k], wishes[k], box);
       shown.set(key, element);
     });
     for (const [key, element] of this.#shown) if (!shown.has(key)) element.remove();
@@ -102,18 +109,25 @@ export class Labels {
 }
 
 /**
- * @param {SVGElement} element @param {import("./scene.js").Label} label
+ * @param {SVGElement} element @param {import("./scene.js").Label} label @param {string[]} lines
  * @param {import("./placing.js").Box} point @param {import("./placing.js").Box & {reach: number}} box
  */
-function update(element, label, point, box) {
+function update(element, label, lines, point, box) {
   const [leader, text] = element.children;
   const [left, top] = [box.x - point.x, box.y - point.y];
   const weight = label.bold ? "font-weight:600;" : "";
   const slant = label.italic ? "font-style:italic;" : "";
   const look = `color:${label.color};opacity:${label.faded ? 0.62 : 1};${weight}${slant}`;
   set(element, { style: `transform:translate(${point.x}px,${point.y}px);${look}` });
-  set(text, { x: left + 1.5, y: top + (BASELINE / HEIGHT) * box.h });
-  text.textContent = label.text;
+  const starts = lines.map((_, k) => ({
+    x: left + 1.5,
+    y: top + ((k + BASELINE / HEIGHT) * box.h) / lines.length,
+  }));
+  set(text, starts[0]);
+  const parts = lines.map((textContent, k) =>
+    Object.assign(svg("tspan", starts[k]), { textContent }),
+  );
+  text.replaceChildren(...(lines.length > 1 ? parts : lines));
   text.classList.toggle("fw-in-cell", label.anchor === "centre");
   const far = box.reach > NEAR;
   const x2 = Math.min(Math.max(0, left), left + box.w);

@@ -34,7 +34,7 @@ function outline(element) {
 function paintShape(pen, element, style) {
   const { a, b, c, d, e, f } = element.getScreenCTM() ?? new DOMMatrix();
   pen.transform(a, b, c, d, e, f);
-  const text = element.matches("text") ? element.textContent : "";
+  const text = element.matches("text, tspan") ? element.textContent : "";
   const path = outline(element);
   const opacity = pen.globalAlpha;
   const width = Number.parseFloat(style.strokeWidth);
@@ -73,7 +73,8 @@ function paintSvg(pen, element, frame) {
     pen.rect(frame.x, frame.y, frame.width, frame.height);
     pen.clip();
   }
-  if (element.matches("svg, g")) for (const child of element.children) paintSvg(pen, child, frame);
+  if (element.matches("svg, g, text:has(tspan)"))
+    for (const child of element.children) paintSvg(pen, child, frame);
   else if (style.visibility === "visible") paintShape(pen, element, style);
   pen.restore();
 }

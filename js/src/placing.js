@@ -33,6 +33,15 @@ const MARKER = 4;
 /** So many of the most telling labels cover a marker, rather than be left out. */
 const INSISTENT = 8;
 
+/** On two lines: after a category's variable, or else near the middle. @param {string} text */
+export function folded(text) {
+  const cuts = [...text.matchAll(text.includes(" · ") ? / · /g : / /g)].map(
+    (x) => x.index + x[0].length,
+  );
+  const [at] = cuts.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
+  return at ? [text.slice(0, at), text.slice(at)] : [text];
+}
+
 /** @param {Box} a @param {Box} b */
 export function overlap(a, b) {
   return a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
@@ -82,7 +91,8 @@ export function place(wishes, markers, width, height, origin, margin = 0) {
     const box =
       boxes.find((box) => fits(box) && (fixed || !dots.some((dot) => overlap(box, dot)))) ??
       (k < INSISTENT ? boxes.find(fits) : undefined);
-    if (box) taken.push(box);
+    // The names of a table's lines may stand closer, since none strays from its own.
+    if (box) taken.push(wish.anchor === "left" ? { ...box, y: box.y + 3, h: h - 6 } : box);
     return box ?? null;
   });
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { overlap, place } from "../src/placing.js";
+import { folded, overlap, place } from "../src/placing.js";
 import { nearest } from "../src/scene.js";
 import { steadied, ticks, tickText, Viewport, withRoom } from "../src/viewport.js";
 
@@ -79,4 +79,10 @@ test("the frame widens until the names beside bars fit, whatever its width", () 
     const view = new Viewport(withRoom([0, 10, 0, 1], names, width, 50), false, width, 100);
     assert.ok(view.pixelX(0) - 120 >= -50 - 1e-9 && view.pixelX(10) + 30 <= width + 1e-9);
   }
+});
+
+test("a long label folds after its variable, or else near its middle", () => {
+  assert.deepEqual(folded("Some long question · Yes"), ["Some long question · ", "Yes"]);
+  assert.deepEqual(folded("one two three four"), ["one two ", "three four"]);
+  assert.deepEqual(folded("unbroken"), ["unbroken"]);
 });

@@ -103,3 +103,13 @@ def test_the_arches_of_two_sets_of_scales_are_called_so():
     table = pd.DataFrame({f"q{k}": pd.qcut(x, 3, list("abc")) for k, x in enumerate(traits.T)})
     found = kinds(fw.mfa(table, {"x": table.columns[:4], "y": table.columns[4:]}))
     assert {axis for kind, axis in found if kind == "guttman"} == {3, 4}
+
+
+def test_the_table_of_classes_holds_every_answer_that_their_sentences_name():
+    analysis = fw.mca(fw.datasets.tea().iloc[:, :18])
+    classes = fw.cluster(analysis, 4)
+    table = fw.table(analysis, "classes", clustering=classes).frame
+    sentences = [x.text for x in fw.interpret(analysis, clustering=classes).findings[-4:]]
+    for text, (_, own) in zip(sentences, table.groupby(level=0), strict=True):
+        named = {x.rpartition(": ")[2] for x in re.findall("“(.+?)”", text)}
+        assert named <= set(own.index.get_level_values(2)) != set()

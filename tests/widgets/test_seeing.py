@@ -6,6 +6,7 @@ import pytest
 
 import facto_widgets as fw
 from facto_widgets.figures.scene import Markers
+from facto_widgets.session.edits import supposing
 from tests.analysis.cases import METHODS, assert_close, random_table
 from tests.widgets.user import (
     answer,
@@ -157,3 +158,11 @@ def test_an_exercise_that_cannot_be_answered_is_refused_and_a_year_is_exact(expl
     exercise = fw.ask("When?", explorer, 2020)
     assert not answer(exercise, explorer, 2019)
     assert answer(exercise, explorer, 2020)
+
+
+def test_a_supposed_row_that_goes_is_not_called_active(explore):
+    explorer = explore(CITIES, tab="data")
+    control(explorer, "New individual").click()
+    explorer.store.change(supposing.forget)
+    assert len(explorer.analysis.rows) == len(CITIES)
+    assert "active again" not in text_of(explorer)

@@ -23,7 +23,8 @@ ANCHORS = {
 POINTS_PER_PIXEL = 0.75
 MOST_OBSTACLES = 500
 MOST_LABELS = 120
-MOST_TELLING = 10
+FEWEST_TRIED = 15
+MOST_TELLING = 8
 """These may cover a marker, rather than be left out."""
 LINE = 1.2
 SHORTEST_LEADER = 4.5
@@ -65,7 +66,8 @@ def draw_labels(scene: Scene, ax: Axes, pen: Pen) -> None:
     shrink = Affine2D().scale(72 / ax.figure.dpi)
     to_points, frame = ax.transData + shrink, ax.get_window_extent().transformed(shrink)
     covered = np.cumsum([pen.reach(x.text) * LINE * pen.small for x in free])
-    if not (free := free[: int(np.sum(covered < LABELLED_SHARE * frame.width * frame.height))]):
+    room = int(np.sum(covered < LABELLED_SHARE * frame.width * frame.height))
+    if not (free := free[: max(room, FEWEST_TRIED)]):
         return
     markers = [x for x in scene.layers if isinstance(x, Markers)]
     sparse = [x.points for x in markers if len(x.points) <= MOST_OBSTACLES]
@@ -97,7 +99,7 @@ def draw_labels(scene: Scene, ax: Axes, pen: Pen) -> None:
         (x, y), end = to_points.inverted().transform([(box[:2] + box[2:]) / 2, nearest])
         look: Any = _style(label, pen) | {"path_effects": halo if is_over else []}
         ax.text(x, y, literal(text), ha="center", va="center", size=pen.small, **look)
-        if np.hypot(*(nearest - spot)) > SHORTEST_LEADER or (gaps < 2 * SHORTEST_LEADER).sum() > 1:
+        if np.hypot(*(nearest - spot)) > SHORTEST_LEADER or (gaps < 3 * SHORTEST_LEADER).sum() > 1:
             _lead(label, end, ax, pen)
 
 

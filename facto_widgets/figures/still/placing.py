@@ -67,7 +67,7 @@ def _spots(wish: Wish, obstacles: Obstacles) -> tuple[Floats, Floats, Floats]:
     lengths = np.hypot(*(ends - wish.point).T)
     gaps = np.linalg.norm(np.maximum(np.abs(markers - centres[:, None]) - half, 0), axis=2)
     is_other = np.abs(markers - wish.point).max(axis=1) > 0.5
-    nearer = (gaps < np.minimum(lengths, 6)[:, None] + 1) & is_other
+    nearer = (gaps < np.minimum(lengths, 8)[:, None] + 2.5) & is_other
     costs = lengths + 0.5 * (DIRECTIONS[:, 0] < 0) + 0.5 * (DIRECTIONS[:, 1] < 0)
     costs += ON_MARKER * np.sqrt((gaps < 1.5).sum(axis=1)) + MISLEADING * nearer.any(axis=1)
     costs += ON_SHAFT * np.sqrt(_cuts(obstacles.shafts, boxes).sum(axis=0))

@@ -205,7 +205,7 @@ def guttman(analysis: Analysis, s: int) -> Iterator[Finding]:
             )
         key = "reading.guttman" if s == 1 else "reading.guttman_cubic"
         yield found("guttman", s, Message(key, share=100 * fits[-1]), remedies=remedies)
-    elif _bend(analysis, s) >= rule.GUTTMAN_FIT:
+    elif _bend(analysis, s) >= rule.GUTTMAN_BEND:
         yield found("guttman", s, Message("reading.guttman_scales"))
 
 

@@ -73,6 +73,8 @@ MATCHING_RATIO = 0.6
 GUTTMAN_FIT = 0.7
 """The share of an axis that a polynomial in axis 1 accounts for."""
 GUTTMAN_POINTS = 6
+GUTTMAN_BEND = 0.6
+"""The share of an axis that sets the ends of ordered scales against their middles."""
 
 COMMON_FACTOR = 0.75
 """The correlation of a group's partial factor with the global one."""
