@@ -13,7 +13,8 @@ from packaging.utils import canonicalize_name
 from lite.tools import builder, run
 
 LOCK = "pyodide-lock.json"
-RUNTIME = (LOCK, "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+STANDARD_LIBRARY = "python_stdlib.zip"
+RUNTIME = (LOCK, "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", STANDARD_LIBRARY)
 
 
 @dataclass
@@ -26,6 +27,8 @@ class Pyodide:
     def read(cls, folder: Path) -> "Pyodide":
         lock = json.loads((folder / LOCK).read_text("utf-8"))
         packages = {str(canonicalize_name(name)): entry for name, entry in lock["packages"].items()}
+        for entry in packages.values():
+            entry["depends"] = list(map(canonicalize_name, entry["depends"]))
         return cls(folder, lock["info"], packages)
 
     def write(self) -> None:
@@ -37,12 +40,19 @@ class Pyodide:
         """The version without its patch number, such as "3.14"."""
         return self.info["python"].rpartition(".")[0]
 
+    def has_file(self, name: str) -> bool:
+        """Whether the site itself serves this package."""
+        return "://" not in self.packages[name]["file_name"]
+
+    def path(self, name: str) -> Path:
+        return self.folder / str(self.packages[name]["file_name"])
+
     def needed_by(self, *names: str) -> set[str]:
         """These packages, and all that they load."""
         needed: set[str] = set()
         waiting = list(names)
         while waiting:
-            if (name := canonicalize_name(waiting.pop())) not in needed:
+            if (name := waiting.pop()) not in needed:
                 needed.add(name)
                 waiting += self.packages[name]["depends"]
         return needed
@@ -68,5 +78,4 @@ def fetch(folder: Path) -> Pyodide:
     pyodide = Pyodide.read(folder)
     for entry in pyodide.packages.values():
         entry["file_name"] = f"{libraries}/{entry['file_name']}"
-    pyodide.write()
     return pyodide

@@ -1,6 +1,7 @@
 """The wheels that Pyodide lacks: ours, and what it needs, at the versions of requirements.txt."""
 
 import hashlib
+import shutil
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,9 +19,13 @@ from lite.tools import PINS, ROOT, builder, run, uv
 
 # These hold JavaScript alone, which the kernel has no use for.
 FRONT_END_ONLY = {"jupyterlab-widgets", "widgetsnbextension"}
-# The site serves these, and Pyodide has pyarrow. A browser fetches them only when asked to.
-ON_DEMAND = {"rdata"}
+# Those of the formats extra that Pyodide lacks, and that can run there.
+EXTRAS = {"rdata", "python-docx"}
 SOURCE_SUFFIXES = {".py", ".toml", ".js", ".ts", ".css"}
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -55,16 +60,19 @@ class Wheel:
     def has_front_end(self) -> bool:
         return any("/share/jupyter/labextensions/" in name for name in self.files)
 
+    @property
+    def needs(self) -> list[str]:
+        return sorted({canonicalize_name(x.name) for x in self.requirements} - FRONT_END_ONLY)
+
     def lock_entry(self) -> dict[str, Any]:
         tops = {name.split("/")[0].removesuffix(".py") for name in self.files}
-        needs = {canonicalize_name(requirement.name) for requirement in self.requirements}
         return {
             "name": self.name,
             "version": self.version,
             "file_name": self.path.name,
-            "sha256": hashlib.sha256(self.path.read_bytes()).hexdigest(),
+            "sha256": digest_of(self.path.read_bytes()),
             "imports": sorted(filter(str.isidentifier, tops)),
-            "depends": sorted(needs - FRONT_END_ONLY),
+            "depends": self.needs,
             "install_dir": "site",
             "package_type": "package",
         }
@@ -94,12 +102,20 @@ def add_ours(pyodide: Pyodide) -> list[Wheel]:
         wheels += new
         pyodide.packages |= {wheel.name: wheel.lock_entry() for wheel in new}
         wanted = {canonicalize_name(need.name) for wheel in new for need in wheel.requirements}
-        missing = sorted((wanted | ON_DEMAND) - pyodide.packages.keys())
+        missing = sorted((wanted | EXTRAS) - pyodide.packages.keys())
         new = download(missing, pyodide, "--constraint", PINS) if missing else []
     for wheel in wheels:
         check_versions(wheel, pyodide)
-    pyodide.write()
     return wheels
+
+
+def add_kernel(pyodide: Pyodide) -> None:
+    """In the lock, the kernel's own wheels load with Python, and not one by one after it."""
+    extension = builder().parents[1] / "share/jupyter/labextensions/@jupyterlite"
+    for name in ("piplite", "ipykernel", "pyodide_kernel"):
+        (path,) = extension.rglob(f"{name}-*.whl")
+        wheel = Wheel.read(Path(shutil.copy(path, pyodide.folder)), pyodide)
+        pyodide.packages[wheel.name] = wheel.lock_entry() | {"depends": []}
 
 
 def check_no_stray_data(ours: Wheel, tracked: set[Path]) -> None:

@@ -5,6 +5,7 @@ from base64 import b64decode
 from io import BytesIO
 from typing import Any
 
+from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Element, cells_of, rows_of
 
@@ -26,6 +27,8 @@ def word_file(content: Element, language: str, title: str, author: str = "") -> 
     try:
         import docx
     except ImportError:
+        if IN_BROWSER:  # where pip is no remedy
+            raise DataError("host.no_library", library="python-docx") from None
         raise DataError("export.needs_docx") from None
     document = docx.Document()
     _set_up(document, language)

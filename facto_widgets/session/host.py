@@ -47,6 +47,10 @@ class Host:
     def report(self, error: Exception) -> None:
         if isinstance(error, DataError):
             self.refusal = error.message
+        elif isinstance(error, MemoryError):
+            self.refusal = Message("host.no_memory")
+        elif isinstance(error, ModuleNotFoundError) and error.name:
+            self.refusal = Message("host.no_library", library=error.name.partition(".")[0])
         else:
             LOG.error("The explorer kept its last good state", exc_info=error)
             self.refusal = Message("news.failure", error=f"{type(error).__name__}: {error}")

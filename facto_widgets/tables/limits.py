@@ -1,14 +1,23 @@
 """Sizes past which input is refused, before anything large is allocated."""
 
+import os
 import sys
 
 IN_BROWSER = sys.platform == "emscripten"
 """Pyodide has 4 GB at most, and never gives memory back."""
+DEVICE_GIGABYTES = float(os.environ.get("FACTO_WIDGETS_DEVICE_MEMORY") or 8)
+"""As the course's site hears it from the browser."""
 
-MAX_CELLS = 50_000_000 if IN_BROWSER else 200_000_000
+
+def limit(usual: int, in_browser: int) -> int:
+    """In a browser, it is lower still on a device with less than 8 GB."""
+    return int(in_browser * min(max(DEVICE_GIGABYTES, 1) / 8, 1)) if IN_BROWSER else usual
+
+
+MAX_CELLS = limit(200_000_000, 50_000_000)
 MAX_CATEGORIES = 1_000
 """For one variable."""
-MAX_AXES = 5_000
+MAX_AXES = 2_000 if IN_BROWSER else 5_000
 """The smaller side of a coded table, and the side of a table of distances."""
 MAX_DESCRIBED = 2_000_000
 """Classes times variables and categories, in one description."""

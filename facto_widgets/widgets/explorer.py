@@ -19,6 +19,7 @@ from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.state import Edit, State
 from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import plain
+from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.tables.table import Labels, as_list
 from facto_widgets.text import DataError, check_choice
 from facto_widgets.widgets.cells import InCell, made_here
@@ -188,7 +189,9 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
     def _ipython_display_(self) -> None:
         """Show the widget, then a first picture, since a notebook may be run with no browser."""
         display(self._repr_mimebundle_(), raw=True)
-        if self.saved_picture:
+        if self.saved_picture and IN_BROWSER:
+            self.saved_picture.show()
+        elif self.saved_picture:
             scenes = [view.overlay.drawn for view in self.maps]
             still = picture(scenes, self.store.state.look.say, "png", dpi=80)
             self.saved_picture.show(still, repr(self.analysis))

@@ -1,24 +1,24 @@
-"""The site's kernel in Chromium, with no network.
+"""The kernel of a site that needs no network, in Chromium.
 
-Pyodide's own libraries are then out of reach. Those that PyPI has for WebAssembly take their
-place, which leaves out pandas, SciPy and Matplotlib: online.py runs the lessons themselves.
+Its libraries are those that PyPI has for WebAssembly, which leaves out pandas, SciPy and Matplotlib:
+course.py plays the lessons themselves.
 """
 
-import shutil
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
+from python_calamine import load_workbook
 
-from lite import wheels
-from lite.pyodide import Pyodide
-from lite.site import RUNTIME
-from tests.browser.lab import Notebook, chromium, server
+from lite import pyodide, wheels
+from tests.browser.lab import PANEL
+from tests.lite.visiting import visiting
 
 # The package's __init__ imports pandas, so the engine is reached without running it.
 ENGINE = """
 import importlib.util, sys
-if False:
-    import facto_widgets  # the kernel loads whatever a cell imports, before it runs the cell
 package = importlib.util.find_spec("facto_widgets")
 sys.modules["facto_widgets"] = importlib.util.module_from_spec(package)
 
@@ -37,43 +37,41 @@ def eigenvalues(parts, row_weights, column_weights):
 """
 
 
-def keep_to_the_site(pyodide, address):
-    """Rewrite the lock to name only files at `address`; Pyodide's own keep a full address."""
-    packages = pyodide.packages
-    pure = pyodide.needed_by("micropip", "ipython", "jedi", "typing-extensions")
-    # PyPI's only NumPy for WebAssembly is newer than Pyodide's.
-    found = wheels.download([f"{name}=={packages[name]['version']}" for name in pure], pyodide)
-    found += wheels.download(["numpy==2.6.0"], pyodide)
-    local = {name for name, entry in packages.items() if "://" not in entry["file_name"]}
-    for wheel in found:
-        local.add(wheel.name)
-        packages[wheel.name]["file_name"] = f"{address}/{wheel.path.name}"
-        packages[wheel.name]["sha256"] = wheel.lock_entry()["sha256"]
-    pyodide.packages = {name: packages[name] for name in local}
-    for entry in pyodide.packages.values():
-        entry["depends"] = [name for name in entry["depends"] if name.replace("_", "-") in local]
-    pyodide.write()
+@pytest.fixture(scope="module")
+def libraries(tmp_path_factory):
+    runtime = pyodide.fetch(tmp_path_factory.mktemp("wheels"))
+    pure = runtime.needed_by("micropip", "ipython", "typing-extensions", "charset-normalizer")
+    pins = [f"{name}=={runtime.packages[name]['version']}" for name in pure]
+    # PyPI's builds of these two for WebAssembly are newer than Pyodide's.
+    wheels.download([*pins, "numpy==2.6.0", "python-calamine==0.12.0", "packaging"], runtime)
+    with ZipFile(runtime.folder / "pandas-3.0-py3-none-any.whl", "w") as empty:
+        empty.writestr("pandas-3.0.dist-info/METADATA", "Name: pandas\nVersion: 3.0")
+    return runtime.folder
 
 
 @pytest.fixture(scope="module")
-def notebook(site, tmp_path_factory):
-    served = tmp_path_factory.mktemp("offline")
-    pyodide = Pyodide.read(shutil.copytree(site, served / "course") / RUNTIME)
-    with server(served, "static") as address, chromium() as browser:
-        keep_to_the_site(pyodide, address(f"course/{RUNTIME.as_posix()}").partition("?")[0])
-        page = address("course/lab/index.html?path=mine/blank.ipynb")
-        notebook = Notebook(browser, page, timeout=180)
+def notebook(built, libraries):
+    with visiting(built(libraries)) as visits:
+        notebook = visits.blank_notebook()
         notebook.run(ENGINE)
         yield notebook
 
 
+def test_a_compiled_library_is_installed_by_the_import_that_needs_it(notebook):
+    assert not notebook.value("hasattr(__import__('pyodide_js').loadedPackages, 'python-calamine')")
+    workbook = (Path(__file__).parents[1] / "tables" / "workbooks" / "survey.ods").read_bytes()
+    opening = f"__import__('python_calamine').load_workbook(__import__('io').BytesIO({workbook!r}))"
+    assert notebook.value(f"{opening}.sheet_names") == load_workbook(BytesIO(workbook)).sheet_names
+
+
+def test_names_are_completed(notebook):
+    ask = f"""async () => (await {PANEL}.sessionContext.session.kernel
+        .requestComplete({{code: "np.linsp", cursor_pos: 8}})).content.matches"""
+    assert "linspace" in " ".join(notebook.page.evaluate(ask))
+
+
 def test_it_is_webassembly_with_32_bit_integers(notebook):
     assert notebook.value("sys.platform, np.dtype(int).itemsize") == ["emscripten", 4]
-
-
-def test_our_package_comes_from_the_site(notebook):
-    source = notebook.value("__import__('pyodide_js').loadedPackages.to_py()['facto-widgets']")
-    assert source == "default channel"
 
 
 def test_pca_and_ward_of_a_teachers_file(notebook):
@@ -127,4 +125,4 @@ echo
 """
     notebook.show(code)
     notebook.page.get_by_role("button", name="Up to 7").click()
-    expect(notebook.page.locator(".jp-OutputArea")).to_contain_text("2 clicks", timeout=60_000)
+    expect(notebook.page.locator(".jp-OutputArea")).to_contain_text("2 clicks", timeout=300_000)

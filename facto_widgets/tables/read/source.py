@@ -7,20 +7,20 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from facto_widgets.tables.limits import IN_BROWSER
+from facto_widgets.tables.limits import limit
 from facto_widgets.text import DataError
 
 Source: TypeAlias = Any
 """A path, bytes, a binary file, or an ipywidgets ``FileUpload`` or its value."""
 
 MEGABYTE = 1_000_000
-MAX_FILE_BYTES = (50 if IN_BROWSER else 200) * MEGABYTE
-MAX_UNPACKED_BYTES = (150 if IN_BROWSER else 500) * MEGABYTE
-MAX_SHEET_CELLS = 5_000_000 if IN_BROWSER else 20_000_000
+MAX_FILE_BYTES = limit(200, 50) * MEGABYTE
+MAX_UNPACKED_BYTES = limit(500, 150) * MEGABYTE
+MAX_SHEET_CELLS = limit(20_000_000, 5_000_000)
 """Empty cells count: one stray value in a far corner makes a tiny file a huge grid."""
-MAX_TYPED_CELLS = 15_000_000 if IN_BROWSER else 60_000_000
+MAX_TYPED_CELLS = limit(60_000_000, 15_000_000)
 """For a file that stores its columns' types."""
-MAX_R_OBJECTS = 1_000_000 if IN_BROWSER else 5_000_000
+MAX_R_OBJECTS = limit(5_000_000, 1_000_000)
 """Each cell of text in an R file is an object, which takes some 400 bytes to read."""
 SOURCE_DIGEST = "source_digest"
 """The key in a table's ``attrs`` by which an export knows the file that it must not replace."""

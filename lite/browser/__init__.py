@@ -1,0 +1,1 @@
+"""Python that runs in Pyodide, and not on the machine that builds the site."""
