@@ -95,8 +95,9 @@ def _flatten(content: Iterable[Content]) -> Iterator[Element | str]:
 
 
 def plain_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Element:
+    """marimo and Colab only give a style to tables of pandas' class."""
     return tag(
-        "table",
+        "table.dataframe",
         tag("thead", tag("tr", (tag("th", cell) for cell in header))),
         tag("tbody", (tag("tr", (tag("td", cell) for cell in row)) for row in rows)),
     )

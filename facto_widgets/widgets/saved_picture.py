@@ -6,6 +6,8 @@ from uuid import uuid4
 
 from IPython.display import DisplayHandle, display
 
+from facto_widgets.text.markup import tag
+
 
 class SavedPicture:
     def __init__(self) -> None:
@@ -21,9 +23,14 @@ class SavedPicture:
             self._outputs.append(output)
 
     def update(self, png: str, text: str) -> None:
-        """For hosts where the browser cannot reach the outputs itself. `png` is in base 64."""
+        """For hosts where the browser cannot reach the outputs itself. `png` is in base 64.
+
+        They show HTML in preference to a PNG, and its class lets the live explorer hide it.
+        """
+        image = tag(f"img.fw-still-{self.id}", src=f"data:image/png;base64,{png}", alt=text)
+        bundle = _bundle(png, text) | {"text/html": image.html()}
         for output in self._outputs:
-            output.update(_bundle(png, text), raw=True, metadata=self._metadata)
+            output.update(bundle, raw=True, metadata=self._metadata)
 
 
 def _bundle(png: str, text: str) -> dict[str, Any]:

@@ -231,7 +231,10 @@ function save(name, bytes) {
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([/** @type {DataView<ArrayBuffer>} */ (bytes)]));
   link.download = name;
+  // VS Code saves a file when the click reaches its listener on the body.
+  document.body.append(link);
   link.click();
+  link.remove();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 

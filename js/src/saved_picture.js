@@ -35,13 +35,18 @@ export function keepPictures(channel, map, signal) {
   // After a reload the kernel can no longer reach the output, and it is too slow for a save.
   const { context } = channel.model.widget_manager;
   let timer = 0;
+  // What the kernel writes bears the picture's id, whatever the host puts around it.
+  const hiding = document.head.appendChild(document.createElement("style"));
 
   const keep = () => {
     const { id, text } = channel.read("picture");
     const found = context?.model?.cells ? holders(context.model, id) : null;
     const picture = found?.length !== 0 && pictureOf(explorer);
     if (!picture) return;
-    if (!found) return channel.send({ picture, text });
+    if (!found) {
+      hiding.textContent = `.fw-still-${id} { display: none !important }`;
+      return channel.send({ picture, text });
+    }
     const data = { "text/plain": text, "image/png": picture };
     for (const { outputs, index } of found) {
       const old = outputs.get(index).toJSON();
@@ -65,6 +70,7 @@ export function keepPictures(channel, map, signal) {
   context?.saveState?.connect(saving);
   signal.addEventListener("abort", () => {
     clearTimeout(timer);
+    hiding.remove();
     context?.saveState?.disconnect(saving);
   });
 }

@@ -120,3 +120,32 @@ def test_the_gaps_menu_leaves_the_maps_in_sight(screen):
     screen.page.get_by_label("How much do the gaps matter?").click()
     screen.until(lambda: screen.map(0).inner_text(), lambda text: "given the gaps" in text)
     assert screen.boxes(".fw-gaps > .fw-popup")[0, 1] >= screen.boxes(".fw-map")[:, 3].max()
+
+
+def test_the_keys_that_we_use_stop_before_the_window(screen):
+    """VS Code hands its editor whatever key reaches the window, even one that was cancelled."""
+    screen.open(CITIES)
+    screen.button("Jan").click()
+    screen.notebook.idle()
+    screen.page.evaluate("() => { window.heard = []; onkeydown = x => { heard.push(x.key) } }")
+    screen.keyboard.press("Control+z")
+    assert screen.value("e.active[0]") == "Jan"
+    for target, keys in {
+        ".svg-figure": ["+", "ArrowDown", "ArrowUp"],
+        ".fw-chip button": ["Enter", "Space"],
+        ".fw-map select": ["a", "ArrowDown"],
+        ".fw-tab input[type=text]": [
+            "d",
+            "d",
+            "Backspace",
+            "Control+a",
+            "Control+z",
+            "Enter",
+            "F8",
+        ],
+    }.items():
+        screen.page.locator(target).first.focus()
+        for key in keys:
+            screen.keyboard.press(key)
+        screen.notebook.idle()
+    assert set(screen.page.evaluate("onkeydown = null; heard")) - {"Control"} == {"F8"}
