@@ -58,9 +58,7 @@ def write_notebook(path, *cells):
 @contextmanager
 def server(folder, kind="lab"):
     """Serve `folder` with JupyterLab and Notebook, Voilà, or as static files."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     token, private = secrets.token_hex(16), Path(folder, ".private")
     environment = os.environ | {f"JUPYTER_{name}": str(private / name) for name in FOLDERS}
     environment |= {
@@ -97,7 +95,7 @@ def server(folder, kind="lab"):
         [sys.executable, "-m", *command], cwd=folder, env=environment, **quiet
     )
     try:
-        _wait_for(port, process)
+        wait_for_port(port, process)
         yield (
             lambda path: f"http://127.0.0.1:{port}/{path}{'&' if '?' in path else '?'}token={token}"
         )
@@ -106,7 +104,13 @@ def server(folder, kind="lab"):
         process.wait(30)
 
 
-def _wait_for(port, process):
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process):
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
