@@ -96,6 +96,8 @@ OWN_EXCEPTIONS = {
 def test_scikit_learns_own_checks(method):
     results = estimator_checks.check_estimator(FactorTransformer(method), on_fail=None)
     failed = {each["check_name"] for each in results if each["status"] == "failed"}
+    # scikit-learn 1.6 runs this one even on an estimator that takes no sparse data.
+    failed.discard("check_sample_weight_equivalence_on_sparse_data")
     assert failed == {*EXCEPTIONS, *OWN_EXCEPTIONS[method]}
     assert sum(each["status"] == "passed" for each in results) >= 40
 

@@ -133,11 +133,11 @@ class Cloud(ReadOnlyArrays):
 
     @property
     def weight(self) -> "pd.Series[float]":
-        return pd.Series(self.weights, self.index.copy(), name="weight")
+        return pd.Series(self.weights, self.index.copy(), name="weight", copy=True)
 
     @property
     def active(self) -> "pd.Series[bool]":
-        return pd.Series(self.is_active, self.index.copy(), name="active")
+        return pd.Series(self.is_active, self.index.copy(), name="active", copy=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

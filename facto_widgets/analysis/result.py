@@ -28,6 +28,7 @@ from facto_widgets.engine.regression import Design
 from facto_widgets.tables.calls import chained
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.indicators import joined_again
+from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.tables.table import Data, Label, Table, flat_index
 from facto_widgets.text import DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import Element
@@ -262,7 +263,7 @@ class Analysis:
     @property
     def completed(self) -> pd.DataFrame:
         """The table with its filled cells. An imputed answer is given as its likeliest category."""
-        frame = self.table.frame.copy(deep=False)
+        frame = copy_of(self.table.frame)
         for column, (rows, values) in self.filled_cells.items():
             is_number = isinstance(values, np.ndarray)
             cells = (

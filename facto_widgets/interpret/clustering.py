@@ -157,10 +157,11 @@ class Clustering:
         return np.flatnonzero(self.tree.cloud.is_active)
 
     def _by_point(self, values: Any, name: str) -> "pd.Series[Any]":
-        return pd.Series(values, self.tree.cloud.index[self._active], name=name)
+        return pd.Series(values, self.tree.cloud.index[self._active], name=name, copy=True)
 
     def _by_class(self, values: Any, name: str) -> "pd.Series[Any]":
-        return pd.Series(values, pd.RangeIndex(1, self.n_clusters + 1, name="class"), name=name)
+        classes = pd.RangeIndex(1, self.n_clusters + 1, name="class")
+        return pd.Series(values, classes, name=name, copy=True)
 
     @property
     def labels(self) -> "pd.Series[int]":
@@ -181,7 +182,8 @@ class Clustering:
     @property
     def gains(self) -> "pd.Series[float]":
         """The inertia that each merge gains, largest first."""
-        return pd.Series(self.tree.gains, pd.RangeIndex(1, len(self.tree.gains) + 1), name="gain")
+        gains = self.tree.gains
+        return pd.Series(gains, pd.RangeIndex(1, len(gains) + 1), name="gain", copy=True)
 
     @property
     def linkage(self) -> Floats:

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.tables.checks import check_keywords, checked, parameters_of
+from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.tables.table import Table
 from facto_widgets.text import check_choice
 
@@ -236,7 +237,7 @@ def plain(value: Any) -> Any:
     """
     match value:
         case pd.Series() | pd.DataFrame():
-            return value.copy(deep=False)
+            return copy_of(value)
         case np.ndarray() if value.ndim == 2:
             return value.copy()
         case np.ndarray() if value.ndim == 1 and value.dtype.kind in "mM":

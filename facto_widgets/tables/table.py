@@ -22,6 +22,7 @@ from facto_widgets.tables.kinds import (
     tells_apart,
 )
 from facto_widgets.tables.limits import MAX_CELLS
+from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.text import DataError, nearest
 
 Label: TypeAlias = Any
@@ -82,11 +83,11 @@ def read_mask(labels: Labels, index: "pd.Index[Any]") -> Mask | None:
 
 def _as_frame(data: Data) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
-        frame = data.copy(deep=False)  # pandas copies on write, so this is a free snapshot
+        frame = copy_of(data)
         share_attrs(frame)
         return frame
     if isinstance(data, np.ndarray) and data.ndim == 2:
-        return pd.DataFrame(data)
+        return pd.DataFrame(data, copy=True)
     if hasattr(data, "iter_columns"):
         return pd.DataFrame({column.name: _from_polars(column) for column in data.iter_columns()})
     raise DataError("error.not_a_table", kind=type(data).__name__)

@@ -12,7 +12,7 @@ from facto_widgets.text import DataError
 RESULTS = ("analysis", "clustering", "pinned")
 
 
-class StateTrait(traitlets.TraitType[Any, Any]):
+class StateTrait(traitlets.TraitType):  # type: ignore[type-arg]  # traitlets 5.7 takes none
     allow_none = True
 
     def get(self, obj: Any, cls: Any = None) -> Any:

@@ -22,6 +22,12 @@ assert "fw-labels" in overlay.shared.style and "class Viewport" in overlay.share
 assert "effet taille" in fw.report(explorer, "report.html").read_text("utf-8")
 print(round(explorer.analysis.eigenvalues["eigenvalue"][1], 2))
 """
+VERSION_DEPENDENT = (
+    "analysis/test_immutable.py",
+    "session/test_archive.py",
+    "tables/test_read.py",
+)
+"""Quick tests of what differs in pandas 2. ``python tasks.py oldest`` runs all the others."""
 
 
 @pytest.fixture
@@ -36,7 +42,7 @@ def run(tmp_path):
 
     def run(*command):
         done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
     return run
@@ -55,6 +61,10 @@ def test_the_wheel_works_with_the_oldest_dependencies(run, tmp_path):
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     oldest = "--resolution=lowest-direct", "--only-binary=:all:", *needs
     assert first_eigenvalue(run, tmp_path, wheel, *oldest) == "9.58"
+    python = tmp_path / "environment" / "bin" / "python"
+    run(uv.find_uv_bin(), "pip", "install", "--python", python, "pytest", "hypothesis")
+    tests = (ROOT / "tests" / name for name in VERSION_DEPENDENT)
+    assert " passed" in run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests)
 
 
 def test_a_git_address_works_with_the_newest(run, tmp_path):

@@ -11,6 +11,7 @@ import pytest
 import facto_widgets as fw
 from facto_widgets.session.saved.archive import pack, unpack
 from facto_widgets.session.saved.frames import fingerprint
+from facto_widgets.tables.pandas_versions import IS_PANDAS_2
 from facto_widgets.text import DataError
 
 DAYS = pd.date_range("2021-10-29", periods=4)
@@ -33,7 +34,9 @@ COLUMNS = [
     pd.IntervalIndex.from_tuples([(0.5, 1), None, (1, 2), (2, 3)]),
     pd.interval_range(DAYS[0].tz_localize("UTC"), periods=4),
     *(pd.Categorical(["a", "b", None, "a"], list(order)) for order in ("abc", "cba")),
-    pd.Categorical(["a", "b", None, "a"], pd.Index(list("abc"), object)),
+    pd.Categorical(
+        ["a", "b", None, "a"], pd.Index(list("abc"), "string" if IS_PANDAS_2 else object)
+    ),
     pd.Categorical(["a", "b", None, "a"], list("abc"), ordered=True),
     *(pd.Categorical.from_codes([0, 1, 0, -1], pd.Index([x, "a"])) for x in (1, True)),
     *(pd.cut([1, 2, 3, 4], 2), pd.Categorical(GAPPED), pd.Categorical(pd.array([1] * 4, "Int8"))),
@@ -42,7 +45,9 @@ COLUMNS = [
     pd.array(["a", None, "b", "a"], "utf8[pyarrow]"),
 ]
 COLUMNS = [pd.Series(column, dtype=column.dtype) for column in COLUMNS]
-LABELS = [column for column in COLUMNS if str(column.dtype) != "float16"]
+NO_INDEX = "egG" if IS_PANDAS_2 else "e"
+"""The NumPy types that pandas cannot have as labels."""
+LABELS = [column for column in COLUMNS if getattr(column.dtype, "char", "O") not in NO_INDEX]
 
 
 def again(frame):

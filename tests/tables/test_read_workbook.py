@@ -1,11 +1,13 @@
 import datetime
 import io
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
+from packaging.version import Version
 
 import facto_widgets as fw
 from facto_widgets.tables.read import FileError, inspect_file, read_table, spreadsheet
@@ -112,6 +114,10 @@ def changed_ods(member, old, new):
     return file.getvalue()
 
 
+@pytest.mark.skipif(
+    Version(version("python-calamine")) < Version("0.11"),
+    reason="it refuses a sheet that repeats so many empty cells",
+)
 def test_repeated_rows_count_only_if_they_hold_a_value():
     end = b"</table:table>"
     rows = b"""<table:table-row table:number-rows-repeated="1000000">

@@ -148,7 +148,7 @@ class Groups(Cloud):
         """On each axis, the inertia of the rows over that of their partial points."""
         variances = self.solution.observed.spreads**2
         values = variances / (variances + self._within.sum(axis=(0, 1)))
-        return pd.Series(values, pd.RangeIndex(1, len(values) + 1), name="inertia_ratio")
+        return pd.Series(values, pd.RangeIndex(1, len(values) + 1), name="inertia_ratio", copy=True)
 
     @property
     def within_inertia(self) -> pd.DataFrame:
@@ -188,7 +188,7 @@ class Groups(Cloud):
 
     def _square(self, values: Floats) -> pd.DataFrame:
         labels = [*self.index, WHOLE]
-        return pd.DataFrame(values, flat_index(labels, name="group"), flat_index(labels))
+        return pd.DataFrame(values, flat_index(labels, name="group"), flat_index(labels), copy=True)
 
     @property
     def lg(self) -> pd.DataFrame:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
 
+from facto_widgets.tables.pandas_versions import IS_PANDAS_2
 from facto_widgets.tables.table import Label
 
 Parts = tuple[Any, ...]
@@ -139,8 +141,11 @@ def _index(values: Any, name: Label, frequency: str | None = None) -> Any:
 
 
 def _strings(distinct: list[Any], codes: np.ndarray, storage: str, gap: Any) -> Any:
+    if IS_PANDAS_2 and gap is not pd.NA:
+        return np.array([gap if x is None else x for x in distinct], object)[codes]
     # Left to itself, pandas takes pyarrow where it is installed.
-    dtype: Any = pd.StringDtype("python" if storage == "python" else None, gap)
+    kept: Any = "python" if storage == "python" else None
+    dtype: Any = pd.StringDtype(kept) if gap is pd.NA else pd.StringDtype(kept, gap)
     return pd.array(distinct, dtype).take(codes.astype(np.intp))
 
 
@@ -157,6 +162,8 @@ def _arrow(distinct: list[Any], codes: np.ndarray, name: str) -> Any:
 def zoned(universal: Any, zone: Any) -> Any:
     if not isinstance(zone, datetime.tzinfo | None):  # pandas would take text for a file's path
         raise TypeError("not a time zone")
+    if IS_PANDAS_2 and isinstance(zone, ZoneInfo):
+        zone = zone.key  # pandas 2 would not take it for the same as its own zone of that name
     return pd.DatetimeIndex(universal, tz="UTC").tz_convert(zone).array
 
 

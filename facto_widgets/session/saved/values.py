@@ -131,6 +131,8 @@ def _scalar_parts(value: Any) -> frames.Parts | None:
             return "zone", name
         case dt.tzinfo() if (offset := value.utcoffset(None)) is not None:
             return "offset", offset
+        case dt.tzinfo() if isinstance(zone := getattr(value, "zone", None), str):  # from pytz
+            return "zone", zone
     return None
 
 

@@ -12,9 +12,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_string_dtype
 from pandas.errors import DtypeWarning
 
 from facto_widgets.tables.descriptions import DESCRIPTIONS
+from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.cells import (
     ANY_GAP,
     GAPS,
@@ -91,7 +93,7 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     gaps = [gap for each in {notation, Notation(".")} for gap in each.read(spellings)]
     # Text is typed in one piece, since columns may be thousands.
     if words := [name for name, x in values.items() if x.dtype == object]:
-        text, rows = pd.array(np.concatenate([values[name] for name in words]), "str"), len(lines)
+        text, rows = pd.array(np.concatenate([values[name] for name in words]), TEXT), len(lines)
         values |= {name: text[k * rows : (k + 1) * rows] for k, name in enumerate(words)}
     finished = {name: _finished(x, gaps, options) for name, x in values.items()}
     table = pd.DataFrame(finished, pd.RangeIndex(len(lines)) if index is None else index)
@@ -157,8 +159,8 @@ def _parse(layout: Layout, mark: str, options: Options) -> tuple[dict[Any, Any],
     met = _gaps_met(gaps, raw, mark) | dashes if has_gaps else set()
     others = {at: frame[at].array for at in places if is_long and at not in columns}
     # A gap may have been an answer, and pandas respells TRUE and 01.
-    if again := [at for at, x in others.items() if x.dtype != "str" or x.isna().any()]:
-        frame = read(usecols=again, dtype="str", na_filter=False)
+    if again := [at for at, x in others.items() if not is_string_dtype(x) or x.isna().any()]:
+        frame = read(usecols=again, dtype=TEXT, na_filter=False)
         others |= {at: frame[at].array for at in again}
     return columns | {at: Column.of_text(x) for at, x in others.items()}, met
 

@@ -16,6 +16,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.kinds import FEW_VALUES, spells_number
+from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read import cells
 from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notation, is_number
 from facto_widgets.tables.read.options import Options
@@ -118,7 +119,7 @@ class Column:
         """Labels keep their spelling: 2.1 and 2.10 are two stations, and NA is Namibia."""
         if all(map(_INTEGER.fullmatch, map(str, self.levels))):
             return pd.Index(np.array(list(map(int, self.levels)))[self.codes], name=name)
-        return pd.Index(self.text, dtype="str", name=name)
+        return pd.Index(self.text, dtype=TEXT, name=name)
 
     def numbers(self, notation: Notation) -> Floats:
         """The value of each level, or NaN."""

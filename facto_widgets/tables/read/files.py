@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from facto_widgets.tables.checks import check_keywords, checked
+from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.body import read_body
 from facto_widgets.tables.read.cells import Line
 from facto_widgets.tables.read.layout import lay_out
@@ -103,7 +104,7 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
         key, places = cause.message.key, cause.message.places
         error = cause if isinstance(cause, FileError) else FileError(key, **places)
         rows = {x.number: {f"V{k}": y for k, y in enumerate(x.texts, 1)} for x in lines[:20]}
-        start = pd.DataFrame(list(rows.values()), list(rows), dtype="str").fillna("")
+        start = pd.DataFrame(list(rows.values()), list(rows), dtype=TEXT).fillna("")
         error.partial = error.partial or outcome(start)
         raise error from cause.__cause__
     reading.table.attrs |= {"read_with": dict(reading.options), SOURCE_DIGEST: digest(raw)}

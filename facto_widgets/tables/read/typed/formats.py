@@ -133,7 +133,7 @@ def _doubts(stored: Stored, labelling: Labelling, sheet: str | None) -> list[Dou
 
 def _starts_with_labels(table: pd.DataFrame) -> bool:
     first = table.iloc[:, 0]
-    is_text = isinstance(first.dtype, pd.StringDtype | pd.CategoricalDtype)
+    is_text = pd.api.types.infer_dtype(first) in ("string", "categorical")
     return is_text and table.shape[1] > 1 and first.is_unique and not first.hasnans
 
 

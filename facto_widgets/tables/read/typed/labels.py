@@ -12,6 +12,7 @@ import pandas as pd
 
 from facto_widgets.tables.keys import words
 from facto_widgets.tables.kinds import holds_numbers
+from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.typed.stored import Variable
 
 _NO_ANSWER = re.compile(
@@ -92,7 +93,7 @@ def _tidy(values: "pd.Series[Any]") -> "pd.Series[Any]":
         blanks = [level for level in values.cat.categories if not str(level).strip()]
         return values.cat.remove_categories(blanks) if blanks else values
     if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in ("string", "empty"):
-        text = values.astype("str").str.strip()
+        text = values.astype(TEXT).str.strip()
         return text.mask(text == "")
     return values
 

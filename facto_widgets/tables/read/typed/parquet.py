@@ -1,6 +1,7 @@
 """Parquet, through pyarrow."""
 
 import io
+import json
 from typing import Any
 
 import numpy as np
@@ -29,7 +30,9 @@ def read_parquet(raw: bytes, sheet: str | None, encoding: str | None) -> Stored:
     table = file.read(names, use_threads=False)
     table.validate(full=True)
     frame = table.to_pandas(use_threads=False, date_as_object=False)
-    attrs, frame.attrs = frame.attrs, {}
+    # Older versions of pyarrow leave these to pandas' own reader.
+    written = (file.schema_arrow.metadata or {}).get(b"PANDAS_ATTRS", "{}")
+    attrs, frame.attrs = frame.attrs or dict(json.loads(written)), {}
     variables = [Variable(name, values.reset_index(drop=True)) for name, values in frame.items()]
     numbered = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
     index = None if numbered else frame.index

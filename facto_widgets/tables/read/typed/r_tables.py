@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.outcome import FileError
 from facto_widgets.tables.read.typed.r_objects import attributes, kind, pairs, parse
 from facto_widgets.tables.read.typed.stored import (
@@ -139,7 +140,7 @@ class _Reader:
 
     def _values(self, node: Any) -> "pd.Series[Any]":
         if kind(node) == "STR":
-            return pd.Series(self.texts(node), dtype="str")
+            return pd.Series(self.texts(node), dtype=TEXT)
         values, gaps = np.ma.getdata(node.value), np.ma.getmaskarray(node.value)
         if "integer64" in _classes(node):
             values = values.view(np.int64)
@@ -155,7 +156,7 @@ class _Reader:
         variable = Variable(name, values, next(iter(self.texts(found.get("label"))), None) or "")
         if "factor" in classes:
             levels = self.texts(found["levels"])
-            positions, distinct = pd.factorize(pd.Series([None, *levels], dtype="str"))
+            positions, distinct = pd.factorize(pd.Series([None, *levels], dtype=TEXT))
             codes = positions[values.fillna(0).to_numpy(int)]
             factor = pd.Categorical.from_codes(codes, distinct, "ordered" in classes)
             variable.values = pd.Series(factor)
