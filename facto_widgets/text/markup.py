@@ -43,7 +43,10 @@ class Element:
 
     def _repr_html_(self) -> str:
         # These classes keep MathJax from reading a label such as "$5 to $10" as a formula.
-        return tag("div.tex2jax_ignore.mathjax_ignore", self).html()
+        html = tag("div.tex2jax_ignore.mathjax_ignore", self).html()
+        # marimo only pads the cells of tables that have pandas' class.
+        html = html.replace('<table class="', '<table class="dataframe ')
+        return html.replace("<table>", '<table class="dataframe">')
 
 
 def cells_of(element: Element) -> list[Element]:
@@ -95,9 +98,8 @@ def _flatten(content: Iterable[Content]) -> Iterator[Element | str]:
 
 
 def plain_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> Element:
-    """marimo and Colab only give a style to tables of pandas' class."""
     return tag(
-        "table.dataframe",
+        "table",
         tag("thead", tag("tr", (tag("th", cell) for cell in header))),
         tag("tbody", (tag("tr", (tag("td", cell) for cell in row)) for row in rows)),
     )
