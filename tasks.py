@@ -5,8 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import venv
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -131,14 +133,15 @@ def check(*arguments: str) -> None:
 
 def oldest(*arguments: str) -> None:
     """Run the tests that need no browser on the oldest libraries that pyproject.toml allows."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needs = chain(project["dependencies"], *project["optional-dependencies"].values())
+    # uv's lowest-direct resolution would raise traitlets to suit the newest IPython.
+    pins = (need.replace(">=", "==") for need in needs)
     environment = ROOT / "build" / "oldest"
     python = str(environment / PROGRAMS.name / "python")
-    install = "uv", "pip", "install", "--quiet", f"--python={environment}"
-    lowest = "--resolution=lowest-direct", "--only-binary=:all:", "--all-extras"
     run("uv", "venv", "--quiet", "--clear", f"--python={sys.executable}", str(environment))
-    run(*install, *lowest, "--requirements=pyproject.toml", "--editable=.")
-    # What is installed stays, where these tools can do with it.
-    run(*install, "--requirements=pyproject.toml", "--all-extras", *TEST_TOOLS)
+    install = "pip", "install", "--quiet", f"--python={environment}", "--editable=."
+    run("uv", *install, *pins, *TEST_TOOLS)
     run_tests(python, *WITHOUT_BROWSER, *arguments)
 
 

@@ -59,7 +59,7 @@ def test_the_wheel_works_with_the_oldest_dependencies(run, tmp_path):
     run(uv.find_uv_bin(), "build", "--python", sys.executable, "--out-dir", "dist", ROOT)
     [wheel] = (tmp_path / "dist").glob("*.whl")
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    oldest = "--resolution=lowest-direct", "--only-binary=:all:", *needs
+    oldest = "--only-binary=:all:", *(need.replace(">=", "==") for need in needs)
     assert first_eigenvalue(run, tmp_path, wheel, *oldest) == "9.58"
     python = tmp_path / "environment" / "bin" / "python"
     run(uv.find_uv_bin(), "pip", "install", "--python", python, "pytest", "hypothesis")
