@@ -14,6 +14,7 @@ from facto_widgets.session.host import Host
 from facto_widgets.session.opening import source_of
 from facto_widgets.session.saved.archive import is_saved
 from facto_widgets.session.upload import Upload
+from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.tables.read.source import MAX_FILE_BYTES
 from facto_widgets.text import LANGUAGES, DataError, Speaker
 from facto_widgets.text.markup import Content, Element, tag
@@ -97,7 +98,7 @@ class Launcher(InCell, ipywidgets.Box):
                 tag("label.fw-button.fw-upload", say("start.upload"), upload),
                 paste,
             ),
-            tag("p.fw-quiet", say("start.formats")),
+            tag("p.fw-quiet", say("start.formats_in_browser" if IN_BROWSER else "start.formats")),
             tag("p.fw-refusal", say.label(refusal), role="alert") if refusal else None,
             self._previews(),
             tag("h4", say("start.examples")),

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.lab import Notebook, chromium, jupyterlab, server
+from tests.browser.playing import PATIENCE, make_january_supplementary, play
 from tests.course.lessons import COURSE
-from tests.lite.playing import PATIENCE, make_january_supplementary, play
 
 
 @pytest.fixture(scope="module")

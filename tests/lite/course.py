@@ -1,6 +1,6 @@
 """The course on the site, as students get it.
 
-It needs pandas for WebAssembly, so only ``python tasks.py offline FOLDER`` and ``online`` collect it.
+It needs pandas for WebAssembly, so only the tasks ``offline`` and ``online`` collect it.
 """
 
 import json
@@ -86,7 +86,7 @@ def test_ones_own_file_is_analysed_with_no_code_in_sight_and_never_leaves(site, 
             expect(tab).to_have_attribute("aria-selected", "true")
         page.locator("summary", has_text="Export").click()
         with page.expect_download() as download:
-            page.get_by_role("button", name="All the tables").click()
+            page.get_by_role("button", name="All tables").click()
         assert download.value.path().read_bytes().startswith(b"PK")
         expect(page.locator(".fw-refusal")).to_have_count(0)
         libraries = {x["file_name"] for x in Pyodide.read(site / RUNTIME).packages.values()}

@@ -1,6 +1,6 @@
 """The kernel of a site that needs no network, in Chromium.
 
-Its libraries are those that PyPI has for WebAssembly, which leaves out pandas, SciPy and Matplotlib:
+Its libraries are those that PyPI has for WebAssembly, so not pandas, SciPy or Matplotlib:
 course.py plays the lessons themselves.
 """
 

@@ -94,7 +94,9 @@ class Pen:
         return chosen(setting) or usual
 
     def reach(self, text: str, bold: bool = False) -> float:
-        font = FontProperties(families(text), size=self.small, weight="bold" if bold else "normal")
+        font = FontProperties(
+            family=families(text), size=self.small, weight="bold" if bold else "normal"
+        )
         return float(text_to_path.get_text_width_height_descent(text, font, False)[0])
 
 
