@@ -104,6 +104,7 @@ class Resumption:
                 hidden = decode(json.loads(kept.choices), _unpacked)
                 choices = self._mask.reveal(hidden, self._given(now.settings))
                 choices["tab"], choices["look"]["language"] = tab, now.look.language
+                choices["hidden_tabs"] = now.settings.hidden_tabs
                 state = state_from(choices, now.recipe.source)
         except DataError as error:
             self._recalled, self._earlier = "", None

@@ -81,6 +81,7 @@ class Settings:
     remembered: Remembered = field(default_factory=Remembered)
     known_classes: tuple[KnownClass, ...] = ()
     """Those of earlier cuts, the latest first."""
+    hidden_tabs: tuple[str, ...] = ()
 
     def shows_as(self, other: "Settings") -> bool:
         rest = (self.cut, self.views, self.tab) == (other.cut, other.views, other.tab)

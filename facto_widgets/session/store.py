@@ -29,7 +29,6 @@ class Store(Host):
         """Told after the views. They run users' callbacks, whose errors are not the state's."""
         self.memory: dict[object, tuple[tuple[object, ...], Any]] = {}
         """What the tabs worked out for this analysis. It goes with it, since it may be large."""
-        self.hidden_tabs: tuple[str, ...] = ()
         self.resumption = Resumption(state.settings)
         self._drawn: tuple[State, list[Settings], list[Settings]] = state, [], []
 

@@ -1,5 +1,6 @@
 """The explorer widget."""
 
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -48,11 +49,12 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
     A refused change raises `DataError`, shows why in the widget, and changes nothing.
     """
 
-    def __init__(self, state: State, hide: Labels = (), snapshot: bool = True) -> None:
+    def __init__(self, state: State, hide: Labels = None, snapshot: bool = True) -> None:
         for name in as_list(hide):
             check_choice("hide", name, TABS)
+        if hide is not None:
+            state = replace(state, settings=replace(state.settings, hidden_tabs=(*as_list(hide),)))
         self.store = store = Store(state)
-        store.hidden_tabs = tuple(as_list(hide))
         # The maps listen first, so that a click reaches them before the tables.
         self.maps = [MapView(store, 0), MapView(store, 1)]
         self.saved_picture = SavedPicture() if snapshot else None

@@ -91,9 +91,12 @@ class Launcher(InCell, ipywidgets.Box):
             self._speak,
             say("ui.language_tip"),
         )
+        back = button(
+            say("start.back"), lambda _: setattr(self, "_choosing", False), say("start.back_tip")
+        )
         return tag(
             "div",
-            row(tag("h4.fw-grow", say("start.own")), languages),
+            row(tag("h4.fw-grow", say("start.own")), back if self.explorer else None, languages),
             row(
                 tag("label.fw-button.fw-upload", say("start.upload"), upload),
                 paste,

@@ -16,7 +16,7 @@ def explore(
     data: Any = None,
     *,
     language: str | None = None,
-    hide: Labels = (),
+    hide: Labels = None,
     snapshot: bool = True,
     **traits: Any,
 ) -> Any:

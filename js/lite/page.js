@@ -44,11 +44,20 @@ function enter(key) {
   show(stage);
 }
 
+/** Reloading would lose the work that a late library was needed for. @param {any} data */
+function failure({ failed, host, late }) {
+  const advice = [late ? "try_again" : "reload", ...(host === location.host ? [] : ["firewall"])];
+  return [say("blocked", { file: failed, host }), ...advice.map((key) => say(key))].join(" ");
+}
+
 /** @param {MessageEvent} event */
 function follow({ data }) {
   clearTimeout(stall);
-  if (data.failed) return fail(say("blocked", { file: data.failed, host: data.host }));
-  if (data.library) return show(say("library", data));
+  if (data.failed) return fail(failure(data));
+  if (data.library) {
+    notice.role = "status";
+    return show(say("library", data));
+  }
   if (!data.host) return show(stage);
   const size = (data.received / 1e6).toLocaleString(language, { maximumFractionDigits: 0 });
   show(say("downloading", { size }), data.received / Math.max(data.expected, data.received, 1));
@@ -73,7 +82,7 @@ async function openingCode(path) {
   if (!response.ok) fail(say("no_such_file", { file: path }));
   const address = `__import__("pyodide.http").http.pyfetch(${JSON.stringify(response.url)})`;
   return response.ok
-    ? `${start}fw.explore(await (await ${address}).bytes(), snapshot=False)`
+    ? `${start}fw.explore(await (await ${address}).bytes(), language="${language}", snapshot=False)`
     : openingCode("");
 }
 
@@ -86,7 +95,7 @@ async function open() {
   await (await found(() => panel.sessionContext.session?.kernel)).info;
   enter("drawing");
   if (explored !== null) {
-    document.title = say("own_file");
+    document.title = explored.split("/").at(-1) || say("own_file");
     await panel.console.inject(await openingCode(explored));
   } else if (query.has("run")) {
     const { content } = panel;
@@ -99,6 +108,10 @@ async function open() {
 
 if (explored !== null) {
   document.documentElement.classList.add("fw-alone");
+  const home = { id: "fw-home", textContent: `← ${say("title")}`, target: "_blank" };
+  document.body.append(
+    Object.assign(document.createElement("a"), home, { href: `../?language=${language}` }),
+  );
   query.set("kernel", "python");
   history.replaceState(null, "", `?${query}`);
 }

@@ -66,7 +66,7 @@ const downloads = {
       request.send();
       if (request.status === 200) return new Uint8Array(request.response);
     } catch {}
-    news.postMessage({ failed: address.pathname.split("/").at(-1), host: address.host });
+    news.postMessage({ failed: file.split("/").at(-1), host: address.host, late: true });
   },
 
   /** @param {string} library Empty once nothing is awaited. */

@@ -14,7 +14,9 @@ function buttonOf(event) {
     return root?.querySelector(`[data-shortcut=${key}]`) ?? null;
   }
   const presses = ["Enter", " "].includes(event.key) && !event.shiftKey && !event.altKey;
-  return presses && target.role === "button" ? target : null;
+  // A console cancels Enter before the browser can press a button with it.
+  const isNative = event.key === "Enter" && target.matches("button, summary");
+  return presses && (isNative || target.role === "button") ? target : null;
 }
 
 /** @param {KeyboardEvent} event @param {string[]} keys */
@@ -26,7 +28,7 @@ function isOurs(event, keys) {
   if ((event.ctrlKey || event.metaKey) && !altKey) return target.matches(TEXT) && EDITING.test(key);
   if (/^(F\d+|Escape)$/.test(key) || (key === "Enter" && (shiftKey || altKey))) return false;
   if (target.matches("input, textarea, select, pre")) return true;
-  return keys.includes(key) || (["Enter", " "].includes(key) && target.matches("button, summary"));
+  return keys.includes(key) || (key === " " && target.matches("button, summary"));
 }
 
 /**

@@ -43,7 +43,7 @@ def notebook(visits):
     return visits.blank_notebook()
 
 
-@pytest.mark.parametrize(("lesson", "play"), zip(LESSONS, PLAYS, strict=True), ids=LESSONS)
+@pytest.mark.parametrize(("lesson", "play"), [*zip(LESSONS, PLAYS, strict=True)], ids=LESSONS)
 def test_a_lesson_can_be_followed(notebook, lesson, play):
     notebook.run("import facto_widgets as fw")
     play(Student(notebook, lesson))
@@ -102,7 +102,7 @@ def test_ones_own_file_is_analysed_with_no_code_in_sight_and_never_leaves(site, 
 
 def test_a_first_map_needs_none_of_the_later_libraries(visits):
     with visits.front_page() as page:
-        later = ("scipy", "matplotlib", "openpyxl", "python_calamine")
+        later = ("scipy", "matplotlib-", "openpyxl", "python_calamine")
         page.context.route(
             lambda address: urlparse(address).path.rpartition("/")[2].startswith(later),
             lambda route: route.abort(),
@@ -116,6 +116,7 @@ def test_a_first_map_needs_none_of_the_later_libraries(visits):
         page.context.unroute_all()
         page.get_by_role("tab", name="Reading").click()
         expect(page.locator(".fw-tab")).to_contain_text("In short")
+        expect(page.locator("#fw-notice")).to_be_hidden()
 
 
 def test_a_teachers_link_opens_a_saved_exploration(visits):
@@ -123,6 +124,8 @@ def test_a_teachers_link_opens_a_saved_exploration(visits):
         page.get_by_role("link", name="l’été").click()
         page.locator(".fw-label", has_text="Brest").wait_for()
         expect(page.locator(".fw-map").first).to_contain_text("82.1%")
+        page.locator(".fw-board").get_by_role("button", name="Jan", exact=True).press("Enter")
+        expect(page.locator(".fw-map").first).to_contain_text("79.8%")
         page.goto(f"{visits.root}repl/index.html?explore=mine/marks.csv")
         page.locator(".fw-example").first.wait_for()
         expect(page.locator("#fw-notice")).to_contain_text("no file “mine/marks.csv”")

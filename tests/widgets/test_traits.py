@@ -13,7 +13,7 @@ import facto_widgets as fw
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.figures.views import VIEWS
 from facto_widgets.widgets.tabs import TABS
-from tests.widgets.user import assert_same, cities, control, send, status, text_of
+from tests.widgets.user import assert_same, cities, control, controls, send, status, text_of
 
 MONTHS = fw.datasets.temperatures().columns[:12].tolist()
 
@@ -263,6 +263,22 @@ def test_hidden_tabs_compute_nothing(explore, monkeypatch):
     assert "Reading" not in text_of(explorer)
     control(explorer, "Rows").click()
     assert drawn == {"axes", "rows"}
+
+
+def test_a_saved_exploration_keeps_its_tabs_hidden(explore, tmp_path):
+    path = explore(cities(), hide="reading").save(tmp_path / "lesson.facto")
+    assert "Reading" not in text_of(explore(path))
+    assert "Reading" in text_of(explore(path, hide=[]))
+
+
+def test_the_start_screen_leads_back_to_the_analysis(explore):
+    start = explore(None)
+    next(each for each in controls(start) if each.text.startswith("Temperatures")).click()
+    explorer = start.explorer
+    control(start, "← Another table").click()
+    control(start, "Back to the analysis").click()
+    assert start.explorer is explorer
+    assert "Back to the analysis" not in text_of(start)
 
 
 @pytest.mark.parametrize("tab", TABS)

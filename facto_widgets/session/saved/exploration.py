@@ -36,6 +36,7 @@ def saved_bytes(state: State) -> bytes:
     choices = choices_of(state.settings) | {
         "roles": state.analysis.roles,
         "notes": list(source.notes),
+        "hidden_tabs": state.settings.hidden_tabs,
     }
     return pack(choices, source.frames)
 
@@ -109,6 +110,7 @@ def state_from(choices: Mapping[str, Any], source: Source) -> State:
                 tuple(choices.get("stepped_aside", ())),
             ),
             tuple(KnownClass(**each) for each in choices["known_classes"]),
+            tuple(map(str, choices.get("hidden_tabs", ()))),
         )
         state = checked_state(restore(settings))
         _check_points(state)

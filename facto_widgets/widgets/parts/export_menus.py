@@ -24,7 +24,7 @@ LONGEST_CODE = 20_000
 
 def document(store: Store) -> Document:
     state = store.state
-    with_reading = "reading" not in store.hidden_tabs
+    with_reading = "reading" not in store.state.settings.hidden_tabs
     return Document(state.analysis, state.look, state.settings.views, with_reading)
 
 

@@ -40,9 +40,8 @@ class Tabs(Part):
 
     def render(self) -> Element:
         say = self.say
-        names = [
-            n for n, tab in self.tabs.items() if n not in self.store.hidden_tabs and tab.applies()
-        ]
+        hidden = self.state.settings.hidden_tabs
+        names = [name for name, tab in self.tabs.items() if name not in hidden and tab.applies()]
         if not names:
             return tag("div")
         current = self.state.settings.tab if self.state.settings.tab in names else names[0]
