@@ -1,9 +1,10 @@
 import argparse
 import os
 import platform
+from functools import partial
 from importlib.metadata import version
 
-from benchmarks import browser, derived, fits, gaps, reading
+from benchmarks import browser, derived, features, fits, floors, gaps, reading
 
 SECTIONS = {
     "peers": fits.beside_peers,
@@ -14,7 +15,12 @@ SECTIONS = {
     "gaps": gaps.imputing,
     "gaps_toggle": gaps.toggling,
     "derived": derived.beside_ade4,
+    "floors": floors.beside_floors,
+    "classes": floors.with_classes,
+    "functions": partial(features.grid, features.FUNCTIONS),
+    "actions": partial(features.grid, features.ACTIONS),
     "browser": browser.click_to_picture,
+    "first_map": browser.cell_to_map,
 }
 
 parser = argparse.ArgumentParser(prog="python tasks.py bench")

@@ -4,7 +4,9 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from tests.browser.lab import chromium, jupyterlab
+import numpy as np
+
+from tests.browser.lab import PANEL, chromium, jupyterlab
 
 ROUNDS = 15
 BARE = """
@@ -37,6 +39,17 @@ TIMER = """async selector => {
     await new Promise(done => requestAnimationFrame(() => setTimeout(done)));
     return performance.now() - start;
 }"""
+CELL_TIMER = """async code => {
+    const notebook = PANEL.content, frame = () => new Promise(requestAnimationFrame);
+    await PANEL.sessionContext.session.kernel.requestKernelInfo();
+    await jupyterapp.commands.execute("notebook:clear-all-cell-outputs");
+    while (document.querySelector(".fw-map")) await frame();
+    notebook.activeCell.model.sharedModel.setSource(code);
+    const start = performance.now();
+    const free = jupyterapp.commands.execute("notebook:run-cell").then(() => performance.now());
+    while (document.querySelectorAll(".fw-map:has(.fw-label)").length < 2) await frame();
+    return [performance.now() - start, await free - start];
+}""".replace("PANEL", PANEL)
 FIRST_VARIABLE = ['[data-key="column 0"]']
 AXES = [f".fw-inertia button:nth-child({axis})" for axis in (3, 2)]
 CASES = [
@@ -75,3 +88,19 @@ def click_to_picture():
         for name, data, selectors in CASES:
             taken = _milliseconds(notebook, f"fw.explore({data})", selectors)
             yield name, f"{taken:.0f}", f"{taken / bare:.1f}"
+
+
+def cell_to_map():
+    """In a new kernel, and then again."""
+    yield "Run", "First map (ms)", "Kernel free (ms)"
+    code, times = "import facto_widgets as fw\nfw.explore(fw.datasets.decathlon())", []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chromium() as browser,
+        jupyterlab(browser, folder) as notebook,
+    ):
+        for _ in range(6):
+            notebook.page.evaluate(f"() => {PANEL}.sessionContext.restartKernel()")
+            times.append([notebook.page.evaluate(CELL_TIMER, code) for _ in range(2)])
+    for name, own in zip(("First", "Second"), np.median(times[1:], axis=0), strict=True):
+        yield name, *(f"{each:,.0f}" for each in own)

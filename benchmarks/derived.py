@@ -11,7 +11,7 @@ import pandas as pd
 
 import facto_widgets as fw
 from benchmarks import tables
-from benchmarks.fits import seconds
+from benchmarks.timing import seconds
 
 R_TIMER = """
 library(ade4)

@@ -4,43 +4,22 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
-import tracemalloc
 from functools import partial
-from statistics import median
 
 import fastcluster
 import numpy as np
 import pandas as pd
 import prince
+from scipy.sparse.linalg import LinearOperator, svds
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 import facto_widgets as fw
 from benchmarks import tables
+from benchmarks.timing import megabytes, seconds
 from facto_widgets.engine.ward import ward
 
 AXES = 5
-
-
-def seconds(*tasks, rounds=7):
-    """Each task's median time. They take turns, so that a busy moment slows them all."""
-    times = [[] for _ in tasks]
-    for _ in range(rounds + 1):
-        for own, task in zip(times, tasks, strict=True):
-            start = time.perf_counter()
-            task()
-            own.append(time.perf_counter() - start)
-    return [median(own[1:]) for own in times]
-
-
-def megabytes(task):
-    """The peak of what Python and NumPy allocate."""
-    tracemalloc.start()
-    task()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
 
 
 def ours(method, table, **options):
@@ -59,6 +38,19 @@ def with_sklearn(table):
     scaled = StandardScaler().fit_transform(table)
     squares = PCA(AXES).fit_transform(scaled) ** 2
     return squares / squares.sum(axis=0), squares / np.einsum("ij,ij->i", scaled, scaled)[:, None]
+
+
+def with_svds(counts):
+    """The decomposition alone, with the centring done in its products."""
+    rows, columns = (np.sqrt(counts.sum(axis=side)) for side in (1, 0))
+    scaled = (counts / rows[:, None] / columns).tocsr()
+    rows, columns = rows / np.linalg.norm(rows), columns / np.linalg.norm(columns)
+    operator = LinearOperator(
+        counts.shape,
+        lambda x: scaled @ x.ravel() - rows * (columns @ x.ravel()),
+        lambda y: scaled.T @ y.ravel() - columns * (rows @ y.ravel()),
+    )
+    return svds(operator, AXES, rng=0)
 
 
 def _cases():
@@ -90,6 +82,13 @@ def _cases():
     yield "MCA, 100,000 × 20, text", *pair("MCA", tables.categories(100_000, 20, "str"))
     yield "FAMD, 50,000 × (10 + 10)", *pair("FAMD", tables.mixed(50_000, 10))
     yield "CA, 2,000 × 500", *pair("CA", tables.counts(2_000, 500))
+    table = tables.words(20_000, 30_000)
+    yield (
+        "Sparse CA, 20,000 × 30,000",
+        partial(ours, fw.ca, table),
+        "`svds`",
+        partial(with_svds, table),
+    )
     table = tables.numbers(20_000, 100)
     yield "MFA, 20,000 × 100", *grouped(table, tables.groups(table))
     yield "`decathlon`", *pair("PCA", fw.datasets.decathlon().iloc[:, :10])

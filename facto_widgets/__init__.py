@@ -26,11 +26,11 @@ from facto_widgets.interpret.clustering import add_classes, cluster
 from facto_widgets.interpret.comparison import compare
 from facto_widgets.interpret.permutation import permutation_test
 from facto_widgets.interpret.reading import interpret
+from facto_widgets.interpret.reference import permutation_reference
 from facto_widgets.interpret.resampling import (
     bootstrap,
     hotelling,
     multiple_imputation,
-    permutation_reference,
 )
 from facto_widgets.interpret.terms import explain
 from facto_widgets.tables.crossing import cross, cross_factors, merge_columns, merge_rows

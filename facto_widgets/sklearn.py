@@ -57,7 +57,7 @@ class FactorTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseE
             if not error.message.key.endswith("_gaps"):
                 raise
             raise DataError("export.transformer_gaps", cause=error.message) from None
-        self.placement_, self._columns = Placement.of(self.analysis_), table.frame.columns
+        self.placement_, self._columns = Placement.of(self.analysis_), table.header
         self._n_features_out, self._had_labels = self.analysis_.n_axes, _has_labels(X)
         return self
 
@@ -130,7 +130,7 @@ def _read_sample_weight(sample_weight: Any, table: Table) -> "pd.Series[float]":
             sample_weight, dtype=float, ensure_2d=False, input_name="sample_weight"
         )
         check_consistent_length(table.frame, weights)
-        series: pd.Series[float] = pd.Series(weights, table.frame.index)
+        series: pd.Series[float] = pd.Series(weights, table.index)
     if not weights.any():
         raise DataError("export.transformer_zero_weights")
     return series

@@ -87,7 +87,7 @@ def analyse(
             (*supplementary, *sparse),
         )
         sample = imputation.filled(notes)
-    root = grow(plan, sample, notes)
+    root = grow(plan, sample, notes, int(n_axes))
     if root is None:
         raise DataError("error.no_inertia")
     solution = Solution(sample, root, encode(supplementary, (), False, sample, notes), int(n_axes))

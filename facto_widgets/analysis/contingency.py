@@ -36,7 +36,7 @@ class Contingency:
         frame = pd.DataFrame(
             counts, sample.index[sample.active], sample.table.column_index(columns)
         )
-        frame.attrs = sample.table.frame.attrs
+        frame.attrs = sample.table.attrs
         return frame
 
     @property

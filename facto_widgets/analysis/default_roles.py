@@ -20,6 +20,7 @@ from facto_widgets.text import DataError, Message
 HELD_BACK = {
     "totals": "supplementary",
     "years": "supplementary",
+    "beside_sparse": "supplementary",
     "identifier": "out",
     "date": "out",
     "weights": "out",
@@ -31,7 +32,7 @@ HELD_BACK = {
 
 @remembered
 def _held_back(table: Table, counted: bool) -> dict[Label, str]:
-    reasons: dict[Label, str] = {}
+    reasons = dict.fromkeys(table.dense_numbers if table.is_sparse else [], "beside_sparse")
     for column in table.columns_of("categorical", "identifier", "date", "mixed"):
         if (kind := table.kind(column)) != "categorical":
             reasons[column] = kind
@@ -170,9 +171,9 @@ def _sources(table: Table, weights: "pd.Series[Any]") -> list[Label]:
     """A Series keeps its column's name through arithmetic; if not, its values give it away."""
     if weights.name in table and table.kind(weights.name) == "numeric":
         return [weights.name]
-    if not weights.index.equals(table.frame.index) or not pd.api.types.is_numeric_dtype(weights):
+    if not weights.index.equals(table.index) or not pd.api.types.is_numeric_dtype(weights):
         return []
-    values, numeric = weights.to_numpy(float, na_value=np.nan), table.columns_of("numeric")
+    values, numeric = weights.to_numpy(float, na_value=np.nan), table.dense_numbers
     start = table.first_numbers(numeric)
     alike = np.flatnonzero(_proportional(start, values[: len(start), None]))
     return [numeric[k] for k in alike if _proportional(table.raw_numbers(numeric[k]), values)]

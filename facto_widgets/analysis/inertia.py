@@ -59,7 +59,7 @@ class InertiaSplit:
 
 def read_classes(table: Table, by: Any) -> tuple[Ints, list[Label]]:
     """Each row's class, from a Series, a column or a level of the index. A gap is a class."""
-    index = table.frame.index
+    index = table.index
     if isinstance(by, list | np.ndarray | pd.Index | pd.Categorical | pd.DataFrame):
         raise DataError("error.classes_need_labels")
     if isinstance(by, pd.Series):

@@ -32,6 +32,8 @@ class Method:
     controls: tuple[str, ...] = ()
     """Options of its own that the Coding tab offers: booleans, or those typed as a `Literal`."""
     joins_indicators: bool = False
+    takes_sparse: bool = False
+    """The others get a sparse table written out."""
     sides: tuple[str, ...] = ()
     """The options that each name a variable to cross."""
     usual: Call | None = None

@@ -11,9 +11,10 @@ from facto_widgets.analysis.groups.paths import Path, group_label
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats, ReadOnlyArrays
-from facto_widgets.engine.decomposition import Decomposition, Triplet, decompose
+from facto_widgets.engine.decomposition import Decomposition, Spectrum, Triplet, decompose
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
+from facto_widgets.tables.checks import check_whole
+from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS, MAX_SPARSE_AXES
 from facto_widgets.text import DataError, Message
 
 Transform = Callable[[Matrix, Sample], Matrix]
@@ -101,17 +102,20 @@ def encode(
     )
 
 
-def grow(plan: Plan, sample: Sample, notes: list[Message], counted: bool = True) -> Node | None:
+def grow(
+    plan: Plan,
+    sample: Sample,
+    notes: list[Message],
+    n_axes: int | None = None,
+    counted: bool = True,
+) -> Node | None:
     """Code and analyse a group, or give None if nothing in it varies.
 
-    `counted` says whether all its ancestors are active.
+    Only `n_axes` need be found at once. `counted` says whether all its ancestors are active.
     """
-    counted = counted and plan.active
-    grown = (grow(child, sample, notes, counted) for child in plan.children)
-    children = tuple(child for child in grown if child)
-    blocks = encode(plan.requests, plan.path, counted, sample, notes)
-    blocks += tuple(block for child in children if child.active for block in child.weighted_blocks)
-    decomposition = decompose(_within_limits(triplet_of(blocks, sample))) if blocks else None
+    children, blocks = _coded(plan, sample, notes, counted and plan.active)
+    triplet = _within_limits(triplet_of(blocks, sample), n_axes) if blocks else None
+    decomposition = decompose(triplet, n_axes) if triplet else None
     if decomposition is None or not len(decomposition.eigenvalues):
         if plan.path and plan.columns():
             notes.append(Message("note.empty_group", group=group_label(plan.path)))
@@ -120,8 +124,28 @@ def grow(plan: Plan, sample: Sample, notes: list[Message], counted: bool = True)
     return Node(plan, children, blocks, decomposition, weight)
 
 
-def _within_limits(triplet: Triplet) -> Triplet:
+def eigenvalues_of(plan: Plan, sample: Sample) -> Floats:
+    """Those that `grow` would give, with no axes."""
+    _, blocks = _coded(plan, sample, [], counted=True)
+    return Spectrum.of(triplet_of(blocks, sample)).eigenvalues if blocks else np.empty(0)
+
+
+def _coded(
+    plan: Plan, sample: Sample, notes: list[Message], counted: bool
+) -> tuple[tuple[Node, ...], tuple[Block, ...]]:
+    grown = (grow(child, sample, notes, counted=counted) for child in plan.children)
+    children = tuple(child for child in grown if child)
+    blocks = encode(plan.requests, plan.path, counted, sample, notes)
+    return children, blocks + tuple(
+        x for own in children if own.active for x in own.weighted_blocks
+    )
+
+
+def _within_limits(triplet: Triplet, n_axes: int | None) -> Triplet:
     rows, columns = len(triplet.table), triplet.table.width
+    if triplet.table.is_sparse:
+        check_whole("n_axes", n_axes, 1, min(MAX_SPARSE_AXES, MAX_CELLS // max(rows, columns)))
+        return triplet
     if min(rows, columns) > MAX_AXES:
         raise DataError("error.too_many_axes", rows=rows, columns=columns, limit=MAX_AXES)
     if triplet.is_wide and rows * columns > MAX_CELLS:

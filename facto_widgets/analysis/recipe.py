@@ -11,7 +11,7 @@ from facto_widgets.analysis.source import Source
 from facto_widgets.tables.calls import CHAINED, Call, literal, without_defaults
 from facto_widgets.tables.checks import parameters_of
 from facto_widgets.tables.indicators import find_indicators, joining
-from facto_widgets.tables.table import as_list
+from facto_widgets.tables.table import Table, as_list
 from facto_widgets.text import DataError, Message
 
 
@@ -97,7 +97,10 @@ class Recipe:
             return replace(self, name=other, options={}).with_options(**self.options).run()
         join = self._joining()
         start = replace(self, steps=self.steps + join, derivations=(), flipped=frozenset())
-        result = self.method.plan(start.table, **self.options)
+        table = start.table
+        if isinstance(table, Table) and not self.method.takes_sparse:
+            table = table.dense()
+        result = self.method.plan(table, **self.options)
         if (found := METHODS.get(result.method)) and found.family == self.method.family:
             start = replace(start, name=found.name)
         if any(not isinstance(x, tuple | list) for x in as_list(self.get("passive"))):

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
-from typing import Any, ClassVar, cast
+from functools import cached_property, wraps
+from typing import Any, ClassVar, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,8 @@ from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.tables.table import Data, Label, Table, flat_index
 from facto_widgets.text import DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import Element
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -122,17 +125,32 @@ class Analysis:
         return self.solution.all_eigenvalues if criterion is None else criterion
 
     @property
+    def n_dimensions(self) -> int:
+        """How many axes there are. Of a sparse table's, `variances` has only the first."""
+        return self.solution.root.decomposition.rank or len(self.variances)
+
+    @property
+    def mean_variance(self) -> float:
+        rank = self.solution.root.decomposition.rank
+        return self.solution.inertia / rank if rank else float(self.variances.mean())
+
+    @property
     def percentages(self) -> Floats:
         """Of the total inertia."""
         return 100 * self.variances / self.solution.inertia
 
+    @cached_property
+    def corrected_rates(self) -> dict[str, Floats]:
+        coding = None if self.sample.derived else self.solution.sole_coding
+        rates = coding.corrected_rates(self.variances) if coding else {}
+        return {name: read_only(values) for name, values in rates.items()}
+
     @property
     def eigenvalues(self) -> pd.DataFrame:
-        values, percent, coding = self.variances, self.percentages, self.solution.sole_coding
+        values, percent = self.variances, self.percentages
         table = {"eigenvalue": values, "percent": percent, "cumulative_percent": percent.cumsum()}
-        if coding and not self.sample.derived:
-            table |= coding.corrected_rates(values)
-        return pd.DataFrame(table, pd.RangeIndex(1, len(values) + 1, name="axis"))
+        axes = pd.RangeIndex(1, len(values) + 1, name="axis")
+        return pd.DataFrame(table | self.corrected_rates, axes)
 
     @property
     def eigenvectors(self) -> pd.DataFrame:
@@ -236,6 +254,13 @@ class Analysis:
         """Whether one table of counts builds the axes."""
         return self.solution.sole_coding is not None and bool(self.columns.is_active.any())
 
+    @property
+    def cells(self) -> int:
+        """About how many numbers it holds of its own."""
+        parts = (part for block, _ in self.solution.blocks() for part in block.matrix.parts)
+        axes = self.solution.root.decomposition.projector.size + len(self.table) * self.n_axes
+        return sum(part.cells for part in parts) + axes
+
     def factors_of(self, rows: Ints) -> Floats:
         """The coordinates of a few rows, which spares working out the whole cloud."""
         return self.solution.observed.factors_of(rows)
@@ -278,10 +303,10 @@ class Analysis:
     @property
     def imputed(self) -> pd.DataFrame:
         """True where `completed` has a filled cell."""
-        marks = np.zeros(self.table.frame.shape, bool)
+        marks = np.zeros(self.table.shape, bool)
         for column, (rows, _) in self.filled_cells.items():
             marks[rows, self.table.position(column)] = True
-        return pd.DataFrame(marks, self.table.frame.index.copy(), self.table.frame.columns.copy())
+        return pd.DataFrame(marks, self.table.index.copy(), self.table.header.copy())
 
     @cached_property
     def filled_shares(self) -> Floats:
@@ -332,6 +357,7 @@ class Analysis:
         A category gives its fitted indicator; with 0 axes, every row is the mean row.
         """
         solution, sample = self.solution, self.sample
+        sample.table.check_dense()
         check_whole("n_axes", n_axes, 0, len(solution.all_eigenvalues))
         factors, parts, labels = solution.factors_on(n_axes), [], []
         actual = solution.observed.root.blocks
@@ -353,7 +379,7 @@ class Analysis:
         """
         check_choice("of", of, ("rows", "columns"))
         if of == "rows":
-            if hasattr(by, "iloc") and by.index.equals(self.table.frame.index):
+            if hasattr(by, "iloc") and by.index.equals(self.table.index):
                 by = by.iloc[self.sample.positions]
             return inertia.split_rows(self.solution.observed, self.rows, by)
         if not self.columns.is_active.any():
@@ -366,7 +392,7 @@ class Analysis:
 
         From 0.5, it is called notable.
         """
-        if isinstance(by, pd.Series) and by.index.equals(self.table.frame.index):
+        if isinstance(by, pd.Series) and by.index.equals(self.table.index):
             by = by.iloc[self.sample.positions]
         return inertia.scaled_deviations(self.rows, *inertia.read_classes(self.sample.table, by))
 
@@ -422,3 +448,16 @@ CLOUDS: dict[str, Callable[[Analysis], Cloud]] = {
 def check_analysis(value: object) -> None:
     if not isinstance(value, Analysis):
         raise DataError("error.not_an_analysis", kind=type(value).__name__)
+
+
+def once(find: Callable[[Analysis], Found]) -> Callable[[Analysis], Found]:
+    """For a function of an analysis. Its result must not hold the analysis, or both would stay."""
+    known: WeakKeyDictionary[Analysis, Found] = WeakKeyDictionary()
+
+    @wraps(find)
+    def recall(analysis: Analysis) -> Found:
+        if analysis not in known:
+            known[analysis] = find(analysis)
+        return known[analysis]
+
+    return recall

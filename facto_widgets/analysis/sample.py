@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -58,7 +59,7 @@ class Sample(ReadOnlyArrays):
 
     @property
     def index(self) -> "pd.Index[Any]":
-        return self.table.frame.index
+        return self.table.index
 
     @property
     def columns(self) -> list[Label]:
@@ -153,18 +154,25 @@ class Sample(ReadOnlyArrays):
         kept, nothing = np.arange(len(table)), np.zeros(len(table))
         masses = nothing
         if margin:
-            masses = read_counts(table, margin).sum(axis=1) / self.size
+            masses = held_counts(table, margin).sum(axis=1) / self.size
             if not masses.all():
                 raise DataError("error.empty_new_row", row=table.row_label(masses.argmin()))
         return Sample(table, kept, nothing, masses, 0, self.treatments, needed)
 
 
-def read_counts(table: Table, columns: list[Label]) -> Floats:
-    counts = table.numbers(columns)
-    if (counts < 0).any():
-        row, position = np.argwhere(counts < 0)[0]
+def held_counts(table: Table, columns: list[Label]) -> Any:
+    """Only to be read, and sparse if the table is. A gap is NaN."""
+    counts = table.cells(columns)
+    if not counts.min() >= 0 and len((negative := (counts < 0).nonzero())[0]):
+        row, position = (side[0] for side in negative)
         raise DataError("error.negative_count", row=table.row_label(row), column=columns[position])
     return counts
+
+
+def read_counts(table: Table, columns: list[Label]) -> Floats:
+    """A dense copy."""
+    counts = held_counts(table, columns)
+    return np.array(counts) if isinstance(counts, np.ndarray) else table.numbers(columns)
 
 
 def draw_sample(
@@ -179,11 +187,12 @@ def draw_sample(
     if counted:
         if options.weights is not None or options.counts is not None:
             raise DataError("error.weights_with_frequencies")
-        counts, building = read_counts(table, counted), kept.copy()
+        counts, building = held_counts(table, counted), kept.copy()
+        counts = np.nan_to_num(counts) if table.gaps_in(counted) else counts
         building[aside] = False
-        held = counts.any(axis=0, where=building[:, None])
-        margin = [counted[position] for position in np.flatnonzero(held)]
-        amounts = counts.sum(axis=1, where=held)
+        held = 1.0 * building @ counts > 0
+        margin = list(compress(counted, held))
+        amounts = counts @ (1.0 * held)
         if len(empty := np.flatnonzero(kept & (amounts == 0))):
             notes.append(Message("note.empty_rows", rows=table.name_rows(empty)))
             kept[empty] = False

@@ -46,7 +46,7 @@ class Solution:
     @property
     def unturned(self) -> "Solution":
         """With the principal axes of its table."""
-        return self if self.principal else self.on_axes(decompose(self.triplet))
+        return self if self.principal else self.on_axes(decompose(self.triplet, self.max_axes))
 
     def on_axes(self, decomposition: Decomposition) -> "Solution":
         return replace(self, root=replace(self.root, decomposition=decomposition))
@@ -61,11 +61,11 @@ class Solution:
 
     @property
     def all_eigenvalues(self) -> Floats:
-        return self.root.decomposition.eigenvalues
+        return self.root.decomposition.all_eigenvalues
 
     @property
     def eigenvalues(self) -> Floats:
-        return self.all_eigenvalues[: self.max_axes]
+        return self.root.decomposition.reaching(self.max_axes).eigenvalues[: self.max_axes]
 
     @property
     def n_axes(self) -> int:
@@ -89,7 +89,8 @@ class Solution:
         return [(b, b.coding) for b in self.root.blocks if isinstance(b.coding, kind)]
 
     def projector(self, n_axes: int | None = None) -> Floats:
-        return self.root.decomposition.projector[:, : self.n_axes if n_axes is None else n_axes]
+        count = self.max_axes if n_axes is None else n_axes
+        return self.root.decomposition.reaching(count).projector[:, :count]
 
     @cached_property
     def factors(self) -> Floats:
@@ -190,10 +191,11 @@ class Solution:
     @cached_property
     def space(self) -> Triplet:
         """The narrower of two tables that give the same distances between active rows."""
-        triplet, count = self.triplet, len(self.all_eigenvalues)
-        if triplet.is_wide and not (triplet.table.has_gaps or self.sample.derived):
+        table = self.triplet.table
+        if self.triplet.is_wide and not (table.has_gaps or table.is_sparse or self.sample.derived):
+            count = len(self.all_eigenvalues)
             return Triplet(Matrix.of(self.factors_on(count)), self.sample.weights, np.ones(count))
-        table, weights = self.measured(triplet.table)
+        table, weights = self.measured(table)
         return Triplet(table, self.sample.weights, weights)
 
     def flipped(self, axes: Iterable[int]) -> "Solution":

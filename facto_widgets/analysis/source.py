@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from facto_widgets.tables.calls import Call
-from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.tables.table import Table
 from facto_widgets.text import Message
 
@@ -40,8 +39,8 @@ class Source:
     def frames(self) -> Any:
         """The data as pandas has it, in copies that are the caller's to change."""
         if isinstance(self.data, Table):
-            return copy_of(self.data.frame)
-        return {name: copy_of(table.frame) for name, table in self.data.items()}
+            return self.data.given()
+        return {name: table.given() for name, table in self.data.items()}
 
     def table(self, steps: tuple[Call, ...]) -> Any:
         if not steps:

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from facto_widgets.engine.arrays import Floats, ReadOnlyArrays, ratio
+from facto_widgets.engine import lanczos
+from facto_widgets.engine.arrays import Floats, ReadOnlyArrays, ratio, read_only
 from facto_widgets.engine.matrix import Matrix
 
 # Both are shares of the first eigenvalue.
 RELIABLE = 1e-6  # above this, the cross-product gives an eigenvalue to ten digits
 NULL = 1e-23  # below this, an axis is rounding error
 SIGN_TOLERANCE = 1e-8
+NO_INERTIA = 1e-12  # of profiles, whose eigenvalues are at most 1
+# With a smaller product, it is quicker to find every axis than a few.
+LARGE_SIDE, SIDE_BY_AXIS = 400, 25
 
 
 @dataclass(frozen=True)
@@ -25,6 +30,11 @@ class Triplet:
     @property
     def is_wide(self) -> bool:
         return self.table.width > len(self.table)
+
+    @property
+    def max_rank(self) -> int:
+        rows, columns = (int(np.count_nonzero(x)) for x in (self.row_weights, self.column_weights))
+        return min(self.table.max_rank, columns, rows - 1)
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,27 @@ class Decomposition(ReadOnlyArrays):
     """The projector on the principal axes that rotated ones replace."""
     criterion: Floats | None = None
     """What the axes make largest, where that is not their variance. `inertia` is then its total."""
+    rest: "Spectrum | None" = None
+    """If only the first axes are held, where the others can be had."""
+    rank: int | None = None
+    """If they cannot, as with a sparse table, how many axes there may be in all."""
+
+    @cached_property
+    def all_eigenvalues(self) -> Floats:
+        others = self.rest.eigenvalues[len(self.eigenvalues) :] if self.rest else np.empty(0)
+        return read_only(np.append(self.eigenvalues, others))
+
+    def reaching(self, count: float = np.inf) -> "Decomposition":
+        """Holding at least so many axes, if there are that many."""
+        return self._whole if self.rest and count > len(self.eigenvalues) else self
+
+    @cached_property
+    def _whole(self) -> "Decomposition":
+        assert self.rest is not None
+        projector = np.hstack(
+            [self.projector, self.rest.axes.projector[:, len(self.eigenvalues) :]]
+        )
+        return Decomposition(self.all_eigenvalues, projector, self.inertia)
 
     @property
     def principal(self) -> bool:
@@ -53,8 +84,71 @@ class Decomposition(ReadOnlyArrays):
         return replace(self, projector=self.projector * signs, vectors=vectors)
 
 
-def decompose(triplet: Triplet) -> Decomposition:
-    eigenvalues, vectors = _by_rows(triplet) if triplet.is_wide else _by_cross_product(triplet)
+def decompose(triplet: Triplet, n_axes: int | None = None) -> Decomposition:
+    """Given `n_axes`, a large table's other axes are left until they are asked for."""
+    side = min(len(triplet.table), triplet.table.width)
+    if n_axes and triplet.table.is_sparse and n_axes < side - 1:
+        return _of_sparse(triplet, n_axes)
+    spectrum = Spectrum.of(triplet)
+    if not n_axes or side < max(LARGE_SIDE, SIDE_BY_AXIS * n_axes) or triplet.table.has_gaps:
+        return spectrum.axes
+    if (inertia := float(spectrum.product.trace())) <= 0:
+        return spectrum.axes
+    values, vectors = lanczos.leading(spectrum.product.dot, side, n_axes + 1)
+    # The later axes could not be joined to these across a tie.
+    if values[-2] - values[-1] < RELIABLE * values[0]:
+        return spectrum.axes
+    first = _axes(triplet, values[:-1], vectors[:, :-1])
+    return replace(first, inertia=inertia, rest=spectrum)
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """Every axis, from the products between the columns or, if they are fewer, the rows."""
+
+    triplet: Triplet
+    product: Floats
+
+    @classmethod
+    def of(cls, triplet: Triplet) -> "Spectrum":
+        return cls(triplet, _row_products(triplet) if triplet.is_wide else _products(triplet))
+
+    @cached_property
+    def eigenvalues(self) -> Floats:
+        values = np.linalg.eigvalsh(self.product)[::-1]
+        values = values[values > RELIABLE * values[0]]
+        return values if len(values) >= self.triplet.max_rank else self.axes.eigenvalues
+
+    @cached_property
+    def axes(self) -> Decomposition:
+        values, vectors = np.linalg.eigh(self.product)
+        return _axes(self.triplet, values[::-1], vectors[:, ::-1])
+
+
+def _of_sparse(triplet: Triplet, count: int) -> Decomposition:
+    table, weights, roots = triplet.table, triplet.row_weights, np.sqrt(triplet.column_weights)
+    inertia = float(table.variances(weights) @ triplet.column_weights)
+
+    def times(vector: Floats) -> Floats:
+        factor = Matrix.of(table @ (roots * vector)[:, None])
+        return roots * table.covariances(factor, weights)[:, 0]
+
+    if inertia < NO_INERTIA:
+        return _oriented(triplet, np.empty(0), np.empty((table.width, 0)))
+    values, vectors = lanczos.leading(times, table.width, count)
+    real = values > RELIABLE * values[0]
+    first = _oriented(triplet, values[real], vectors[:, real])
+    return replace(first, inertia=inertia, rank=triplet.max_rank if real.all() else None)
+
+
+def _axes(triplet: Triplet, values: Floats, vectors: Floats) -> Decomposition:
+    """From eigenvalues and vectors of the product. The table gives again those that it blurs."""
+    return _oriented(
+        triplet, *(_by_rows if triplet.is_wide else _refined)(triplet, values, vectors)
+    )
+
+
+def _oriented(triplet: Triplet, eigenvalues: Floats, vectors: Floats) -> Decomposition:
     real = int(np.count_nonzero(eigenvalues > NULL * eigenvalues.max(initial=0)))
     count = min(real, int(np.count_nonzero(triplet.row_weights)) - 1)
     # A view spares the copy of a large array, but reversed strides would slow every product.
@@ -76,16 +170,25 @@ def _scaled_columns(triplet: Triplet) -> Iterator[tuple[slice, Floats]]:
         yield span, scaled
 
 
-def _by_rows(triplet: Triplet) -> tuple[Floats, Floats]:
-    """The same as `_by_cross_product` for a wide table, from the products between its rows."""
+def _row_products(triplet: Triplet) -> Floats:
     product = np.zeros((len(triplet.table),) * 2)
     for _, scaled in _scaled_columns(triplet):
         product += scaled @ scaled.T
-    eigenvalues, product = np.linalg.eigh(product)
-    eigenvalues, product = eigenvalues[::-1].copy(), product[:, ::-1].copy()
-    vectors = np.empty((triplet.table.width, len(product)))
+    return product
+
+
+def _products(triplet: Triplet) -> Floats:
+    table, roots = triplet.table, np.sqrt(triplet.column_weights)
+    product = table.covariances(table, triplet.row_weights)
+    product *= np.outer(roots, roots)
+    return product
+
+
+def _by_rows(triplet: Triplet, eigenvalues: Floats, by_row: Floats) -> tuple[Floats, Floats]:
+    eigenvalues, by_row = eigenvalues.copy(), by_row.copy()
+    vectors = np.empty((triplet.table.width, len(eigenvalues)))
     for span, scaled in _scaled_columns(triplet):
-        np.matmul(scaled.T, product, out=vectors[span])
+        np.matmul(scaled.T, by_row, out=vectors[span])
     reliable = int(np.count_nonzero(eigenvalues > RELIABLE * max(eigenvalues[0], 0)))
     known, blurred = vectors[:, :reliable], vectors[:, reliable:]
     known /= np.sqrt(eigenvalues[:reliable])
@@ -95,14 +198,10 @@ def _by_rows(triplet: Triplet) -> tuple[Floats, Floats]:
     return eigenvalues, vectors
 
 
-def _by_cross_product(triplet: Triplet) -> tuple[Floats, Floats]:
-    """Diagonalise the small cross-product; go back to the table for the axes that it blurs."""
+def _refined(triplet: Triplet, eigenvalues: Floats, vectors: Floats) -> tuple[Floats, Floats]:
     table, roots = triplet.table, np.sqrt(triplet.column_weights)
-    product = table.covariances(table, triplet.row_weights) * np.outer(roots, roots)
-    eigenvalues, vectors = np.linalg.eigh(product)
-    eigenvalues, vectors = eigenvalues[::-1], vectors[:, ::-1]
     reliable = int(np.count_nonzero(eigenvalues > RELIABLE * eigenvalues[0]))
-    if table.has_gaps or reliable >= min(table.max_rank, int(np.count_nonzero(roots))):
+    if table.has_gaps or reliable >= min(triplet.max_rank, len(eigenvalues)):
         return eigenvalues[:reliable], vectors[:, :reliable]
     blurred = vectors[:, reliable:]
     remainder = (table @ (roots[:, None] * blurred)) * np.sqrt(triplet.row_weights)[:, None]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from facto_widgets.engine.arrays import Floats, Ints, class_means, slabs
+from facto_widgets.engine.progress import report
 
 TRAINING_POINTS = 40  # for each small class
 
@@ -19,7 +20,8 @@ def closest(points: Floats, centres: Floats) -> Ints:
 def kmeans(points: Floats, weights: Floats, classes: Ints, rounds: int) -> Ints:
     """Move points to the nearest centre until none moves. It stops rather than empty a class."""
     count = int(classes.max()) + 1
-    for _ in range(rounds):
+    for done in range(rounds):
+        report(done / rounds)
         moved = closest(points, class_means(classes, count, points, weights))
         if (moved == classes).all() or not np.bincount(moved, minlength=count).all():
             break

@@ -4,11 +4,12 @@ Numbers are dense. Categories are a small table that each row looks up, so that 
 columns are never written out, and their products come from counting.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import cast
+from typing import Any, ClassVar, cast
 
 import numpy as np
 
@@ -17,10 +18,67 @@ from facto_widgets.engine.arrays import Floats, Ints, Mask, class_sums, ratio, s
 Rows = Ints | slice
 LARGEST_BUNDLE = 256
 PRODUCT_LINES = 2048
+MANY_PARTS = 10
+
+
+class Part(ABC):
+    """Some columns, whose rows are made from the lines of `values`."""
+
+    values: Floats
+    is_sparse: ClassVar = False
+    """If so, it multiplies with no `values`, which may be too large to write out."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def take(self, rows: Rows) -> "Part": ...
+
+    @property
+    def width(self) -> int:
+        return int(self.values.shape[1])
+
+    @property
+    def cells(self) -> int:
+        """How many numbers it holds."""
+        return self.values.size + len(self)
+
+    @property
+    def max_rank(self) -> int:
+        return self.width
+
+    def spread(self, by_line: Floats) -> Floats:
+        """From one result for each line of `values` to one for each row."""
+        return by_line
+
+    def gather(self, by_row: Floats) -> Floats:
+        """The sums of `by_row` for each line of `values`."""
+        return by_row
+
+    def less(self, origin: Floats) -> "Part":
+        return cast(Part, replace(cast(Any, self), values=self.values - origin))
+
+    def times(self, right: Floats) -> Floats:
+        # Transposed, the product comes out axis by axis, which is how it is read.
+        return self.spread((right.T @ self.values.T).T)
+
+    def sums(self, by_row: Floats) -> Floats:
+        """Its transpose, times this."""
+        return self.values.T @ self.gather(by_row)
+
+    def row_squares(self, column_weights: Floats) -> Floats:
+        return self.spread(np.einsum("ij,ij,j->i", self.values, self.values, column_weights))
+
+    def variances(self, row_weights: Floats) -> Floats:
+        by_line = self.gather(row_weights[:, None])[:, 0]
+        return np.asarray(np.einsum("ij,ij,i->j", self.values, self.values, by_line))
+
+    def class_sums(self, codes: Ints, n_classes: int, row_weights: Floats) -> Floats:
+        return class_sums(codes, n_classes, self.values * row_weights[:, None])
 
 
 @dataclass(frozen=True)
-class Dense:
+class Dense(Part):
     values: Floats
     constraints: int = 0
     """How many linear relations are known to tie its columns."""
@@ -30,15 +88,7 @@ class Dense:
 
     @property
     def max_rank(self) -> int:
-        return int(self.values.shape[1]) - self.constraints
-
-    def spread(self, by_line: Floats) -> Floats:
-        """From one result for each line of `values` to one for each row."""
-        return by_line
-
-    def gather(self, by_row: Floats) -> Floats:
-        """The sums of `by_row` for each line of `values`."""
-        return by_row
+        return self.width - self.constraints
 
     def take(self, rows: Rows) -> "Dense":
         return Dense(self.values[rows], self.constraints)
@@ -53,17 +103,29 @@ class Incomplete(Dense):
     def take(self, rows: Rows) -> "Incomplete":
         return Incomplete(self.values[rows], present=self.present[rows])
 
+    def less(self, origin: Floats) -> Part:
+        return super().less(origin * self.present)
+
+    def variances(self, row_weights: Floats) -> Floats:
+        masses = row_weights @ self.present
+        means = ratio(row_weights @ self.values, masses)
+        return np.maximum(ratio(super().variances(row_weights), masses) - means**2, 0)
+
 
 @dataclass(frozen=True)
-class Lookup:
+class Lookup(Part):
     """The columns ``values[codes]``."""
 
     values: Floats
     codes: Ints
-    max_rank: int
+    rank: int
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    @property
+    def max_rank(self) -> int:
+        return self.rank
 
     def spread(self, by_line: Floats) -> Floats:
         return by_line.T.take(self.codes, axis=-1).T
@@ -73,6 +135,11 @@ class Lookup:
 
     def take(self, rows: Rows) -> "Lookup":
         return Lookup(self.values, self.codes[rows], self.max_rank)
+
+    def class_sums(self, codes: Ints, n_classes: int, row_weights: Floats) -> Floats:
+        lines = len(self.values)
+        crossed = np.bincount(codes * lines + self.codes, row_weights, n_classes * lines)
+        return crossed.reshape(n_classes, lines) @ self.values
 
     def pair_codes(self, other: "Lookup") -> Ints:
         codes = self.codes * len(other.values)
@@ -84,9 +151,6 @@ class Lookup:
         right = np.tile(other.values, (len(self.values), 1))
         rank = self.max_rank + other.max_rank
         return Lookup(np.hstack([left, right]), self.pair_codes(other), rank)
-
-
-Part = Dense | Lookup
 
 
 def bundled(parts: Iterable[Part]) -> list[Part]:
@@ -127,7 +191,7 @@ class Matrix:
 
     @cached_property
     def width(self) -> int:
-        return sum(part.values.shape[1] for part in self.parts)
+        return sum(part.width for part in self.parts)
 
     @property
     def max_rank(self) -> int:
@@ -137,37 +201,35 @@ class Matrix:
     def has_gaps(self) -> bool:
         return any(isinstance(part, Incomplete) for part in self.parts)
 
+    @property
+    def is_sparse(self) -> bool:
+        return any(part.is_sparse for part in self.parts)
+
     def _spans(self) -> Iterator[tuple[Part, slice]]:
         start = 0
         for part in self.parts:
-            yield part, slice(start, start := start + part.values.shape[1])
+            yield part, slice(start, start := start + part.width)
 
     def take(self, rows: Rows) -> "Matrix":
         return Matrix(tuple(part.take(rows) for part in self.parts))
 
     def means(self, row_weights: Floats) -> Floats:
         """Of each column, on the rows present."""
-        sums = [part.gather(row_weights[:, None])[:, 0] @ part.values for part in self.parts]
+        sums = [part.sums(row_weights[:, None])[:, 0] for part in self.parts]
         return ratio(np.concatenate(sums), row_weights @ self.present if self.has_gaps else 1)
 
     @property
     def present(self) -> Mask:
         return np.hstack(
             [
-                x.present
-                if isinstance(x, Incomplete)
-                else np.ones((len(x), x.values.shape[1]), bool)
+                x.present if isinstance(x, Incomplete) else np.ones((len(x), x.width), bool)
                 for x in self.parts
             ]
         )
 
     def less(self, origin: Floats) -> "Matrix":
         """With this row taken from each."""
-        parts = []
-        for part, span in self._spans():
-            shift = origin[span] * part.present if isinstance(part, Incomplete) else origin[span]
-            parts.append(replace(part, values=part.values - shift))
-        return Matrix(tuple(parts))
+        return Matrix(tuple(part.less(origin[span]) for part, span in self._spans()))
 
     def dense(self) -> Floats:
         return np.hstack([part.spread(part.values) for part in self.parts])
@@ -184,8 +246,7 @@ class Matrix:
                     pieces, start = [], end
 
     def __matmul__(self, right: Floats) -> Floats:
-        # Transposed, the product comes out axis by axis, which is how it is read.
-        products = (part.spread((right[span].T @ part.values.T).T) for part, span in self._spans())
+        products = (part.times(right[span]) for part, span in self._spans())
         total = next(products)
         for product in products:
             total += product
@@ -195,28 +256,21 @@ class Matrix:
         """Each row's weighted sum of squares."""
         total = np.zeros(len(self))
         for part, span in self._spans():
-            values = part.values
-            total += part.spread(np.einsum("ij,ij,j->i", values, values, column_weights[span]))
+            total += part.row_squares(column_weights[span])
         return total
 
     def variances(self, row_weights: Floats) -> Floats:
         """Each column's weighted sum of squares."""
-        return np.concatenate([_variances(part, row_weights) for part in self.parts])
+        return np.concatenate([part.variances(row_weights) for part in self.parts])
 
     def class_sums(self, codes: Ints, n_classes: int, row_weights: Floats) -> Floats:
         """Each column's weighted sum in each class of rows."""
-        sums = []
-        for part in self.parts:
-            if isinstance(part, Dense):
-                sums.append(class_sums(codes, n_classes, part.values * row_weights[:, None]))
-            else:
-                lines = len(part.values)
-                crossed = np.bincount(codes * lines + part.codes, row_weights, n_classes * lines)
-                sums.append(crossed.reshape(n_classes, lines) @ part.values)
-        return np.hstack(sums)
+        return np.hstack([part.class_sums(codes, n_classes, row_weights) for part in self.parts])
 
     def covariances(self, other: "Matrix", row_weights: Floats) -> Floats:
         """X′ diag(p) Y."""
+        if other is self and len(self.parts) > MANY_PARTS and not self.has_gaps:
+            self = other = Matrix(tuple(bundled(self.parts)))
         result = np.empty((self.width, other.width))
         for left, rows in self._spans():
             for right, columns in other._spans():
@@ -225,15 +279,6 @@ class Matrix:
                     result[columns, rows].T if mirrored else _product(left, right, row_weights)
                 )
         return result
-
-
-def _variances(part: Part, weights: Floats) -> Floats:
-    by_line = part.gather(weights[:, None])[:, 0]
-    squares: Floats = np.einsum("ij,ij,i->j", part.values, part.values, by_line)
-    if not isinstance(part, Incomplete):
-        return squares
-    masses = weights @ part.present
-    return np.maximum(ratio(squares, masses) - ratio(weights @ part.values, masses) ** 2, 0)
 
 
 def _powers(part: Part) -> list[Part]:
@@ -259,13 +304,17 @@ def _pairwise_product(left: Part, right: Part, weights: Floats) -> Floats:
 
     x_means, y_means = mean(1, 0), mean(0, 1)
     spreads = deviation(x_means, mean(2, 0)) * deviation(y_means, mean(0, 2))
-    deviations = (np.sqrt(_variances(part, weights)) for part in (left, right))
+    deviations = (np.sqrt(part.variances(weights)) for part in (left, right))
     return ratio(mean(1, 1) - x_means * y_means, spreads) * np.outer(*deviations)
 
 
 def _product(left: Part, right: Part, weights: Floats) -> Floats:
     if isinstance(left, Incomplete) or isinstance(right, Incomplete):
         return _pairwise_product(left, right, weights)
+    if left.is_sparse:
+        return left.sums(right.spread(right.values) * weights[:, None])
+    if right.is_sparse:
+        return _product(right, left, weights).T
     if isinstance(left, Lookup) and isinstance(right, Lookup):
         shape = len(left.values), len(right.values)
         crossed = np.bincount(left.pair_codes(right), weights, shape[0] * shape[1])

@@ -1,5 +1,7 @@
 """A share of inertia, or an RV, as a function of how the rows of one side are ordered."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,6 +12,7 @@ from facto_widgets.engine.matrix import Matrix
 from facto_widgets.engine.regression import Design, whitening
 
 FEW_COLUMNS = 40
+INDIVIDUALS_BY_CELL = 10
 
 
 def _without(designs: tuple[Design, ...], values: Floats, weights: Floats) -> Floats:
@@ -92,3 +95,20 @@ class Rv:
         second = _without(self.removed, self.second.take(order, axis=0), self.weights)
         products, (first_norm, second_norm) = self._weighted @ second, self._norms
         return float(np.vdot(products, products) / first_norm / (second_norm or self._norm(second)))
+
+
+def are_few_cells(totals: Sequence[Ints]) -> bool:
+    """Whether crossing these classes makes far fewer cells than they have individuals."""
+    return INDIVIDUALS_BY_CELL * math.prod(map(len, totals)) <= int(totals[0].sum())
+
+
+def dealt(totals: Sequence[Ints], random: np.random.Generator) -> Ints:
+    """The crossed counts of variables that are shuffled apart, from the size of each class."""
+    cells = totals[0]
+    for sizes in totals[1:]:
+        left, columns = cells.ravel().copy(), []
+        for size in sizes:
+            columns.append(random.multivariate_hypergeometric(left, size))
+            left -= columns[-1]
+        cells = np.transpose(columns).reshape(*cells.shape, -1)
+    return cells

@@ -3,9 +3,13 @@
 import numpy as np
 
 from facto_widgets.engine.arrays import Floats, Ints, class_masses, slabs
+from facto_widgets.engine.progress import report
 
 TREE_DIMENSIONS = 8  # with more, matrix products beat a k-d tree
 TREE_POINTS = 500
+MOST_POINTS = 20_000
+FEW_POINTS = 3_000  # with fewer, k-means would spare nothing
+PAIRS_BY_AXES = 1.2e10  # beside its axes, each pair costs as much as 50 more
 SAME_POINT_DIGITS = 11
 CANCELLED = 1e-8  # a squared distance below this share of a norm has lost half its digits
 
@@ -38,7 +42,15 @@ def ward(points: Floats, weights: Floats) -> Floats:
         neighbours = (np.cumsum(kept) - 1)[neighbours[kept]]
         points, weights, nodes = points[kept], weights[kept], nodes[kept]
         costs, floors = costs[kept], floors[kept]
+        report(1 - (len(points) / len(firsts)) ** 2)
     return _in_order(np.vstack(merges), n)
+
+
+def most_points(n_axes: int) -> int:
+    """How many take about as long as `MOST_POINTS` do on a few axes."""
+    if n_axes <= TREE_DIMENSIONS:
+        return MOST_POINTS
+    return max(int(round((PAIRS_BY_AXES / (n_axes + 50)) ** 0.5, -3)), FEW_POINTS)
 
 
 def distinct(points: Floats) -> tuple[Ints, Ints]:
@@ -78,12 +90,14 @@ def _nearest(points: Floats, weights: Floats, asked: Ints) -> tuple[Ints, Floats
 
 def _search_all(points: Floats, weights: Floats, asked: Ints) -> Ints:
     found, norms, inverses = np.empty_like(asked), (points**2).sum(axis=1), 1 / weights
+    # With two more columns, one product gives the squared distances.
+    ones = np.ones(len(points))
+    others, is_even = np.vstack([-2 * points.T, ones, norms]), not np.ptp(weights)
     for slab in slabs(len(asked), len(points) // 16):
         rows = asked[slab]
-        costs = (-2 * points[rows]) @ points.T
-        costs += norms
-        costs += norms[rows, None]
-        costs /= inverses[rows, None] + inverses
+        costs = np.column_stack([points[rows], norms[rows], ones[rows]]) @ others
+        if not is_even:
+            costs /= inverses[rows, None] + inverses
         costs[np.arange(len(rows)), rows] = np.inf
         found[slab] = costs.argmin(axis=1)
     squared = ((points[asked] - points[found]) ** 2).sum(axis=1)

@@ -64,7 +64,7 @@ def eigenvalues(analysis: Analysis, look: Look) -> Printed:
         )
     ]
     columns += [_percent(say, f"term.{name}", table[name].to_numpy()) for name in table]
-    count = len(analysis.variances)
+    count = analysis.n_dimensions
     note = say("view.first_axes", shown=len(table), total=count) if count > len(table) else ""
     labels: list[tuple[str, ...]] = [(str(axis),) for axis in table.index]
     return Printed(

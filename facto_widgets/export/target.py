@@ -60,7 +60,7 @@ def check_suffix(name: str, suffixes: tuple[str, ...]) -> None:
 def _is_source(path: Path, analysis: Analysis) -> bool:
     source = analysis.recipe.source.data
     tables = source.values() if isinstance(source, Mapping) else [source]
-    known = {table.frame.attrs.get(SOURCE_DIGEST) for table in tables} - {None}
+    known = {table.attrs.get(SOURCE_DIGEST) for table in tables} - {None}
     if not known or path.stat().st_size > MAX_FILE_BYTES:
         return False
     return digest(path.read_bytes()) in known

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from io import BytesIO, TextIOBase
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.result import CLOUDS, Analysis
+from facto_widgets.engine.progress import report
 from facto_widgets.export.document import document_of
 from facto_widgets.export.target import Target, check_suffix
 from facto_widgets.figures.look import Look
@@ -126,7 +128,9 @@ def _workbook(analysis: Analysis, look: Look) -> bytes:
         own.font, own.fill = Font(italic=True), PatternFill("solid", fgColor="FBE8C0")
         return own
 
-    for name, table in result_tables(analysis, look):
+    tables = dict(result_tables(analysis, look))
+    lines, total = count(1), sum(map(len, tables.values()))
+    for name, table in tables.items():
         sheet, levels = book.create_sheet(name), table.index.nlevels
         sheet.freeze_panes = f"{chr(ord('A') + levels)}2"
         heading = ["" if level is None else level for level in table.index.names]
@@ -137,5 +141,6 @@ def _workbook(analysis: Analysis, look: Look) -> bytes:
             for position in () if marks is None else np.flatnonzero(marks[line]):
                 cells[position] = marked(sheet, cells[position])
             sheet.append([*(cell(sheet, x) for x in (label if levels > 1 else [label])), *cells])
+            report(next(lines) / total)
     book.save(file := BytesIO())
     return file.getvalue()

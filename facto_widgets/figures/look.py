@@ -173,9 +173,7 @@ class Look:
 
     def rates(self, analysis: Analysis) -> Floats | None:
         """The corrected percentages, if they are wanted and the analysis has them."""
-        column = RATES.get(self.display.rates)
-        rates = analysis.eigenvalues.get(column) if column else None
-        return None if rates is None else rates.to_numpy()
+        return analysis.corrected_rates.get(RATES.get(self.display.rates, ""))
 
     def class_name(self, code: int) -> str:
         return self.class_names.get(code + 1) or self.say("view.class", number=code + 1)

@@ -157,7 +157,7 @@ def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:
         idle["gap_regions"] = "gaps.need_imputed"
     if (
         "rates" in VIEWS[view].options
-        and RATES.get(look.display.rates, "benzecri_percent") not in analysis.eigenvalues
+        and RATES.get(look.display.rates, "benzecri_percent") not in analysis.corrected_rates
     ):
         idle["rates"] = "export.need_rates"
     if not look.pinned:

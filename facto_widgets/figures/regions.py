@@ -1,14 +1,12 @@
 """Regions round points: how far another sample would move them, or other values in the gaps."""
 
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, once
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, largest
-from facto_widgets.engine.progress import Progress
 from facto_widgets.figures import palette
 from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.ornaments import ellipse
@@ -19,14 +17,8 @@ MOST_REGIONS = 200
 MOST_IMPUTED_ROWS = 2_000
 FEW_ROWS = 30
 """Unless some are selected, more rows' regions would hide each other."""
-_REPLICATES: WeakKeyDictionary[Analysis, dict[str, Floats]] = WeakKeyDictionary()
-_IMPUTED: WeakKeyDictionary[Analysis, tuple[Ints, dict[str, Floats]]] = WeakKeyDictionary()
 
-
-def replicates(analysis: Analysis, progress: Progress | None = None) -> dict[str, Floats]:
-    if analysis not in _REPLICATES:
-        _REPLICATES[analysis] = resampling.bootstrap(analysis, progress=progress)
-    return _REPLICATES[analysis]
+replicates = once(resampling.bootstrap)
 
 
 def _add_bootstrap_regions(drawing: Drawing, name: str, scale: Floats | float) -> None:
@@ -55,16 +47,12 @@ def _add_bootstrap_regions(drawing: Drawing, name: str, scale: Floats | float) -
     _add(drawing, name, outlines, "view.key_regions", len(shown))
 
 
-def imputed(analysis: Analysis, progress: Progress | None = None) -> tuple[Ints, dict[str, Floats]]:
+@once
+def imputed(analysis: Analysis) -> tuple[Ints, dict[str, Floats]]:
     """The rows that rest most on filled cells, and their replicates with the other clouds'."""
-    if analysis not in _IMPUTED:
-        rows = largest(analysis.filled_shares, MOST_IMPUTED_ROWS, at_least=1e-12)
-        random, count = np.random.default_rng(0), resampling.IMPUTATIONS
-        _IMPUTED[analysis] = (
-            rows,
-            resampling.imputed_replicates(analysis, rows, count, random, progress),
-        )
-    return _IMPUTED[analysis]
+    rows = largest(analysis.filled_shares, MOST_IMPUTED_ROWS, at_least=1e-12)
+    random, count = np.random.default_rng(0), resampling.IMPUTATIONS
+    return rows, resampling.imputed_replicates(analysis, rows, count, random, None)
 
 
 def _add_gap_regions(drawing: Drawing, name: str, scale: Floats | float) -> None:

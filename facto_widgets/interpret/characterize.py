@@ -11,7 +11,7 @@ from facto_widgets.analysis.codings import Categories, Counts, Numbers
 from facto_widgets.analysis.default_roles import EITHER, weight_columns
 from facto_widgets.analysis.inertia import read_classes
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample, read_counts
+from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample, held_counts, read_counts
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import (
     Floats,
@@ -26,6 +26,7 @@ from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import Weights, codes_with_gaps
 from facto_widgets.tables.design import cell_squares, find_obstacle
 from facto_widgets.tables.limits import MAX_DESCRIBED
+from facto_widgets.tables.sparse import sparse_class_sums
 from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
 from facto_widgets.tables.totals import find_total_rows, total_columns
 from facto_widgets.text import DataError, Speaker
@@ -262,8 +263,14 @@ def _frequencies(
     table, nothing = sample.table, np.empty((4, count, 0))
     if not columns:
         return _shares(nothing, nothing[0], nothing[0])
-    counts, inside = read_counts(table, columns), set(margin)
+    inside = set(margin)
     is_inside = np.array([column in inside for column in columns])
+    if table.sparse(columns) is not None:
+        own = sparse_class_sums(held_counts(table, columns), codes, count, 1.0 * sample.active)
+        untested = np.full_like(own, np.nan)
+        sizes = own[:, is_inside].sum(axis=1, keepdims=True)
+        return _shares(_with_margins(own, sizes), untested, untested)
+    counts = read_counts(table, columns)
     present = ~np.isnan(counts) & sample.active[:, None]
     complete = sample.active & present[:, is_inside].all(axis=1)
     present &= complete[:, None]

@@ -25,7 +25,6 @@ from facto_widgets.tables.table import Data, Label, Table, flat_index
 from facto_widgets.text import DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import plain_table, tag
 
-EXACT_LIMIT = 20_000
 SMALL_CLASSES = 500
 MOST_SUGGESTED = 10
 CONSOLIDATION_ROUNDS = 100
@@ -50,7 +49,7 @@ class Tree:
         analysis: Analysis,
         of: str = "rows",
         n_axes: int | None = None,
-        exact_limit: int = EXACT_LIMIT,
+        exact_limit: int | None = None,
     ) -> "Tree":
         check_analysis(analysis)
         check_choice("of", of, ("rows", "columns"))
@@ -59,21 +58,25 @@ class Tree:
             raise DataError("error.needs_counts")
         if n_axes is not None:
             check_whole("n_axes", n_axes, 1)
-        check_whole("exact_limit", exact_limit, 2)
+        if exact_limit is not None:
+            check_whole("exact_limit", exact_limit, 2)
         points = _points(analysis, of, min(n_axes or count, count))
         active = points if cloud.is_active.all() else points[cloud.is_active]
         weights = cloud.weights[cloud.is_active]
         leaves: Ints = np.arange(len(active))
         notes: tuple[Message, ...] = ()
-        if len(active) > exact_limit:
-            leaves = _leaves(active, weights, exact_limit)
+        usual = ward.most_points(points.shape[1])
+        limit = exact_limit or usual
+        matters = len(active) > min(limit, usual)
+        options = {"n_axes": n_axes, "of": of, "exact_limit": exact_limit if matters else None}
+        if len(active) > limit:
+            leaves = _leaves(active, weights, limit)
             count = int(leaves.max()) + 1
             notes = (Message("note.small_classes", rows=len(active), count=count),)
             active, weights = (
                 class_means(leaves, count, active, weights),
                 class_masses(leaves, weights),
             )
-        options = {"n_axes": n_axes, "of": of, "exact_limit": exact_limit}
         return cls(analysis, of, points, leaves, ward.ward(active, weights), notes, options)
 
     @property
@@ -234,11 +237,11 @@ class Clustering:
         analysis = self.tree.analysis
         if self.tree.of == "rows":
             return describe_rows(analysis, self.codes, list(self.sizes.index))
-        counts = analysis.contingency.observed.T
-        counts.columns = flat_index(
-            analysis.sample.table.name_rows(np.flatnonzero(analysis.rows.is_active))
-        )
-        return characterize(counts, self.labels, frequencies=list(counts.columns))
+        sample, columns = analysis.sample, self.tree.cloud.labels_at(self._active)
+        rows = np.flatnonzero(analysis.rows.is_active)
+        names = sample.table.name_rows(rows)
+        counts = sample.table.take(rows).turned(columns, flat_index(names))
+        return characterize(counts, self.labels, frequencies=names)
 
     def assign(self, new_rows: Data) -> "pd.Series[int]":
         """The class whose centre is nearest to each new row."""
@@ -271,12 +274,13 @@ def cluster(
     n_axes: int | None = None,
     consolidate: bool = False,
     of: str = "rows",
-    exact_limit: int = EXACT_LIMIT,
+    exact_limit: int | None = None,
 ) -> Clustering:
     """Ward clustering on the factors, with the analysis's weights, by default on all axes.
 
     `consolidate` runs weighted k-means from the cut. With more than `exact_limit` distinct points,
-    seeded k-means first makes 500 small classes, and `notes` says so.
+    seeded k-means first makes 500 small classes, and `notes` says so. By default that limit follows
+    the work: 20,000 points on a few axes, 12,000 on 30, and 3,000 at least.
 
     >>> import facto_widgets as fw
     >>> months = fw.pca(fw.datasets.temperatures().iloc[:, :12])
@@ -305,9 +309,9 @@ def _same_rows(first: Table, second: Table) -> bool:
 
     Most of the shared columns are enough, for some may have been recoded.
     """
-    if first is second or first.frame.equals(second.frame):
+    if first.equals(second):
         return True
-    if not first.frame.index.equals(second.frame.index):
+    if not first.index.equals(second.index):
         return False
     shared = [column for column in first.columns if column in second]
     agreeing = sum(first[c].astype(object).equals(second[c].astype(object)) for c in shared)
@@ -338,7 +342,7 @@ def add_classes(
     table, names = Table.of(data), {} if names is None else names
     if isinstance(clustering, pd.Series):
         found, levels = pd.factorize(clustering, sort=True)
-        rows, classes = _rows_of(clustering.index, table.frame.index), levels.tolist()
+        rows, classes = _rows_of(clustering.index, table.index), levels.tolist()
     elif isinstance(clustering, Clustering):
         analysis = clustering.tree.analysis
         if clustering.tree.of != "rows":

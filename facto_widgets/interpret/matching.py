@@ -27,7 +27,7 @@ def origins(before: Table, step: Call) -> Ints:
 
 def match_table_rows(before: Analysis, after: Analysis) -> Ints:
     """Where each row of the first analysis's table lies in the second's, or −1."""
-    old, new = before.table.frame.index, after.table.frame.index
+    old, new = before.table.index, after.table.index
     if old is new or old.equals(new):
         return np.arange(len(old))
     places, steps = np.full(len(old), -1), after.recipe.steps

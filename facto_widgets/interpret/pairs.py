@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, once
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.inference import Chi2, chi2_test
 from facto_widgets.tables.table import Label
@@ -36,8 +36,9 @@ class Variable:
         return np.nan_to_num(self.values).astype(np.intp)
 
 
+@once
 def paired_variables(analysis: Analysis) -> list[Label]:
-    names = dict.fromkeys(analysis.links.index)
+    names = dict.fromkeys(analysis.links.index.tolist())
     return [name for name in names if name in analysis.sample.table]
 
 

@@ -1,12 +1,14 @@
 """Whether a share of inertia, or an RV, is more than chance gives."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.inference import permutation_p_value
+from facto_widgets.engine.permutation import are_few_cells, dealt
 from facto_widgets.engine.progress import Progress
 from facto_widgets.interpret.resampling import rounds, seeded
 from facto_widgets.tables.checks import checked
@@ -14,6 +16,7 @@ from facto_widgets.tables.limits import MAX_SHUFFLED
 from facto_widgets.text import DataError, Message
 
 PERMUTATIONS = 999
+Statistic = Callable[[Ints], float]
 
 
 @dataclass(frozen=True)
@@ -64,13 +67,34 @@ def permutation_test(
     assert origin.permuted is not None
     rows = np.flatnonzero(sample.active)
     weights = sample.weights[rows]
-    if sample.repeats_rows:
-        rows = np.repeat(rows, np.round(weights * sample.size).astype(np.intp))
-        weights = np.full(len(rows), 1 / len(rows))
     statistic = origin.permuted(rows, weights)
-    drawn = np.array(
-        [statistic(random.permutation(len(rows))) for _ in rounds(replicates, progress)]
-    )
+    if sample.repeats_rows:
+        draws = _of_counts(origin.permuted, rows, np.round(weights * sample.size), random)
+    else:
+        draws = _shuffled(statistic, len(rows), random)
+    drawn = np.array([next(draws) for _ in rounds(replicates, progress)])
     p_value = permutation_p_value(statistic(np.arange(len(rows))), drawn)
     drawn = drawn if origin.rests_on_test else 1 - drawn
     return PermutationTest(origin.share, float(p_value), float(drawn.mean()), drawn)
+
+
+def _shuffled(statistic: Statistic, size: int, random: np.random.Generator) -> Iterator[float]:
+    while True:
+        yield statistic(random.permutation(size))
+
+
+def _of_counts(
+    permuted: Callable[[Ints, Floats], Statistic],
+    rows: Ints,
+    counts: Floats,
+    random: np.random.Generator,
+) -> Iterator[float]:
+    """Individuals are shuffled. If they are many, it is enough to count them for each two rows."""
+    copies, size = counts.astype(np.intp), int(counts.sum())
+    if not are_few_cells([copies, copies]):
+        yield from _shuffled(permuted(rows.repeat(copies), np.full(size, 1 / size)), size, random)
+    order = np.arange(len(rows) ** 2).reshape(len(rows), -1).T.ravel()
+    while True:
+        yield permuted(rows.repeat(len(rows)), dealt([copies, copies], random).ravel() / size)(
+            order
+        )

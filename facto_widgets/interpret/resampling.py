@@ -1,42 +1,32 @@
 """How far an analysis can be trusted. Every draw is seeded."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from facto_widgets.analysis.codings import Categories, Numbers
-from facto_widgets.analysis.imputation import Imputation
-from facto_widgets.analysis.nodes import grow
-from facto_widgets.analysis.plan import Plan
 from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample
-from facto_widgets.analysis.treatments import Impute
+from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.engine.progress import Progress, reporting_to
-from facto_widgets.interpret.significance import most_weighted
+from facto_widgets.engine.progress import Progress, report
 from facto_widgets.interpret.uncertainty import imputed_points
 from facto_widgets.tables.checks import check_whole, checked, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.design import cell_squares
-from facto_widgets.tables.limits import MAX_SHUFFLED
-from facto_widgets.tables.table import Label, Table, as_list, flat_index
+from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import DataError
 
 REPLICATES = 200
-PERMUTATIONS = 100
 IMPUTATIONS = 100
 MOST_IMPUTED_VALUES = 100_000_000
-LARGEST_POISSON = 1e9
 MOST_ROWS = 20_000
 """Beyond this, a replicate draws this many rows, and its spread is scaled to the full size."""
 
 
-def _start(analysis: Analysis, seed: int, progress: Progress | None) -> np.random.Generator:
+def start(analysis: Analysis, seed: int, progress: Progress | None) -> np.random.Generator:
     check_analysis(analysis)
     if obstacle := analysis.sample.redrawing_obstacle:
         raise DataError(obstacle)
@@ -54,96 +44,7 @@ def rounds(count: int, progress: Progress | None) -> Iterator[int]:
     check_whole("replicates", count, 2)
     for done in range(count):
         yield done
-        if progress:
-            progress((done + 1) / count)
-
-
-@checked
-def permutation_reference(
-    analysis: Analysis,
-    *,
-    replicates: int = PERMUTATIONS,
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> "pd.Series[float]":
-    """The 95th percentile of each eigenvalue when every column is shuffled on its own.
-
-    Counts are drawn under independence. It is a guide and not a rule: after a strong first axis,
-    later ones can lie below it and still be worth reading.
-    """
-    random, solution = _start(analysis, seed, progress), analysis.solution
-    if solution.sample.repeats_rows and solution.sample.size > MAX_SHUFFLED:
-        raise DataError(
-            "inference.too_many_to_shuffle", count=solution.sample.size, limit=MAX_SHUFFLED
-        )
-    if not all(block.coding.can_be_shuffled for block in solution.root.blocks):
-        raise DataError("error.no_permutation")
-    plan, values = _active_part(solution.root.plan), []
-    columns, still = plan.active_columns(), most_weighted(solution)
-    independent = _independent_cells(solution.sample, columns.get("counts", []))
-    for _ in rounds(replicates, progress):
-        values.append(np.zeros(solution.n_axes))
-        sample = _shuffled(solution.sample, columns, still, independent, random)
-        if sample and analysis.imputation and solution.sample.filled:
-            with reporting_to(None):
-                sample = Imputation(plan, sample, Impute(analysis.imputation.n_axes)).filled([])
-        if sample and (root := grow(plan, sample, [])):
-            found = root.decomposition.eigenvalues[: solution.n_axes]
-            values[-1][: len(found)] = found
-    axes = pd.RangeIndex(1, solution.n_axes + 1, name="axis")
-    return pd.Series(inference.upper_reference(np.array(values)), axes, name="reference")
-
-
-def _active_part(plan: Plan) -> Plan:
-    children = tuple(_active_part(child) for child in plan.children if child.active)
-    return replace(plan, children=children, active=True)
-
-
-def _independent_cells(sample: Sample, columns: list[Label]) -> tuple[Floats, Floats]:
-    """Under independence, each cell's expected number of individuals, and what one weighs."""
-    if not columns:
-        return np.empty(0), np.empty(0)
-    cells = np.nan_to_num(sample.table.numbers(columns))[sample.active]
-    units = inference.cell_weights(cells, cell_squares(sample.table, columns)[sample.active])
-    expected = np.outer(cells.sum(axis=1), cells.sum(axis=0) / cells.sum())
-    return ratio(expected, units), units
-
-
-def _shuffled(
-    sample: Sample,
-    columns: dict[str, list[Label]],
-    still: Label,
-    independent: tuple[Floats, Floats],
-    random: np.random.Generator,
-) -> Sample | None:
-    """None if the draw leaves fewer than two rows, as it may with a handful of counts."""
-    rows, counted = np.flatnonzero(sample.active), columns.get("counts", [])
-    weights = None if counted else pd.Series(sample.weights[rows])
-    if sample.repeats_rows and not counted:
-        copies = np.round(sample.size * sample.weights[rows]).astype(np.intp)
-        rows, weights = np.repeat(rows, copies), None
-    drawn = {
-        column: sample.table[column].array.take(
-            rows if column == still else random.permutation(rows)
-        )
-        for kind in ("numeric", "categorical")
-        for column in columns.get(kind, [])
-    }
-    if counted:
-        cells = (_poisson(independent[0], random) * independent[1]).T
-        if np.count_nonzero(cells.any(axis=0)) < 2:
-            return None
-        drawn |= dict(zip(counted, cells, strict=True))
-    table = Table(pd.DataFrame(dict(enumerate(drawn.values()))).set_axis(flat_index(drawn), axis=1))
-    # Incomplete rows are gone already, except from a supplementary group, which keeps its gaps.
-    treatments = {"numeric": "mean"} | {k: v for k, v in sample.treatments.items() if v != "drop"}
-    return draw_sample(table, columns, RowOptions(weights=weights, missing=treatments), [])
-
-
-def _poisson(means: Floats, random: np.random.Generator) -> Floats:
-    """NumPy's own stops at the largest C long, which has 32 bits under Pyodide."""
-    drawn = np.minimum(means, LARGEST_POISSON)
-    return means + (random.poisson(drawn) - drawn) * np.sqrt(ratio(means, drawn))
+        (progress or report)((done + 1) / count)
 
 
 def _redraws(
@@ -159,8 +60,9 @@ def _redraws(
                 rows = active
                 weights = 1.0 * random.multinomial(max(round(sample.size), 1), sample.weights[rows])
             else:
-                rows = random.choice(active, size)
-                weights = sample.weights[rows]
+                times = np.bincount(random.choice(active, size))
+                rows = np.flatnonzero(times)
+                weights = sample.weights[rows] * times[rows]
             yield rows, weights / weights.sum()
 
     return draws(), 1.0 if sample.repeats_rows else (size / len(active)) ** 0.5
@@ -179,7 +81,7 @@ def bootstrap(
     Rows are drawn with replacement, which gives the variables' correlations and the categories'
     coordinates. A table of counts is drawn cell by cell, which gives its rows and columns.
     """
-    random, solution = _start(analysis, seed, progress), analysis.solution
+    random, solution = start(analysis, seed, progress), analysis.solution
     if analysis.columns.is_active.any():
         return _bootstrap_counts(analysis, replicates, random, progress)
     numeric, categorical = CodedColumns.of(solution, Numbers), CodedColumns.of(solution, Categories)
@@ -187,9 +89,10 @@ def bootstrap(
     dilation = solution.eigenvalues**-0.5 if solution.dilates else 1
     draws, shrink = _redraws(solution.sample, replicates, random, progress)
     found: dict[str, list[Floats]] = {"variables": [], "categories": []}
+    factors = np.ascontiguousarray(solution.factors)
     for rows, weights in draws:
-        mean = weights @ solution.factors[rows]
-        centred = solution.factors[rows] - mean
+        centred = factors[rows]
+        centred -= (mean := weights @ centred)
         covariances, means, squares = _moments(numeric, rows, weights, centred)
         spreads = np.sqrt(np.maximum(squares - means**2, 0) * (weights @ centred**2))
         found["variables"].append(
@@ -225,7 +128,7 @@ def multiple_imputation(
     progress: Progress | None = None,
 ) -> dict[str, Floats]:
     """Where the points might lie, had the gaps been known: replicates × points × axes, by cloud."""
-    random = _start(analysis, seed, progress)
+    random = start(analysis, seed, progress)
     if not analysis.sample.filled:
         raise DataError("gaps.nothing_imputed")
     check_whole(

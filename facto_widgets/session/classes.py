@@ -34,10 +34,10 @@ def cluster_as(
         known
         and before
         and analysis is known.tree.analysis
-        and (cut.of, cut.n_axes) == (before.of, before.n_axes)
+        and cut == replace(before, n_clusters=cut.n_clusters, consolidate=cut.consolidate)
     ):
         return known if cut == before else known.tree.cut(cut.n_clusters, cut.consolidate)
-    tree = Tree.grow(analysis, cut.of, cut.n_axes)
+    tree = Tree.grow(analysis, cut.of, cut.n_axes, cut.exact_limit)
     wanted = (
         min(cut.n_clusters, len(tree.linkage) + 1) if clamp and cut.n_clusters else cut.n_clusters
     )
@@ -58,7 +58,7 @@ class Partition:
     def of(cls, clustering: Clustering) -> "Partition":
         tree, analysis = clustering.tree, clustering.tree.analysis
         table, active, side = analysis.table, tree.cloud.is_active, int(tree.of == "columns")
-        labels, codes = table.frame.axes[side], np.full(table.frame.shape[side], -1)
+        labels, codes = (table.index, table.header)[side], np.full(table.shape[side], -1)
         places = labels.get_indexer(tree.cloud.index) if side else analysis.sample.positions
         codes[places[active]] = clustering.codes[active]
         return cls(labels, _fingerprint(table, side), codes, clustering.n_clusters)
@@ -83,7 +83,7 @@ class Partition:
 
 @remembered
 def _fingerprint(table: Table, side: int) -> str:
-    return f"{side}:{fingerprint(pd.DataFrame(index=table.frame.axes[side]))}"
+    return f"{side}:{fingerprint(pd.DataFrame(index=(table.index, table.header)[side]))}"
 
 
 def with_classes(before: State, state: State) -> State:

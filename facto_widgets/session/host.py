@@ -41,12 +41,14 @@ class Host:
             self.refusal = None
             try:
                 yield
-            except Exception as error:
+            except (Exception, KeyboardInterrupt) as error:
                 self.report(error)
 
-    def report(self, error: Exception) -> None:
+    def report(self, error: BaseException) -> None:
         if isinstance(error, DataError):
             self.refusal = error.message
+        elif isinstance(error, KeyboardInterrupt):
+            self.refusal = Message("host.interrupted")
         elif isinstance(error, MemoryError):
             self.refusal = Message("host.no_memory")
         elif isinstance(error, ModuleNotFoundError) and error.name:

@@ -61,7 +61,7 @@ def _effects(
     derived = before.analysis.origin or after.analysis.origin
     if not shown or not links.any() or (derived and questions[0] != questions[1]):
         return
-    was, now = (state.analysis.eigenvalues["percent"].to_numpy() for state in (before, after))
+    was, now = before.analysis.percentages, after.analysis.percentages
     for s in shown:
         if (successor := successors.get(s, s)) != s:
             swapped = successors.get(successor) == s

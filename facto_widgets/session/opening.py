@@ -127,13 +127,14 @@ def _first_recipe(
 
 
 def _best_method(table: Table, named: list[Label]) -> tuple[Method, Suggestion]:
-    found = [(m, why) for m in METHODS.values() if (why := m.suggests(table, named))]
+    able = (method for method in METHODS.values() if method.takes_sparse or not table.is_sparse)
+    found = [(m, why) for m in able if (why := m.suggests(table, named))]
     return max(found, key=lambda pair: pair[1].rank)
 
 
 def _names_column(table: Table, named: Collection[Label]) -> Label:
     """In a table with no labels, the first short text that differs in every row."""
-    index = table.frame.index
+    index = table.index
     unlabelled = index.name is None and index.equals(pd.RangeIndex(len(index)))
     if not unlabelled or len(table.columns) < 3 or len(table) < 3:
         return None

@@ -84,10 +84,11 @@ def _same(value: Any, frames: Any) -> bool:
     if isinstance(frames, dict):
         is_alike = isinstance(value, dict) and list(value) == list(frames)
         return is_alike and all(map(_same, value.values(), frames.values()))
-    is_table = isinstance(value, pd.DataFrame | np.ndarray) or hasattr(type(value), "iter_columns")
+    is_foreign = hasattr(type(value), "iter_columns") or hasattr(type(value), "tocsr")
+    is_table = isinstance(value, pd.DataFrame | np.ndarray) or is_foreign
     if not is_table or value.shape != frames.shape:
         return False
     with suppress(DataError):
-        frame = Table.of(value).frame
-        return frame.equals(frames) and frame.attrs.keys() == frames.attrs.keys()
+        table = Table.of(value)
+        return table.equals(Table.of(frames)) and table.attrs.keys() == frames.attrs.keys()
     return False

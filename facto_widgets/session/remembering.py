@@ -121,7 +121,7 @@ def _adapted(recipe: Recipe, option: str, value: Any, table: Table) -> Any:
         case "weights" | "counts" if value in before:
             return value if value in table and table.kind(value) == "numeric" else None
         case "weights" | "counts" | "supplementary_rows":
-            return value if before.frame.index.equals(table.frame.index) else None
+            return value if before.index.equals(table.index) else None
     return None if hasattr(value, "shape") else value
 
 

@@ -11,10 +11,10 @@ from facto_widgets.analysis.default_roles import HELD_BACK, weight_columns
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Ints
+from facto_widgets.engine.ward import FEW_POINTS
 from facto_widgets.export.code import Origin, plot_call, script
 from facto_widgets.figures.look import Look
-from facto_widgets.interpret.clustering import Clustering, cluster
-from facto_widgets.tables.calls import Call, without_defaults
+from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.tables.table import Label
 from facto_widgets.text import Message
 
@@ -27,9 +27,8 @@ class Cut:
     n_axes: int | None = None
     consolidate: bool = False
     of: str = "rows"
-
-    def call(self, on: Call | None = None) -> Call:
-        return Call("cluster", keywords=without_defaults(cluster, vars(self)), on=on)
+    exact_limit: int = FEW_POINTS
+    """Lower than the function's, since every click grows the tree again."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -144,7 +143,7 @@ class State:
     def code(self, figures: bool = False, origin: Origin | None = None) -> str:
         settings = self.settings
         plots = [plot_call(view, self.analysis, self.look) for view in settings.views if figures]
-        clusters = settings.cut.call() if settings.cut else None
+        clusters = self.clustering.call() if self.clustering else None
         return script(self.recipe, clusters, plots, origin=origin, pinned=self.pinned)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from itertools import accumulate, compress
 from time import monotonic
 from typing import Any
 
@@ -11,11 +12,14 @@ from facto_widgets.session.advance import advance, restore
 from facto_widgets.session.host import Host
 from facto_widgets.session.resuming import Resumption
 from facto_widgets.session.state import Edit, Settings, State
+from facto_widgets.tables.limits import limit
 from facto_widgets.text import Message
 
 PROGRESS_STEP = 0.05
 PATIENCE = 0.3
 HISTORY = 200
+KEPT_RESULTS = 12
+KEPT_CELLS = limit(10_000_000, 2_000_000)
 
 
 class Store(Host):
@@ -31,6 +35,8 @@ class Store(Host):
         """What the tabs worked out for this analysis. It goes with it, since it may be large."""
         self.resumption = Resumption(state.settings)
         self._drawn: tuple[State, list[Settings], list[Settings]] = state, [], []
+        self._recent = [state]
+        """States whose results undo and redo take up again."""
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -56,7 +62,7 @@ class Store(Host):
 
     @contextmanager
     def guard(self) -> Iterator[None]:
-        with super().guard():
+        with super().guard(), self._showing_progress():
             before, past = self.state.settings, self.past
             yield
             if self.past is not past:
@@ -81,24 +87,31 @@ class Store(Host):
         settings = replace(settings, tab=now.tab).with_look(
             language=now.look.language, windows=now.look.windows, results=now.look.results
         )
+        alike = [state for state in self._recent if state.recipe is settings.recipe]
+        known = min(alike, key=lambda state: state.settings.cut != settings.cut, default=None)
         with self.batch(), self._showing_progress():
-            self.state = replace(restore(settings, self.state), news=(Message(news),))
+            self.state = replace(restore(settings, known or self.state), news=(Message(news),))
             self.past, self.future, self.refusal = past, future, None
+
+    def _keep_results(self) -> None:
+        """The latest first, for as long as they fit."""
+        now = self.state.analysis, self.state.clustering
+        states = [self.state, *(x for x in self._recent if (x.analysis, x.clustering) != now)]
+        cells = accumulate(state.analysis.cells for state in states[:KEPT_RESULTS])
+        self._recent = list(compress(states, (total <= KEPT_CELLS for total in cells)))
 
     def _showing_progress(self) -> AbstractContextManager[None]:
         """Only once the work has proved long, since each report is a redraw."""
         start = monotonic()
 
         def report(fraction: float) -> None:
-            if monotonic() - start > PATIENCE:
-                self.report_progress(fraction)
+            is_long = monotonic() - start >= PATIENCE
+            if is_long and abs(fraction - (self.progress or 0)) >= PROGRESS_STEP:
+                self.progress = fraction
+                with reporting_to(None):
+                    Host.announce(self)
 
         return reporting_to(report)
-
-    def report_progress(self, fraction: float) -> None:
-        if fraction - (self.progress or 0) >= PROGRESS_STEP:
-            self.progress = fraction
-            super().announce()
 
     def announce(self) -> None:
         self.progress = None
@@ -106,11 +119,14 @@ class Store(Host):
             self.memory.clear()
         try:
             super().announce()
-        except Exception as error:
+        except (Exception, KeyboardInterrupt) as error:
             # A state that cannot be drawn is not kept.
             self.state, self.past, self.future = self._drawn
             self.report(error)
             super().announce()
+            if isinstance(error, KeyboardInterrupt):
+                raise
         self._drawn = self.state, self.past, self.future
+        self._keep_results()
         for follower in list(self.followers):
             follower()

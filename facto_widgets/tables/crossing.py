@@ -32,10 +32,10 @@ def read_weights(table: Table, weights: Weights) -> Floats:
     if isinstance(weights, list):
         raise DataError("error.weights_need_labels")
     if isinstance(weights, pd.Series):
-        if not weights.index.equals(table.frame.index):
+        if not weights.index.equals(table.index):
             if not weights.index.is_unique:
                 raise DataError("error.weights_repeat_labels")
-            weights = weights.reindex(table.frame.index)
+            weights = weights.reindex(table.index)
         values = Table(weights.to_frame("weights")).numbers(["weights"])[:, 0]
     else:
         values = table.numbers([weights])[:, 0]
@@ -177,11 +177,11 @@ def _merged_index(
 
 def _with_merged_design(frame: pd.DataFrame, table: Table, merged: Ints, axis: int) -> pd.DataFrame:
     """`frame` is `table` with its `merged` lines added up, and so must their squared weights be."""
-    frame.attrs = table.frame.attrs
+    frame.attrs = table.attrs
     if not is_weighted(table):
         return frame
     numeric = table.columns_of("numeric")
-    squares = np.full(table.frame.shape, np.nan)
+    squares = np.full(table.shape, np.nan)
     squares[:, [table.position(column) for column in numeric]] = cell_squares(table, numeric)
     lines = squares.swapaxes(0, axis)
     lines[merged[0]] = lines[merged].sum(axis=0)
@@ -204,19 +204,19 @@ def merge_rows(
     """
     table = Table.of(data)
     merged = table.find_rows(rows)
-    kept, index = _merged_index(table.frame.index, merged, name, Speaker(language))
+    kept, index = _merged_index(table.index, merged, name, Speaker(language))
     counted = _count_columns(table) - set(table.find_columns(measurements))
-    columns = []
-    for column in table.columns:
-        if column in counted:
-            values = pd.Series(table.numbers([column])[:, 0])
-            values.iloc[merged[0]] = values.iloc[merged].sum(skipna=False)
-        else:
-            values = table[column].reset_index(drop=True)
-            agree = values.iloc[merged].nunique(dropna=False) == 1
-            values = values.where(agree | (values.index != merged[0]))
-        columns.append(values.iloc[kept])
-    frame = pd.concat(columns, axis=1).set_axis(index).set_axis(table.frame.columns, axis=1)
+    added = [column for column in table.columns if column in counted]
+    others = [column for column in table.columns if column not in counted]
+    counts = table.numbers(added) if added else np.empty((len(table), 0))
+    counts[merged[0]] = counts[merged].sum(axis=0)
+    parts: list[Any] = [pd.DataFrame(counts)]
+    for values in (table[column].reset_index(drop=True) for column in others):
+        agree = values.iloc[merged].nunique(dropna=False) == 1
+        parts.append(values.where(agree | (values.index != merged[0])))
+    places = np.argsort([table.position(column) for column in [*added, *others]])
+    frame = pd.concat(parts, axis=1).iloc[kept, places]
+    frame = frame.set_axis(index).set_axis(table.header, axis=1)
     return _with_merged_design(frame, table, merged, axis=0)
 
 
@@ -230,7 +230,7 @@ def merge_columns(
     if others := [column for column in names if column not in counted]:
         raise DataError("recode.not_counts", columns=others)
     merged = np.sort([table.position(column) for column in names])
-    kept, index = _merged_index(table.frame.columns, merged, name, Speaker(language))
+    kept, index = _merged_index(table.header, merged, name, Speaker(language))
     frame = table.frame.take(kept, axis=1).set_axis(index, axis=1)
     frame.isetitem(int(merged[0]), table.numbers(names).sum(axis=1))
     return _with_merged_design(frame, table, merged, axis=1)

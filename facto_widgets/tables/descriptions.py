@@ -31,9 +31,9 @@ def by_column(frame: pd.DataFrame, key: str) -> Mapping[Any, Any]:
     return given if isinstance(given, Mapping) else {}
 
 
-def descriptions_of(frame: pd.DataFrame) -> dict[Any, str]:
+def descriptions_of(header: "pd.Index[Any]", frame: pd.DataFrame) -> dict[Any, str]:
     """Those that say more than their column's name, each on one line."""
     given = by_column(frame, DESCRIPTIONS)
-    columns = frame.columns.tolist() if given else []
+    columns = header.tolist() if given else []
     texts = {c: " ".join(text.split()) for c in columns if isinstance(text := given.get(c), str)}
     return {column: text for column, text in texts.items() if text and text != column}

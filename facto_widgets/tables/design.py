@@ -42,7 +42,7 @@ def with_obstacle(frame: pd.DataFrame, obstacle: str) -> pd.DataFrame:
 
 
 def is_weighted(table: Table) -> bool:
-    return WEIGHTED in table.frame.attrs
+    return WEIGHTED in table.attrs
 
 
 def cell_squares(table: Table, columns: list[Label]) -> Floats:
@@ -50,7 +50,7 @@ def cell_squares(table: Table, columns: list[Label]) -> Floats:
     cells = table.numbers(columns)
     if not is_weighted(table):
         return np.where(is_whole(cells), cells, np.nan)
-    design = json.loads(table.frame.attrs[WEIGHTED])
+    design = json.loads(table.attrs[WEIGHTED])
     sides = [design["rows"], design["columns"]]
     # One more line on each side stands for those that were added since.
     known = np.zeros((2, len(sides[0]) + 1, len(sides[1]) + 1))
@@ -58,7 +58,7 @@ def cell_squares(table: Table, columns: list[Label]) -> Floats:
     positions = [table.position(column) for column in columns]
     readings = []
     for turned, (down, across) in ((known, sides), (known.transpose(0, 2, 1), sides[::-1])):
-        rows = _places(table.frame.index.tolist(), down)
+        rows = _places(table.index.tolist(), down)
         sums, squares = turned[:, rows][:, :, _places(table.columns, across)[positions]]
         readings.append(np.where(np.isclose(sums, cells, rtol=1e-9, atol=0), squares, np.nan))
     return min(readings, key=lambda reading: np.count_nonzero(np.isnan(reading)))
@@ -75,11 +75,12 @@ def is_whole(values: Floats) -> Mask:
 
 
 def find_obstacle(table: Table, rows: Mask, columns: list[Label]) -> str | None:
-    """Why these cells cannot be tested, as a key of ``inference.toml``; None if they can."""
-    frame = table.frame
-    if OBSTACLE in frame.attrs:
-        return str(frame.attrs[OBSTACLE])
-    if _has_blocks(frame.index[rows]) or _has_blocks(table.column_index(columns)):
+    """Why these cells cannot be tested, as the key of a sentence; None if they can."""
+    if table.is_sparse:
+        return "sparse.no_test"
+    if OBSTACLE in table.attrs:
+        return str(table.attrs[OBSTACLE])
+    if _has_blocks(table.index[rows]) or _has_blocks(table.column_index(columns)):
         return "inference.blocks"
     if np.isnan(cell_squares(table, columns)[rows]).any():
         return "inference.edited" if is_weighted(table) else "inference.shares"
@@ -87,7 +88,7 @@ def find_obstacle(table: Table, rows: Mask, columns: list[Label]) -> str | None:
         return None
     cells = table.numbers(columns)[rows]
     whole = np.nan_to_num(table.numbers([c for c in table.columns if table.kind(c) == "numeric"]))
-    if frame.attrs.get(COUNTED) == whole.sum():
+    if table.attrs.get(COUNTED) == whole.sum():
         return None
     if cells.max() <= 1:
         return "inference.presences"

@@ -25,7 +25,7 @@ def draw_categories(
     order = np.arange(len(masses)) if nominal is None else np.array(usual_order(nominal))
     keys = pd.DataFrame(
         {
-            "label": [str(label) for label in table.frame.index[rows]],
+            "label": [str(label) for label in table.index[rows]],
             "occurrence": table.occurrences[rows].astype(np.int64),
             "salt": np.int64(zlib.crc32(f"{variable}/{seed}".encode())),
         }

@@ -104,9 +104,10 @@ def _complete_runs(ticks: Mapping[Label, Mask]) -> list[list[Label]] | None:
 @remembered
 def find_indicators(table: Table) -> dict[Label, list[Label]]:
     """Each variable that neighbouring columns spell out, with those columns."""
-    numeric = table.columns_of("numeric")
+    numeric = table.dense_numbers
     others = set(compress(numeric, ~_is_binary(table.first_numbers(numeric)))) if numeric else ()
-    found = ((column, _ticks(table, column)) for column in table.columns if column not in others)
+    columns = [x for x in table.dense_columns if x not in others]
+    found = ((column, _ticks(table, column)) for column in columns)
     ticks = {c: rows for c, rows in found if rows is not None and rows.any() and not rows.all()}
     columns, start = list(ticks), 0
     if not (runs := _complete_runs(ticks) or []):
@@ -123,7 +124,7 @@ def find_indicators(table: Table) -> dict[Label, list[Label]]:
 
 def joining(table: Table, named: Collection[Label] = ()) -> tuple[Call, ...]:
     """The step that joins a table's indicators, if it has any. `named` columns stay as they are."""
-    found = find_indicators(table) if table.frame.columns.nlevels == 1 else {}
+    found = find_indicators(table) if table.header.nlevels == 1 else {}
     free = {name: run for name, run in found.items() if not any(c in named for c in run)}
     return (Call("join_indicators", (free,)),) if free else ()
 
@@ -159,8 +160,8 @@ def join_indicators(data: Data, variables: Mapping[Label, Labels] | None = None)
             for column, values in cells.items()
             if column not in columns[1:]
         }
-    frame = pd.DataFrame(dict(enumerate(cells.values()))).set_axis(table.frame.index)
-    frame.attrs = table.frame.attrs
+    frame = pd.DataFrame(dict(enumerate(cells.values()))).set_axis(table.index)
+    frame.attrs = table.attrs
     return frame.set_axis(flat_index(cells), axis=1)
 
 

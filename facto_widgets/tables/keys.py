@@ -78,7 +78,7 @@ def words(label: Label) -> str:
 def purposes(table: Table) -> dict[Label, Purpose]:
     """What each numeric column is for, if it is not a measure."""
     found: dict[Label, Purpose] = {}
-    numeric = table.columns_of("numeric")
+    numeric = table.dense_numbers
     start = table.first_numbers(numeric)
     whole = ((start == np.round(start)) | np.isnan(start)).all(axis=0)
     numbered = [numeric[k] for k in np.flatnonzero(whole & ~(start < 0).any(axis=0))]
@@ -111,13 +111,13 @@ def _weighs_rows(table: Table, column: Label) -> bool:
 
 @remembered
 def coded_columns(table: Table) -> list[Label]:
-    return [column for column in table.columns_of("numeric") if table.looks_like_codes(column)]
+    return [column for column in table.dense_numbers if table.looks_like_codes(column)]
 
 
 @remembered
 def named_weights(table: Table) -> list[Label]:
     """The columns that could be survey weights, by their names and their signs."""
-    names = ((column, words(column)) for column in table.columns_of("numeric"))
+    names = ((column, words(column)) for column in table.dense_numbers)
     named = (c for c, name in names if _WEIGHT.fullmatch(name) or _SURVEY_WEIGHT.fullmatch(name))
     return [
         c for c in named if len(v := _present(table, c)) == len(table) and 0 <= v.min() < v.max()
@@ -128,7 +128,7 @@ def named_weights(table: Table) -> list[Label]:
 def year_columns(table: Table, counted: bool) -> list[Label]:
     """Among measures, a year that names each row. Among counts, which may also lie near 2,000,
     years say so by their name, their even steps, or by staying there while the counts vary."""
-    numeric = table.columns_of("numeric")
+    numeric = table.dense_numbers
     start = table.first_numbers(numeric)
     found = []
     for k in np.flatnonzero(~((start < 1000) | (start > 2100)).any(axis=0)):
@@ -145,7 +145,7 @@ def year_columns(table: Table, counted: bool) -> list[Label]:
 
 @remembered
 def _vary_severalfold(table: Table) -> bool:
-    cells = np.nan_to_num(table.some_numbers(table.columns_of("numeric"), slice(1000)))
+    cells = np.nan_to_num(table.some_numbers(table.dense_numbers, slice(1000)))
     varied = cells.max(axis=0) > 3 * cells.min(axis=0)
     return len(cells) >= FEWEST_YEARS and bool(varied.mean() > 0.6)
 

@@ -23,3 +23,11 @@ MAX_DESCRIBED = 2_000_000
 """Classes times variables and categories, in one description."""
 MAX_SHUFFLED = 1_000_000
 """Individuals that rows with counts stand for, in a permutation reference."""
+SPARSE_FROM = 1_000_000
+"""A sparse table with no more cells is read as any other."""
+MAX_WRITTEN_OUT = MAX_CELLS // 10
+"""Cells of a sparse table, for what needs every one."""
+MAX_SPARSE_CELLS = MAX_CELLS // 4
+"""Those that are not empty."""
+MAX_SPARSE_SIDE = MAX_CELLS // 100
+MAX_SPARSE_AXES = 200

@@ -16,7 +16,7 @@ def stand_ins(table: Table) -> dict[str, str]:
     described = {c: text for c, text in table.descriptions.items() if isinstance(c, str)}
     if not described:
         return {}
-    index = table.frame.index
+    index = table.index
     values = {x for level in range(index.nlevels) for x in index.unique(level).tolist()}
     for column, dtype in zip(table.columns, table.frame.dtypes, strict=True):
         if dtype.kind == "O":

@@ -65,7 +65,7 @@ def add_row(data: Data, name: Label, values: Mapping[Label, Any]) -> pd.DataFram
     size = len(table := Table.of(data))
     if not isinstance(values, Mapping):
         raise DataError("suppose.needs_mapping")
-    if name in (labels := table.frame.index.to_flat_index().tolist()):
+    if name in (labels := table.index.to_flat_index().tolist()):
         raise DataError("error.name_taken", name=name)
     given = {table.position(column): value for column, value in values.items()}
     frame = table.frame.iloc[[*range(size), 0]].set_axis(flat_index([*labels, name]))

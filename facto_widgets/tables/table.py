@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property, wraps
 from itertools import compress
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -21,14 +21,14 @@ from facto_widgets.tables.kinds import (
     spells_number,
     tells_apart,
 )
-from facto_widgets.tables.limits import MAX_CELLS
+from facto_widgets.tables.limits import MAX_CELLS, SPARSE_FROM
 from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.text import DataError, nearest
 
 Label: TypeAlias = Any
 Labels: TypeAlias = "Iterable[Label] | Label"
 Data: TypeAlias = Any
-"""A pandas or Polars DataFrame, or a two-dimensional NumPy array."""
+"""A pandas or Polars DataFrame, a two-dimensional NumPy array, or a SciPy sparse matrix."""
 
 Finder = TypeVar("Finder", bound=Callable[..., Any])
 
@@ -88,6 +88,8 @@ def _as_frame(data: Data) -> pd.DataFrame:
         return frame
     if isinstance(data, np.ndarray) and data.ndim == 2:
         return pd.DataFrame(data, copy=True)
+    if hasattr(data, "tocsr") and data.ndim == 2:
+        return pd.DataFrame(data.toarray())
     if hasattr(data, "iter_columns"):
         return pd.DataFrame({column.name: _from_polars(column) for column in data.iter_columns()})
     raise DataError("error.not_a_table", kind=type(data).__name__)
@@ -102,9 +104,16 @@ def _from_polars(column: Any) -> Any:
 class Table:
     """A DataFrame that finds rows and columns by label, and remembers what it learns of them."""
 
+    is_sparse: ClassVar = False
+
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
-        self.columns: list[Label] = frame.columns.tolist()
+        self._label(frame.index, frame.columns, frame.attrs)
+
+    def _label(self, index: "pd.Index[Any]", header: "pd.Index[Any]", attrs: Any) -> None:
+        self.index, self.header, self.attrs = index, header, attrs
+        self.shape = len(index), len(header)
+        self.columns: list[Label] = header.tolist()
         self._positions = {column: position for position, column in enumerate(self.columns)}
         self._answers: dict[Label, Answers] = {}
         self._kinds: dict[Label, Kind] = {}
@@ -114,20 +123,36 @@ class Table:
     def of(cls, data: Data) -> "Table":
         if isinstance(data, Table):
             return data
+        from facto_widgets.tables.sparse import as_sparse
+
         shape: tuple[int, ...] = getattr(data, "shape", ())
         rows, columns = shape if len(shape) == 2 else (0, 0)
-        if rows * columns > MAX_CELLS:
+        table: Table | None = as_sparse(data) if rows * columns > SPARSE_FROM else None
+        if table is None and rows * columns > MAX_CELLS:
             raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
-        frame = _as_frame(data)
-        if frame.columns.has_duplicates:
-            repeated = frame.columns[frame.columns.duplicated()].unique().tolist()
+        table = cls(_as_frame(data)) if table is None else table
+        if table.header.has_duplicates:
+            repeated = table.header[table.header.duplicated()].unique().tolist()
             raise DataError("error.repeated_columns", columns=repeated)
-        if frame.empty:
+        if not all(table.shape):
             raise DataError("error.empty_table", rows=rows, columns=columns)
-        return cls(frame)
+        return table
+
+    def given(self) -> Any:
+        """What the user would hold: a copy that is theirs to change."""
+        return copy_of(self.frame)
+
+    def dense(self) -> "Table":
+        return self
+
+    def check_dense(self) -> None:
+        """Refuse what needs every cell, if they are too many to write out."""
+
+    def equals(self, other: "Table") -> bool:
+        return self is other or (not other.is_sparse and self.frame.equals(other.frame))
 
     def __len__(self) -> int:
-        return len(self.frame)
+        return self.shape[0]
 
     def __contains__(self, column: Label) -> bool:
         return pd.api.types.is_hashable(column) and column in self._positions
@@ -145,24 +170,24 @@ class Table:
 
     def padded(self, name: Label) -> Label:
         """Among labels with two levels, a plain name stands for (name, ""), as in pandas."""
-        blanks = ("",) * (self.frame.columns.nlevels - 1)
+        blanks = ("",) * (self.header.nlevels - 1)
         return (name, *blanks) if blanks and not isinstance(name, tuple) else name
 
     def find_columns(self, labels: Labels) -> list[Label]:
         labels = list(labels) if isinstance(labels, Iterator) else labels
-        if (mask := read_mask(labels, self.frame.columns)) is not None:
+        if (mask := read_mask(labels, self.header)) is not None:
             return list(compress(self.columns, mask))
         wanted = [labels] if isinstance(labels, tuple) and labels in self else as_list(labels)
         return list(dict.fromkeys(self.columns[self.position(label)] for label in wanted))
 
     def column_index(self, columns: Iterable[Label]) -> "pd.Index[Any]":
         """These labels, with the structure that they have in the table."""
-        return self.frame.columns.take([self._positions[column] for column in columns])
+        return self.header.take([self._positions[column] for column in columns])
 
     def find_rows(self, labels: Labels) -> Ints:
         """The positions of every row that bears one of these labels, or that a mask chooses."""
         labels = list(labels) if isinstance(labels, Iterator) else labels
-        if (mask := read_mask(labels, self.frame.index)) is not None:
+        if (mask := read_mask(labels, self.index)) is not None:
             return np.flatnonzero(mask)
         if not (wanted := as_list(labels)):
             return np.empty(0, np.intp)
@@ -176,7 +201,7 @@ class Table:
         return np.unique(np.concatenate(found))
 
     def _rows_labelled(self, labels: list[Label]) -> Ints:
-        index = self.frame.index.to_flat_index()
+        index = self.index.to_flat_index()
         if all(map(pd.api.types.is_scalar, labels)):
             found, absent = index.get_indexer_non_unique(flat_index(labels))
         else:  # pandas cannot look for tuples that hold tuples
@@ -192,26 +217,26 @@ class Table:
 
     def name_rows(self, positions: Ints) -> list[Label]:
         """Labels from which `find_rows` gives these positions back."""
-        labels = self.frame.index[positions].tolist()
-        if self.frame.index.is_unique:
+        labels = self.index[positions].tolist()
+        if self.index.is_unique:
             return labels
-        shared = self.frame.index.duplicated(keep=False)[positions]
+        shared = self.index.duplicated(keep=False)[positions]
         named = zip(labels, shared, self.occurrences[positions].tolist(), strict=True)
         return [Row(label, occurrence) if twin else label for label, twin, occurrence in named]
 
     @cached_property
     def occurrences(self) -> Ints:
         """For each row, 1 if it is the first with its label, 2 if the second, and so on."""
-        labels = pd.Series(pd.factorize(self.frame.index.to_flat_index())[0])
+        labels = pd.Series(pd.factorize(self.index.to_flat_index())[0])
         return np.asarray(labels.groupby(labels).cumcount() + 1)
 
     @cached_property
     def descriptions(self) -> dict[Label, str]:
         """The label or question of each column that has one."""
-        return descriptions_of(self.frame)
+        return descriptions_of(self.header, self.frame)
 
     def row_label(self, position: Any) -> Label:
-        return self.frame.index[[position]].tolist()[0]
+        return self.index[[position]].tolist()[0]
 
     def take(self, rows: Ints) -> "Table":
         return self if len(rows) == len(self) else Table(self.frame.iloc[rows])
@@ -247,7 +272,17 @@ class Table:
     def columns_of(self, *kinds: Kind) -> list[Label]:
         if len(self._slots) == len(self.columns):
             return list(self.columns) if "numeric" in kinds else []
-        return [column for column in self.columns if self.kind(column) in kinds]
+        slots, numeric = self._slots, "numeric" in kinds
+        return [c for c in self.columns if (numeric if c in slots else self.kind(c) in kinds)]
+
+    @property
+    def dense_columns(self) -> list[Label]:
+        """Those that may be keys, years, weights or indicators: sparse ones only hold counts."""
+        return self.columns
+
+    @cached_property
+    def dense_numbers(self) -> list[Label]:
+        return [c for c in self.dense_columns if c in self._slots or self.kind(c) == "numeric"]
 
     def holds_times(self, column: Label) -> bool:
         """Whether a column holds true dates or durations, which can be read as days."""
@@ -264,6 +299,9 @@ class Table:
         """A copy of these columns as finite floats, with NaN for gaps."""
         if self._finite.issuperset(columns):
             return self._floats[:, [self._slots[column] for column in columns]]
+        return self._one_by_one(columns)
+
+    def _one_by_one(self, columns: list[Label]) -> Floats:
         values = np.array([self.raw_numbers(column) for column in columns]).T
         if np.isinf(values).any():
             row, position = np.argwhere(np.isinf(values))[0]
@@ -277,6 +315,20 @@ class Table:
             if all(self._slots[column] == first + k for k, column in enumerate(columns)):
                 return self._floats[:, first : first + len(columns)]
         return self.numbers(columns)
+
+    def sparse(self, columns: list[Label]) -> Any:
+        """These columns as a SciPy array that is only to be read, or None unless all are sparse."""
+
+    def cells(self, columns: list[Label]) -> Any:
+        """Only to be read: sparse if they can be."""
+        held = self.sparse(columns)
+        return self.view(columns) if held is None else held
+
+    def turned(self, columns: list[Label], header: "pd.Index[Any]") -> "Table":
+        """These columns as rows."""
+        frame = pd.DataFrame(self.numbers(columns).T, self.column_index(columns), header)
+        frame.attrs = self.attrs
+        return Table(frame)
 
     def some_numbers(self, columns: list[Label], rows: Any) -> Floats:
         """A few rows of numeric columns, unchecked."""

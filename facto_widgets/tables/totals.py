@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -40,6 +41,9 @@ def total_columns(table: Table, counted: bool) -> list[Label]:
     """A measure may add up others for a reason: unlike a count, it must be called a total."""
     aside = {*purposes(table), *year_columns(table, counted)}
     columns = [column for column in table.columns_of("numeric") if column not in aside]
+    if table.is_sparse:
+        columns = [column for column in columns if column not in table.dense_numbers]
+        return [columns[k] for k in _margins(table.sparse(columns).T)]
     named = _are_named(columns)
     if len(columns) < 3 or not (counted or named.any()):
         return []
@@ -54,6 +58,8 @@ def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | I
     """
     if len(table) < 3 or not columns:
         return np.empty(0, np.intp)
+    if (counts := table.sparse(columns)) is not None:
+        return _margins(counts)
     columns = columns[:: len(columns) // MOST_COMPARED + 1]
     totals = [
         row
@@ -74,15 +80,25 @@ def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | I
     return np.sort(np.array(totals, np.intp))
 
 
+def _margins(lines: Any) -> Ints:
+    """Of sparse lines, the one that is the sum of all the others."""
+    sizes = lines.sum(axis=1)
+    halves = np.flatnonzero(np.isclose(2 * sizes, sizes.sum(), rtol=1e-9, atol=0))[:2]
+    whole = (np.allclose(2 * lines[[k]].toarray()[0], lines.sum(axis=0)) for k in halves)
+    return halves[np.fromiter(whole, bool)] if len(halves) == 1 else halves[:0]
+
+
 def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int] | Ints) -> bool:
     """Such as a country under its regions: their sum in two columns, and among them in the rest."""
     line, start = table.some_numbers(columns, [row])[0], table.some_numbers(columns, slice(1, 5))
     if len(table) - len(aside) < FEWEST_PARTS or (line > np.nansum(start, axis=0)).sum() < 2:
         return False
-    others = pd.DataFrame(np.delete(table.view(columns), row, axis=0))
-    least, most = others.sum(), others.fillna(others.max()).sum()
-    adds_up = (0.999 * least <= line) & (line <= 1.001 * most) & ((others > 0).mean() > 0.8)
-    among = (others.min() <= line) & (line <= others.max())
+    others = table.view(columns)[slice(-1) if row else slice(1, None)]
+    lows, highs, gaps = np.fmin.reduce(others), np.fmax.reduce(others), np.isnan(others)
+    least = others.sum(axis=0, where=~gaps)
+    most = least + gaps.sum(axis=0) * np.nan_to_num(highs)
+    adds_up = (0.999 * least <= line) & (line <= 1.001 * most) & ((others > 0).mean(axis=0) > 0.8)
+    among = (lows <= line) & (line <= highs)
     return bool(adds_up.sum() > 1 and (adds_up | among | np.isnan(line)).all())
 
 
@@ -106,7 +122,7 @@ def long_totals(table: Table, counts: Floats, besides: Collection[Label] = ()) -
 def row_names(table: Table, rows: Ints) -> list[Label]:
     """What a reader would call these rows: numbered ones are better known by their first text."""
     texts = _text_columns(table)
-    if texts and pd.api.types.is_numeric_dtype(table.frame.index):
+    if texts and pd.api.types.is_numeric_dtype(table.index):
         cells = table[texts[0]].iloc[rows]
         return [label if pd.isna(cell) else cell for label, cell in cells.items()]
     return table.name_rows(rows)
@@ -120,7 +136,7 @@ def _text_columns(table: Table) -> list[Label]:
 @remembered
 def _summaries(table: Table) -> list[tuple[list[int], list[int]]]:
     """At each end, the rows that are named after a statistic, and those of them to check."""
-    sources = [table.frame.index, *(table[column].array for column in _text_columns(table))]
+    sources = [table.index, *(table[column].array for column in _text_columns(table))]
 
     def is_named(pattern: re.Pattern[str], row: int) -> bool:
         return any(pattern.fullmatch(words(str(names[row]))) for names in sources)
@@ -133,7 +149,7 @@ def _summaries(table: Table) -> list[tuple[list[int], list[int]]]:
 
 @remembered
 def _named_rows(table: Table) -> Mask:
-    index = table.frame.index
+    index = table.index
     numbered = pd.api.types.is_numeric_dtype(index)
     named = np.zeros(len(table), bool) if numbered else _are_named(index.tolist())
     for answers in map(table.answers, _text_columns(table)):

@@ -20,7 +20,6 @@ from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.state import Edit, State
 from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import plain
-from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.tables.table import Labels, as_list
 from facto_widgets.text import DataError, check_choice
 from facto_widgets.widgets.cells import InCell, made_here
@@ -31,7 +30,7 @@ from facto_widgets.widgets.parts.export_menus import document
 from facto_widgets.widgets.parts.status import Status
 from facto_widgets.widgets.parts.toolbar import Toolbar
 from facto_widgets.widgets.resuming import ResumingPanel
-from facto_widgets.widgets.saved_picture import SavedPicture
+from facto_widgets.widgets.saved_picture import SavedPicture, has_browser
 from facto_widgets.widgets.tabs import TABS, Tabs
 from facto_widgets.widgets.traits import StateTrait, same, with_traits
 
@@ -189,10 +188,10 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
                 self._notify_trait(name, old, new)
 
     def _ipython_display_(self) -> None:
-        """Show the widget, then a first picture, since a notebook may be run with no browser."""
+        """Show the widget, then the place of its picture, which the browser paints."""
         display(self._repr_mimebundle_(), raw=True)
-        if self.saved_picture and IN_BROWSER:
-            self.saved_picture.show()
+        if self.saved_picture and has_browser():
+            self.saved_picture.show(text=repr(self.analysis))
         elif self.saved_picture:
             scenes = [view.overlay.drawn for view in self.maps]
             still = picture(scenes, self.store.state.look.say, "png", dpi=80)

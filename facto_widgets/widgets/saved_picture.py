@@ -1,12 +1,23 @@
 """The picture that a saved notebook shows when it has no kernel. CSS hides it while one runs."""
 
+import os
 from base64 import b64encode
+from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
 from IPython.display import DisplayHandle, display
 
+from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.text.markup import tag
+
+
+def has_browser() -> bool:
+    """Programs that run a notebook unattended, as nbconvert does, allow no typed input."""
+    if IN_BROWSER or os.environ.get("SERVER_SOFTWARE", "").startswith("voila"):
+        return True
+    request = getattr(import_module("IPython").get_ipython(), "parent_header", {})
+    return bool(request.get("content", {}).get("allow_stdin"))
 
 
 class SavedPicture:

@@ -11,7 +11,7 @@
  */
 
 const WATCH_MS = 1000;
-const LATE_MS = 800;
+const LATE_MS = 500;
 
 export class Connection {
   /** @type {WeakMap<object, Connection>} */

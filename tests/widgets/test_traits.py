@@ -245,7 +245,8 @@ def test_a_tab_with_nothing_to_say_holds_back_no_change(explore, monkeypatch):
     assert str(fw.DataError("error.needs_counts")) in text_of(explorer)
 
 
-def test_resampling_shows_its_progress(explore):
+def test_resampling_shows_its_progress(explore, monkeypatch):
+    monkeypatch.setattr("facto_widgets.session.store.PATIENCE", 0)
     explorer, shown = explore(cities()), []
     explorer.store.listeners.append(lambda: shown.append(explorer.store.progress))
     control(explorer, "Compare with chance").click()
@@ -282,8 +283,9 @@ def test_the_start_screen_leads_back_to_the_analysis(explore):
 
 
 @pytest.mark.parametrize("tab", TABS)
-def test_a_refit_frees_the_fit_before_it(explore, tab):
+def test_a_refit_frees_the_fit_before_it(explore, tab, monkeypatch):
     """At once, and not at the next collection: on a large table each fit holds a coded copy."""
+    monkeypatch.setattr("facto_widgets.session.store.KEPT_CELLS", 0)
     wines, groups = fw.datasets.wine(), fw.datasets.wine_groups()
     explorer = explore(fw.mfa(wines, groups), n_clusters=3, selection=["T1", "T2"])
     explorer.store.change(lambda state: replace(state.settings, tab=tab))

@@ -101,7 +101,7 @@ class Variable:
         values = np.eye(max(count, int(codes.max(initial=0)) + 1), count) / self.shares - 1
         values[count + 1 :] = 0
         if not (self.imputed and self.name in sample.filled):
-            return Lookup(values, codes, max_rank=count - 1)
+            return Lookup(values, codes, rank=count - 1)
         values = values[codes]
         values[sample.table.gaps(self.name)] = sample.filled[self.name] / self.shares - 1
         return Dense(values, constraints=1)

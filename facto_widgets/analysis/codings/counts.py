@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.codings.coding import Coding, OwnInertias
-from facto_widgets.analysis.sample import Sample, read_counts
+from facto_widgets.analysis.codings.profiles import Profiles
+from facto_widgets.analysis.sample import Sample, held_counts, read_counts
 from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.engine.matrix import Dense, Matrix
 from facto_widgets.tables.table import Label, Table
@@ -38,7 +39,9 @@ class Counts(Coding):
         own_margin: bool = False,
         model: Table | None = None,
     ) -> Self:
-        counts = np.nan_to_num(_counts(sample, columns, own_margin), copy=False)
+        counts = held_counts(sample.table, columns)
+        if sample.table.gaps_in(columns):
+            counts = np.nan_to_num(_counts(sample, columns, own_margin), copy=False)
         totals = sample.active.astype(float) @ counts
         if not totals.all():
             empty = [columns[k] for k in np.flatnonzero(totals == 0)]
@@ -90,6 +93,8 @@ class Counts(Coding):
         return sample.masses[:, None]
 
     def encode(self, sample: Sample) -> Matrix:
+        if self.model is None and (counts := sample.table.sparse(self.columns)) is not None:
+            return Matrix((Profiles.of(counts, sample.masses, self.totals),))
         coded = _counts(sample, self.columns, self.own_margin)
         coded *= 1 / self.totals
         expected = self.expected(sample)
@@ -124,7 +129,7 @@ def _counts(sample: Sample, columns: list[Label], own_margin: bool) -> Floats:
 def _model_counts(model: Table, sample: Sample, columns: list[Label]) -> Floats:
     if absent := [column for column in columns if column not in model]:
         raise DataError("error.model_lacks", labels=absent)
-    counts = pd.DataFrame(read_counts(model, columns), index=model.frame.index)
+    counts = pd.DataFrame(read_counts(model, columns), index=model.index)
     if not counts.index.equals(sample.index):
         counts = counts[~counts.index.duplicated(keep=False)].reindex(sample.index)
     if (lacking := counts.isna().any(axis=1)).any():

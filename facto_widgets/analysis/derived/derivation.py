@@ -52,7 +52,7 @@ def written(recipe: Recipe, arguments: Iterable[Any]) -> tuple[Any, ...]:
     def call(other: Recipe) -> Call:
         own, theirs = recipe.table, other.table
         shared = isinstance(own, Table) and isinstance(theirs, Table)
-        return other.call(not (shared and (own is theirs or own.frame.equals(theirs.frame))))
+        return other.call(not (shared and (own.equals(theirs))))
 
     return tuple(call(x.recipe) if isinstance(x, Analysis) else x for x in arguments)
 
@@ -86,6 +86,8 @@ def transformed(
     """
     sample = replace(solution.sample if rows is None else solution.sample.take(rows), derived=True)
     changes: dict[int, tuple[Transform, Matrix]] = {}
+    if rows is None:
+        sample.table.check_dense()
 
     def changed(block: Block) -> Block:
         if id(block.matrix) not in changes:  # a group shares its columns with its parent
@@ -98,9 +100,9 @@ def transformed(
     def solved(node: Node) -> Node | None:
         blocks = tuple(map(changed, node.blocks))
         children = tuple(filter(None, map(solved, node.children)))
-        axes = (
-            node.solver(children, sample) if node.solver else decompose(triplet_of(blocks, sample))
-        )
+        wanted = solution.max_axes if node is solution.root else None
+        triplet = triplet_of(blocks, sample)
+        axes = node.solver(children, sample) if node.solver else decompose(triplet, wanted)
         if not len(axes.eigenvalues):
             return None
         return replace(node, children=children, blocks=blocks, decomposition=axes)

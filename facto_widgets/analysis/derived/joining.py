@@ -24,7 +24,7 @@ def places_of(index: "pd.Index[Label]", among: "pd.Index[Label]") -> Ints:
 
 def rows_for(frame: pd.DataFrame, sample: Sample, whole: Table) -> pd.DataFrame:
     """Its rows for those of the sample, by label. A supplementary row may be absent."""
-    if frame.index.equals(whole.frame.index):
+    if frame.index.equals(whole.index):
         return frame.iloc[sample.positions]
     places = places_of(sample.index, frame.index)
     if len(absent := np.flatnonzero((places < 0) & sample.active)):
@@ -48,15 +48,15 @@ def joined(sample: Sample, frame: pd.DataFrame) -> tuple[Sample, dict[Label, Lab
     labels = [*table.columns, *(names[frame.columns[position]] for position in new)]
     both = pd.concat([table.frame, frame.iloc[:, new]], axis=1, ignore_index=True)
     depths = {len(label) if isinstance(label, tuple) else 0 for label in labels}
-    is_nested = depths == {table.frame.columns.nlevels}
+    is_nested = depths == {table.header.nlevels}
     both.columns = pd.MultiIndex.from_tuples(labels) if is_nested else flat_index(labels)
-    both.attrs = table.frame.attrs
+    both.attrs = table.attrs
     return replace(sample, table=Table(both)), names
 
 
 def with_column(analysis: Analysis, values: "pd.Series[Any]") -> tuple[Analysis, Label]:
     """With these in its table, matched by label. A few whole numbers are classes."""
-    index = analysis.table.frame.index
+    index = analysis.table.index
     if (places := places_of(index, values.index)).max() < 0:
         raise DataError("error.classes_do_not_match")
     frame = values.to_frame("class" if values.name is None else values.name)

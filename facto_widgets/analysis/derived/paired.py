@@ -55,6 +55,7 @@ def _places(first: Sample, second: Sample) -> Ints:
 
 def _side(analysis: Analysis, path: Path, rows: Ints, names: Mapping[Label, Label]) -> Node:
     """An analysis as a group, balanced as in MFA."""
+    analysis.table.check_dense()
     own = analysis.solution.unturned
     blocks = tuple(
         Block(
@@ -68,7 +69,7 @@ def _side(analysis: Analysis, path: Path, rows: Ints, names: Mapping[Label, Labe
     )
     requests = tuple(Request(type(block.coding), block.coding.columns) for block in blocks)
     plan = Plan(analysis.method, requests, path=path)
-    return Node(plan, (), blocks, own.root.decomposition, 1 / float(own.eigenvalues[0]))
+    return Node(plan, (), blocks, own.root.decomposition.reaching(), 1 / float(own.eigenvalues[0]))
 
 
 def _solve(sides: tuple[Node, ...], sample: Sample) -> Decomposition:
@@ -85,7 +86,7 @@ def _rv_of(analyses: list[Analysis], places: list[Ints], rows: Ints, weights: Fl
         table, unfilled = solution.triplet.table, replace(solution.sample, filled={})
         if solution.sample.filled:
             table = Matrix.side_by_side(block.encode(unfilled) for block in solution.root.blocks)
-        factors = table.take(own[rows]) @ solution.root.decomposition.projector
+        factors = table.take(own[rows]) @ solution.root.decomposition.reaching().projector
         sides.append(np.ascontiguousarray(factors - weights @ factors))
     x, y = sides[::-1] if analyses[1].sample.margin else sides
     pairs = zip(analyses, places, strict=True)

@@ -32,7 +32,9 @@ def rotate(analysis: Analysis, n_axes: int) -> Analysis:
         raise DataError("derived.no_rotation")
     check_whole("n_axes", n_axes, 2, most)
     parent = analysis.solution.unturned
-    axes = rotated(parent.root.decomposition, parent.triplet.column_weights, n_axes)
+    axes = rotated(
+        parent.root.decomposition.reaching(n_axes), parent.triplet.column_weights, n_axes
+    )
     sample = replace(parent.sample, derived=True)
     solution = replace(parent.on_axes(axes), sample=sample, max_axes=max(parent.max_axes, n_axes))
     share = float(axes.eigenvalues.sum() / axes.inertia)

@@ -54,7 +54,7 @@ def _find(analysis: Analysis, rows: Any) -> Ints:
     """Positions in the cloud of rows."""
     table, sample = analysis.table, analysis.sample
     if not isinstance(rows, Mapping):
-        if hasattr(rows, "iloc") and not table.frame.index.isin(rows.index).all():
+        if hasattr(rows, "iloc") and not table.index.isin(rows.index).all():
             return sample.table.find_rows(rows)  # a mask made from the analysis's own rows
         return np.flatnonzero(np.isin(sample.positions, table.find_rows(rows)))
     inside = np.ones(len(sample.positions), bool)

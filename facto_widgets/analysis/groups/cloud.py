@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -85,8 +86,8 @@ class Groups(Cloud):
     @property
     def separate_eigenvalues(self) -> pd.DataFrame:
         """One row for each group; NaN past its last axis."""
-        found = [member.separate.all_eigenvalues for member in self.members]
-        return by_axis(pd.DataFrame(found).to_numpy(float, copy=True), self.index)
+        found = (member.separate.all_eigenvalues for member in self.members)
+        return by_axis(np.array(list(zip_longest(*found, fillvalue=np.nan))).T, self.index)
 
     @cached_property
     def active_members(self) -> list[Member]:

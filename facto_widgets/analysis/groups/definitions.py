@@ -38,7 +38,7 @@ def read_groups(table: Table, groups: Nested | None) -> dict[Label, Any]:
     By default they follow the levels of the column labels, less the keys, dates and totals.
     """
     if groups is None:
-        if table.frame.columns.nlevels < 2:
+        if table.header.nlevels < 2:
             raise DataError("error.no_groups")
         reader = Reader(table)
         kept = [c for c in table.columns if not reader.held_back(c) or reader.refusal(c)]

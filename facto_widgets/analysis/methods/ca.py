@@ -1,22 +1,29 @@
 """Correspondence analysis."""
 
+from collections.abc import Collection
+
 from facto_widgets.analysis.building import analyse, method, variables
 from facto_widgets.analysis.codings import Categories, Counts
 from facto_widgets.analysis.default_roles import COUNTS, choose_roles
+from facto_widgets.analysis.method import Suggestion
 from facto_widgets.analysis.plan import Plan, Request
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import could_be_counts
 from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.table import Data, Label, Labels, Table
-from facto_widgets.text import DataError
+from facto_widgets.text import DataError, Message
 
 
 def _might_be_counts(table: Table, columns: list[Label]) -> bool:
     return len(columns) > 1 and could_be_counts(table, columns)
 
 
-@method(kinds=COUNTS, might_suit=_might_be_counts)
+def _if_sparse(table: Table, named: Collection[Label]) -> Suggestion | None:
+    return Suggestion(1, (Message("sparse.why_ca"),)) if table.is_sparse else None
+
+
+@method(kinds=COUNTS, might_suit=_might_be_counts, takes_sparse=True, suggests=_if_sparse)
 def ca(
     table: Data,
     *,
@@ -34,6 +41,7 @@ def ca(
 
     `model` is a table with the same margins, to depart from in place of independence.
     `measurements` are numeric columns that hold no counts: they become supplementary variables.
+    A SciPy sparse matrix, or a DataFrame of sparse columns, stays sparse.
 
     >>> import facto_widgets as fw
     >>> round(fw.ca(fw.datasets.hair_eye()).contingency.chi2.statistic, 4)
@@ -51,5 +59,7 @@ def ca(
     plan = Plan("ca", (Request(Counts, reader.split(chosen)[0], options),))
     counted, classes = reader.split([column for column in projected if column not in measured])
     extras = Request(Counts, counted), Request(Categories, classes), *variables(reader, measured)
+    if reader.table.sparse(chosen) is not None and model is None:
+        reader.notes.append(Message("sparse.first_axes", count=n_axes))
     rows = RowOptions(supplementary_rows, missing=missing)
     return analyse(reader, plan, extras, rows, n_axes, total_rows)

@@ -32,6 +32,8 @@ ASYMMETRY, DIAGONAL = 1e-5, 1e-3
 
 @remembered
 def _holds_distances(table: Table) -> bool:
+    if table.is_sparse:
+        return False
     try:
         read_distances(table, False, "", [])
     except DataError:
@@ -153,13 +155,13 @@ def mfa_of_distances(
     """
     if not isinstance(distances, Mapping) or not distances:
         raise DataError("error.needs_mapping")
-    labels = _with_every_label(next(iter(distances.values()))).frame.index
+    labels = _with_every_label(next(iter(distances.values()))).index
     frames, notes = {}, list[Message]()
     for name, given in distances.items():
         table, columns = read_distances(given, similarities, name, notes)
-        if len(odd := labels.symmetric_difference(table.frame.index, sort=False)):
+        if len(odd := labels.symmetric_difference(table.index, sort=False)):
             raise DataError("error.labels_differ", table=name, labels=odd.tolist())
-        order = table.frame.index.get_indexer(labels)
+        order = table.index.get_indexer(labels)
         frames[name] = table.frame.iloc[order][[columns[row] for row in order]]
     joined = Table(pd.concat(frames, axis=1))
 
@@ -180,7 +182,7 @@ def read_distances(
 ) -> tuple[Table, list[Label]]:
     """The table made whole and exactly symmetric, and its columns in the order of its rows."""
     table = _with_every_label(table)
-    index, columns = table.frame.index, _columns_in_row_order(table, name)
+    index, columns = table.index, _columns_in_row_order(table, name)
     given = table.numbers(columns)
     values, empty = given.copy(), np.nan_to_num(given) == 0
     below = np.tri(len(given), k=-1, dtype=bool)
@@ -205,7 +207,7 @@ def read_distances(
     if np.array_equal(values, given):
         return table, columns
     frame = pd.DataFrame(values, index, table.column_index(columns))
-    frame.attrs = table.frame.attrs
+    frame.attrs = table.attrs
     return Table(frame), columns
 
 
@@ -226,7 +228,7 @@ def _with_every_label(table: Table) -> Table:
 
 
 def _columns_in_row_order(table: Table, name: Label) -> list[Label]:
-    index, count = table.frame.index, len(table)
+    index, count = table.index, len(table)
     if count != len(table.columns):
         raise DataError("error.not_square", table=name, rows=count, columns=len(table.columns))
     if count > MAX_AXES:

@@ -29,7 +29,7 @@ from facto_widgets.text import Message
 
 
 def _suggests(table: Table, named: Collection[Label]) -> Suggestion | None:
-    grouped = table.frame.columns.nlevels > 1 and not table.columns_of("mixed")
+    grouped = table.header.nlevels > 1 and not table.columns_of("mixed")
     return Suggestion(4, (Message("news.why_mfa"),)) if grouped else None
 
 

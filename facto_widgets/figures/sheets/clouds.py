@@ -8,8 +8,10 @@ import pandas as pd
 from facto_widgets.analysis.clouds import Barycentres, Directions
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
-from facto_widgets.figures.sheets.sheet import Column, Sheet, frame_sheet, number_spec, term
+from facto_widgets.figures.sheets.sheet import Column, Sheet, number_spec, term
+from facto_widgets.tables.kinds import holds_numbers
 from facto_widgets.tables.suppositions import suppositions
+from facto_widgets.tables.table import Table
 from facto_widgets.text import Speaker
 
 
@@ -77,23 +79,15 @@ def data_sheet(analysis: Analysis, say: Speaker) -> Sheet:
     active = (positions >= 0) & sample.active[positions]
     steps = suppositions(analysis.recipe.steps)
     caption = say("gaps.filled_caption") if filled else ""
-    sheet = frame_sheet(
-        analysis.completed,
-        say,
-        ".10g",
-        cloud="rows",
-        positions=positions,
-        active=active,
-        caption=caption,
-    )
+    table = Table(analysis.completed) if filled else analysis.table
 
     def column(position: int) -> Column:
-        rows, _ = filled.get(analysis.table.columns[position], ([], None))
-        name, lines = analysis.table.columns[position], np.arange(size)
+        name = table.columns[position]
+        rows, _ = filled.get(name, ([], None))
         own = [x.arguments[0] for x in steps if x.name == "add_row" or x.arguments[1] == name]
-        changed = (
-            analysis.table.frame.index.to_flat_index().astype(object).isin(own) if own else None
-        )
-        return replace(sheet.column(position), filled=np.isin(lines, rows), supposed=changed)
+        changed = table.index.to_flat_index().astype(object).isin(own) if own else None
+        spec = ".10g" if holds_numbers((values := table[name]).dtype) else None
+        marks = np.isin(np.arange(size), rows)
+        return Column(say.label(name), values, spec, filled=marks, supposed=changed)
 
-    return replace(sheet, column=column)
+    return Sheet(table.index, len(table.columns), column, "rows", positions, active, caption)

@@ -1,12 +1,9 @@
 """Bar charts: eigenvalues, contributions, and the separate analyses' eigenvalues."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, once
 from facto_widgets.engine.arrays import Floats, largest
-from facto_widgets.engine.progress import Progress
 from facto_widgets.figures import naming, palette
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.display import CHOICES
@@ -25,7 +22,7 @@ from facto_widgets.figures.scene import (
     rectangles,
     round_ticks,
 )
-from facto_widgets.interpret.resampling import permutation_reference
+from facto_widgets.interpret.reference import permutation_reference
 from facto_widgets.text import DataError
 
 MOST_EIGENVALUES = 14
@@ -35,13 +32,10 @@ MOST_GROUPS = 22
 SEPARATE_AXES = 5
 SEPARATE_PITCH = 0.8 / SEPARATE_AXES
 
-_REFERENCES: WeakKeyDictionary[Analysis, Floats] = WeakKeyDictionary()
 
-
-def reference(analysis: Analysis, progress: Progress | None = None) -> Floats:
-    if analysis not in _REFERENCES:
-        _REFERENCES[analysis] = permutation_reference(analysis, progress=progress).to_numpy()
-    return _REFERENCES[analysis]
+@once
+def reference(analysis: Analysis) -> Floats:
+    return permutation_reference(analysis).to_numpy()
 
 
 def _upright(centres: Floats, heights: Floats, width: float) -> Floats:
@@ -49,14 +43,13 @@ def _upright(centres: Floats, heights: Floats, width: float) -> Floats:
 
 
 def eigenvalues(analysis: Analysis, look: Look) -> Scene:
-    say, everything = look.say, analysis.variances
-    values = everything[:MOST_EIGENVALUES]
+    say, values, total = look.say, analysis.variances[:MOST_EIGENVALUES], analysis.n_dimensions
     axes = np.arange(1.0, len(values) + 1)
     corners, right = _upright(axes, values, 0.76), len(values) + 0.7
     colors = [palette.BLUE if axis in look.axes else palette.MUTED for axis in axes]
     layers: list[Layer] = [
         Paths(rectangles(corners), "solid", colors, [1 if a in look.axes else 0.55 for a in axes]),
-        paths([np.array([[0.3, right], [everything.mean()] * 2]).T], "dashed", palette.MUTED),
+        paths([np.array([[0.3, right], [analysis.mean_variance] * 2]).T], "dashed", palette.MUTED),
     ]
     keys = [
         Key("solid", palette.BLUE, say("view.key_shown_axes")),
@@ -86,8 +79,8 @@ def eigenvalues(analysis: Analysis, look: Look) -> Scene:
         for axis, value, percent in zip(axes.tolist(), values.tolist(), percentages, strict=False)
     ]
     notes = [] if rates is None else [say("view.corrected_labels")]
-    if len(everything) > len(values):
-        notes.append(say("view.first_axes", shown=len(values), total=len(everything)))
+    if total > len(values):
+        notes.append(say("view.first_axes", shown=len(values), total=total))
     x, y = Axis(say("term.axis"), tuple(axes.tolist())), Axis(say("term.eigenvalue"))
     return Scene(layers, labels, x, y, (0.3, right, 0, 1.1 * top), keys=keys, notes=notes)
 

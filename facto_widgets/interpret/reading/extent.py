@@ -31,9 +31,9 @@ def extent(analysis: Analysis) -> Extent:
     values, most = analysis.variances, min(analysis.n_axes, rule.MOST_AXES)
     if analysis.is_rotated:
         return Extent(most, most, False, analysis.n_axes > most)
-    large = values > values.mean()
-    if (rates := analysis.eigenvalues.get("benzecri_percent")) is not None:
-        large &= rates.to_numpy() >= rule.CORRECTED_RATE
+    large = values > analysis.mean_variance
+    if (rates := analysis.corrected_rates.get("benzecri_percent")) is not None:
+        large &= rates >= rule.CORRECTED_RATE
     large |= analysis.percentages >= rule.LARGE_SHARE
     excesses = [_excess(analysis, x) for x in (rule.SURE_QUANTILE, rule.FAINT_QUANTILE)]
     # The test for structure has vouched for the first axis.
@@ -41,7 +41,8 @@ def extent(analysis: Analysis) -> Extent:
         1 + len(list(takewhile(bool, (large & (True if x is None else x > 1))[1:])))
         for x in excesses
     )
-    return Extent(min(sure, most), min(read, most), excesses[0] is not None, read > most)
+    goes_on = read > most or read == len(values) < analysis.n_dimensions
+    return Extent(min(sure, most), min(read, most), excesses[0] is not None, goes_on)
 
 
 def _excess(analysis: Analysis, quantile: float) -> np.ndarray | None:

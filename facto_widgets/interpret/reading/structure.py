@@ -125,5 +125,5 @@ def no_structure(analysis: Analysis) -> Finding | None:
         return None
     if p_value is None or p_value <= significance:
         return None
-    percent = float(analysis.eigenvalues["percent"].iloc[0])
+    percent = float(analysis.percentages[0])
     return found("no_structure", None, Message(key, p_value=p_value, percent=percent))

@@ -15,8 +15,8 @@ from facto_widgets.text import Message
 
 def summary(analysis: Analysis, extent: Extent, findings: list[Finding]) -> Finding:
     kinds = {(finding.kind, finding.axis): finding for finding in reversed(findings)}
-    count, rates = extent.read, analysis.eigenvalues.get("benzecri_percent")
-    shares = analysis.percentages if rates is None else rates.to_numpy()
+    count, rates = extent.read, analysis.corrected_rates.get("benzecri_percent")
+    shares = analysis.percentages if rates is None else rates
     key = (
         "summary_corrected"
         if rates is not None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, once
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, Mask, largest
 from facto_widgets.engine.inference import SIGNIFICANCE
@@ -45,11 +45,13 @@ def explanatory(analysis: Analysis, s: int) -> Iterator[Finding]:
     yield from _at_ends(analysis, "categories", s, scores * strong, "explanatory")
 
 
+@once
 def _is_witness(analysis: Analysis) -> Mask:
     """For each variable of the link square, whether it had no part in the axes."""
     links = analysis.links
-    used = [*analysis.dependent_columns, *(analysis.origin.by if analysis.origin else ())]
-    return ~links.is_active & ~links.index.isin([*used, *analysis.explanatory])
+    asked = analysis.origin.by if analysis.origin else ()
+    used = {*analysis.dependent_columns, *asked, *analysis.explanatory}
+    return np.asarray(~links.is_active & np.array([x not in used for x in links.index], bool))
 
 
 def _numeric_strengths(analysis: Analysis, s: int) -> Floats:

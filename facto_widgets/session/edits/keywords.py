@@ -37,6 +37,7 @@ CUT = {
     "cluster_axes": "n_axes",
     "cluster_of": "of",
     "consolidate": "consolidate",
+    "exact_limit": "exact_limit",
 }
 """The explorer's name for each keyword of `fw.cluster`."""
 READERS: dict[str, Callable[[State], Any]] = {

@@ -153,9 +153,9 @@ def _row_options(state: State, table: Table, origins: Ints) -> dict[str, Any]:
     options["supplementary_rows"] = table.name_rows(aside)
     for name in ("weights", "counts"):
         given = recipe.get(name)
-        if isinstance(given, pd.Series) and not table.frame.index.equals(before.frame.index):
+        if isinstance(given, pd.Series) and not table.index.equals(before.index):
             values = read_weights(before, given)[origins]
-            options[name] = pd.Series(values, table.frame.index, name=given.name)
+            options[name] = pd.Series(values, table.index, name=given.name)
     return options
 
 
@@ -219,11 +219,12 @@ def isolate_selection(state: State) -> Settings:
 
 
 def keep_classes(state: State, name: str) -> Settings:
-    cut, clustering = state.settings.cut, state.clustering
-    if not cut or not clustering:
+    if not (clustering := state.clustering):
         raise DataError("host.no_classes_to_keep")
     names = {code + 1: state.look.class_name(code) for code in range(clustering.n_clusters)}
-    step = Call("add_classes", (name, cut.call(on=state.recipe.call())), {"names": names})
+    step = Call(
+        "add_classes", (name, replace(clustering.call(), on=state.recipe.call())), {"names": names}
+    )
     column, look = state.analysis.table.padded(name), state.look
     slots = {
         (column, level): slot for level, slot in zip(names.values(), look.class_slots, strict=True)

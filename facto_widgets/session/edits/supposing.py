@@ -45,7 +45,7 @@ def add_typical_row(state: State) -> Settings:
         typical = cells.sort_values().iloc[[len(cells) // 2]] if is_number else cells.mode()
         values[column] = typical.tolist()[0]
     names = (state.look.say("suppose.new_name", number=k) for k in range(1, len(table) + 2))
-    taken = table.frame.index.to_flat_index()
+    taken = table.index.to_flat_index()
     return add_row(state, next(name for name in names if name not in taken), values)
 
 

@@ -13,7 +13,7 @@ import pandas as pd
 from facto_widgets.session.saved.values import MAX_BYTES, NUMERIC, decode, encode, refusing, require
 from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.tables.read.source import MAX_FILE_BYTES, MEGABYTE
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.table import Label, Table
 from facto_widgets.text import DataError
 
 Tables: TypeAlias = pd.DataFrame | Mapping[Label, pd.DataFrame]
@@ -80,7 +80,9 @@ def unpack(content: bytes) -> tuple[dict[Any, Any], Tables]:
         both = [manifest["choices"], manifest["data"]]
         choices, data = decode(both, lambda name: _array(_inflate(archive, name)))
         tables = data.values() if isinstance(data, dict) else [data]
-        require(isinstance(choices, dict) and all(isinstance(t, pd.DataFrame) for t in tables))
+        require(
+            isinstance(choices, dict) and all(isinstance(t, pd.DataFrame | Table) for t in tables)
+        )
         return choices, data
 
 

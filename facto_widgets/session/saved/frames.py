@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.tables.pandas_versions import IS_PANDAS_2
+from facto_widgets.tables.sparse import SparseTable, check_size
 from facto_widgets.tables.table import Label
 
 Parts = tuple[Any, ...]
@@ -29,6 +30,9 @@ def take_apart(value: Any) -> Parts | None:
     match value:
         case pd.DataFrame():
             return "table", value.index, value.columns, _blocks(value)
+        case SparseTable(counts=counts):
+            held = counts.data, counts.indices, counts.indptr
+            return "sparse_table", value.header, value.in_counts, value.others, *held
         case pd.Series():
             return "series", _values(value), value.index, value.name
         case pd.RangeIndex():
@@ -132,6 +136,17 @@ def _table(index: Any, columns: Any, blocks: list[Any], attrs: dict[Any, Any]) -
     return frame
 
 
+def _sparse_table(header: Any, in_counts: Any, others: pd.DataFrame, *held: Any) -> SparseTable:
+    from scipy.sparse import csr_array
+
+    check_size((len(others), len(header)), len(held[0]))
+    if in_counts.dtype != bool or not header[~in_counts].equals(others.columns):
+        raise ValueError("a column is missing")
+    counts = csr_array(held, (len(others), int(in_counts.sum())))
+    counts.check_format()
+    return SparseTable.checked(counts, header, in_counts, others)
+
+
 def _index(values: Any, name: Label, frequency: str | None = None) -> Any:
     index = pd.Index(values, dtype=values.dtype, name=name, tupleize_cols=False)
     if frequency and isinstance(index, pd.DatetimeIndex | pd.TimedeltaIndex):
@@ -169,6 +184,7 @@ def zoned(universal: Any, zone: Any) -> Any:
 
 BUILDERS: dict[str, Callable[..., Any]] = {
     "table": _table,
+    "sparse_table": _sparse_table,
     "series": lambda values, index, name: pd.Series(values, index, values.dtype, name),
     "range_index": pd.RangeIndex.from_range,
     "multi_index": lambda levels, codes, names: pd.MultiIndex(levels, codes, names=names),

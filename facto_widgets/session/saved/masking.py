@@ -15,6 +15,7 @@ import pandas as pd
 from facto_widgets.analysis.source import Source
 from facto_widgets.session.saved.frames import fingerprint
 from facto_widgets.tables.calls import Call
+from facto_widgets.tables.sparse import SparseTable
 from facto_widgets.tables.table import Label, Row, Table
 
 AMOUNTS = ("weights", "counts", "model")
@@ -74,9 +75,10 @@ class Mask:
 
 def _labels(table: Table) -> list[Label]:
     """Those of the rows, then the distinct cells of each column that does not hold measures."""
-    frame, identifiers = table.frame, set(table.columns_of("identifier"))
+    frame = table.others if isinstance(table, SparseTable) else table.frame
+    identifiers = set(table.columns_of("identifier"))
     found = [] if frame.index.equals(pd.RangeIndex(len(frame))) else frame.index.tolist()
-    for column, dtype in zip(table.columns, frame.dtypes, strict=True):
+    for column, dtype in zip(frame.columns.tolist(), frame.dtypes, strict=True):
         if column in identifiers or not pd.api.types.is_numeric_dtype(dtype):
             with suppress(TypeError):  # cells that cannot be hashed label nothing
                 found += table[column].dropna().drop_duplicates().tolist()

@@ -45,12 +45,9 @@ class DisplayMenu(Part):
     def _offered(self) -> set[str]:
         """The options that have something to act on."""
         analysis, active = self.analysis, self.analysis.categories.is_active
-        options = {
-            option
-            for view in self.state.settings.views
-            for option in VIEWS[view].options
-            if option not in idle_options(view, analysis, self.look)
-        }
+        options: set[str] = set()
+        for view in self.state.settings.views:
+            options |= {*VIEWS[view].options} - {*idle_options(view, analysis, self.look)}
         if analysis.table.descriptions:  # the chips and the tabs obey it too
             options.add("variable_labels")
         harmless = {
@@ -110,10 +107,10 @@ class DisplayMenu(Part):
 
     def _regions(self, wanted: bool) -> None:
         if wanted:
-            regions.replicates(self.analysis, self.store.report_progress)
+            regions.replicates(self.analysis)
         self.showing("regions")(wanted)
 
     def _reference(self, wanted: bool) -> None:
         if wanted:
-            bars.reference(self.analysis, self.store.report_progress)
+            bars.reference(self.analysis)
         self.showing("reference")(wanted)

@@ -16,7 +16,7 @@ from facto_widgets.widgets.parts.part import Part
 
 def show_gap_regions(part: Part, wanted: bool) -> None:
     if wanted:
-        regions.imputed(part.analysis, part.store.report_progress)
+        regions.imputed(part.analysis)
     part.showing("gap_regions")(wanted)
 
 

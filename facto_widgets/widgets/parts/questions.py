@@ -81,5 +81,5 @@ class Question(Part):
         return button(say("derived.test"), self._run_test, say("derived.test_tip"))
 
     def _run_test(self, _: object) -> None:
-        test = permutation.permutation_test(self.analysis, progress=self.store.report_progress)
+        test = permutation.permutation_test(self.analysis)
         self._tested = weakref.ref(self.analysis), verdict(self.analysis, test)

@@ -49,7 +49,7 @@ class AxesTab(Tab):
         return select(texts, current, turn, tip, say("derived.rotation"))
 
     def _permute(self, _: object) -> None:
-        bars.reference(self.analysis, self.store.report_progress)
+        bars.reference(self.analysis)
         views = self.state.settings.views
         views = views if "eigenvalues" in views else (views[0], "eigenvalues")
         self.store.change(lambda state: replace(showing.show(state, reference=True), views=views))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from facto_widgets.engine.ward import FEW_POINTS, MOST_POINTS
 from facto_widgets.figures.cards import class_cards
 from facto_widgets.figures.sheets.groups import split_sheet
 from facto_widgets.figures.views.dendrogram import MOST_TIPS
@@ -97,6 +98,14 @@ class ClustersTab(Tab):
                 partial(self._cut, "consolidate"),
                 say("ui.consolidate_tip"),
             ),
+            checkbox(
+                say("ui.exact_tree"),
+                cut.exact_limit >= points,
+                lambda exact: self._cut("exact_limit", MOST_POINTS if exact else FEW_POINTS),
+                say("ui.exact_tree_tip"),
+            )
+            if FEW_POINTS < (points := len(clustering.tree.leaves)) <= MOST_POINTS
+            else None,
             keep if cut.of == "rows" and recoding.can_recode(self.state) else None,
             button(say("ui.no_classes"), self.do(showing.drop_cut), say("ui.no_classes_tip")),
         )
