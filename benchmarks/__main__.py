@@ -19,6 +19,7 @@ SECTIONS = {
     "classes": floors.with_classes,
     "functions": partial(features.grid, features.FUNCTIONS),
     "actions": partial(features.grid, features.ACTIONS),
+    "functions_growth": features.growth,
     "browser": browser.click_to_picture,
     "first_map": browser.cell_to_map,
 }

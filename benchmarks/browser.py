@@ -1,8 +1,11 @@
 """From a click to the frame after the picture has changed, in real JupyterLab."""
 
+import os
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import numpy as np
 
@@ -43,11 +46,11 @@ CELL_TIMER = """async code => {
     const notebook = PANEL.content, frame = () => new Promise(requestAnimationFrame);
     await PANEL.sessionContext.session.kernel.requestKernelInfo();
     await jupyterapp.commands.execute("notebook:clear-all-cell-outputs");
-    while (document.querySelector(".fw-map")) await frame();
+    while (document.querySelector(".bqplot")) await frame();
     notebook.activeCell.model.sharedModel.setSource(code);
     const start = performance.now();
     const free = jupyterapp.commands.execute("notebook:run-cell").then(() => performance.now());
-    while (document.querySelectorAll(".fw-map:has(.fw-label)").length < 2) await frame();
+    while (document.querySelectorAll(".bqplot:has(.object_grp)").length < 2) await frame();
     return [performance.now() - start, await free - start];
 }""".replace("PANEL", PANEL)
 FIRST_VARIABLE = ['[data-key="column 0"]']
@@ -62,6 +65,18 @@ CASES = [
 ]
 
 
+@contextmanager
+def _notebook():
+    """With bytecode cached, as after a first use."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch.dict(os.environ, PYTHONPYCACHEPREFIX=f"{folder}/.cache", PYTHONDONTWRITEBYTECODE=""),
+        chromium() as browser,
+        jupyterlab(browser, folder) as notebook,
+    ):
+        yield notebook
+
+
 def _milliseconds(notebook, code, selectors):
     notebook.show(code)
     times = []
@@ -74,11 +89,7 @@ def _milliseconds(notebook, code, selectors):
 
 def click_to_picture():
     yield "Case", "Click to picture (ms)", "× bare bqplot"
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        chromium() as browser,
-        jupyterlab(browser, folder) as notebook,
-    ):
+    with _notebook() as notebook:
         notebook.run(f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})")
         notebook.run(
             "from benchmarks import tables; from facto_widgets.datasets.examples import EXAMPLES"
@@ -94,11 +105,7 @@ def cell_to_map():
     """In a new kernel, and then again."""
     yield "Run", "First map (ms)", "Kernel free (ms)"
     code, times = "import facto_widgets as fw\nfw.explore(fw.datasets.decathlon())", []
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        chromium() as browser,
-        jupyterlab(browser, folder) as notebook,
-    ):
+    with _notebook() as notebook:
         for _ in range(6):
             notebook.page.evaluate(f"() => {PANEL}.sessionContext.restartKernel()")
             times.append([notebook.page.evaluate(CELL_TIMER, code) for _ in range(2)])

@@ -4,8 +4,10 @@ An entry prepares a task, which alone is timed. A dash stands for a table that i
 """
 
 import tempfile
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +15,17 @@ import pandas as pd
 
 import facto_widgets as fw
 from benchmarks.cases import cases
-from benchmarks.timing import afresh
+from benchmarks.timing import ENOUGH, afresh, megabytes
 from facto_widgets.figures.views import VIEWS
 from facto_widgets.widgets.tabs import TABS
 
 FOLDER = tempfile.TemporaryDirectory()
 DISTANCES = 1_000
+MOST_GROWTH = 12
+DENSE = {"famd", "hmfa", "pcoa_of_measures", "imputation", "multiple_imputation", "method"}
+DENSE |= {"read_table, inspect_file", "add_row", "three_way"}
+"""These would write a sparse table out, and so are not timed on it."""
+OPEN = []
 
 
 def on_table(function, *arguments, **options):
@@ -78,7 +85,11 @@ def opened(case):
     return explorer
 
 
-OPEN = []
+def close():
+    while OPEN:
+        OPEN.pop().close()
+
+
 FUNCTIONS = {
     "pca, ca, mca, mfa": lambda c: lambda: aids(c.fit()),
     "famd": on_table(fw.famd),
@@ -220,12 +231,30 @@ def milliseconds(prepare, case):
     except fw.DataError:
         return "–"
     finally:
-        while OPEN:
-            OPEN.pop().close()
+        close()
 
 
 def grid(entries):
     named = cases()
     yield "ms", *named
     for name, prepare in entries.items():
-        yield name, *(milliseconds(prepare, case) for case in named.values())
+        asked = ((x, name not in DENSE or key != "sparse") for key, x in named.items())
+        yield name, *(milliseconds(prepare, x) if applies else "–" for x, applies in asked)
+
+
+def growth():
+    """The functions whose time or memory grows over 12 times, with ten times the rows.
+
+    Memory is only traced in those that take under a second.
+    """
+    yield "Function", "Method", "Small (ms)", "Time ×", "Memory ×"
+    named = cases()
+    for (name, prepare), method in product(FUNCTIONS.items(), ("PCA", "MCA")):
+        pair = [named[f"{method} {rows}"] for rows in ("10k", "100k")]
+        with suppress(fw.DataError):
+            a, b = (afresh(partial(prepare, case), rounds=5) for case in pair)
+            small, large = (megabytes(prepare(case)) for case in pair) if b < ENOUGH else (1, 0)
+            if b > MOST_GROWTH * a or large > MOST_GROWTH * small:
+                memory = f"{large / small:.0f}" if large else ""
+                yield name, method, f"{1000 * a:.1f}", f"{b / a:.0f}", memory
+        close()

@@ -40,6 +40,17 @@ def with_sklearn(table):
     return squares / squares.sum(axis=0), squares / np.einsum("ij,ij->i", scaled, scaled)[:, None]
 
 
+def with_numpy(table):
+    """With no check, no weight and no label."""
+    centred = table.to_numpy() - table.to_numpy().mean(axis=0)
+    product = centred.T @ centred
+    scales = product.diagonal() ** -0.5
+    vectors = np.linalg.eigh(product * scales * scales[:, None])[1][:, -AXES:]
+    squares = ((vectors.T * scales) @ centred.T).T ** 2
+    norms = np.einsum("ij,ij,j->i", centred, centred, scales**2)
+    return squares / squares.sum(axis=0), squares / norms[:, None]
+
+
 def with_svds(counts):
     """The decomposition alone, with the centring done in its products."""
     rows, columns = (np.sqrt(counts.sum(axis=side)) for side in (1, 0))
@@ -77,6 +88,12 @@ def _cases():
         partial(ours, fw.pca, table),
         "scikit-learn",
         partial(with_sklearn, table),
+    )
+    yield (
+        "PCA, 100,000 × 50",
+        partial(ours, fw.pca, table),
+        "bare NumPy",
+        partial(with_numpy, table),
     )
     yield "MCA, 100,000 × 20, categorical type", *pair("MCA", tables.categories(100_000, 20))
     yield "MCA, 100,000 × 20, text", *pair("MCA", tables.categories(100_000, 20, "str"))

@@ -8,7 +8,7 @@ from openpyxl import Workbook
 
 import facto_widgets as fw
 from benchmarks.cases import cases
-from benchmarks.features import OPEN, after, classes, toggle, undo
+from benchmarks.features import after, classes, close, toggle, undo
 from benchmarks.timing import afresh, megabytes, seconds
 
 REPLICATES = 20
@@ -128,6 +128,5 @@ def with_classes():
     actions = after(toggle), after(toggle, classes), after(undo, classes, toggle)
     for name in ("PCA 10k", "MCA 10k", "PCA 100k"):
         a, b, c = (afresh(partial(action, cases()[name])) for action in actions)
-        while OPEN:
-            OPEN.pop().close()
+        close()
         yield name, f"{1000 * a:.0f}", f"{1000 * b:.0f}", f"{b / a:.1f}", f"{1000 * c:.0f}"

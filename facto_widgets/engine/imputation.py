@@ -195,8 +195,9 @@ class _Wide:
         return np.asarray(np.einsum("ij,ij->j", self.centred, self.centred))
 
     def product(self, weights: Floats, group: slice = slice(None)) -> Floats:
+        """A group that is not wide itself has the same eigenvalues in its columns' products."""
         scaled = self.centred[:, group] * np.sqrt(weights[group])
-        return scaled @ scaled.T
+        return scaled @ scaled.T if scaled.shape[1] > len(scaled) else scaled.T @ scaled
 
     def axes(self, weights: Floats, count: int) -> tuple[Floats, Floats, Floats]:
         eigenvalues, vectors = np.linalg.eigh(self.product(weights))

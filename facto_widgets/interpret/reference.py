@@ -16,7 +16,7 @@ from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, class_masses, ratio
 from facto_widgets.engine.permutation import are_few_cells, dealt
 from facto_widgets.engine.progress import Progress, reporting_to
-from facto_widgets.interpret.resampling import rounds, start
+from facto_widgets.interpret.resampling import LARGEST_POISSON, rounds, start
 from facto_widgets.interpret.significance import most_weighted
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.design import cell_squares
@@ -26,7 +26,6 @@ from facto_widgets.tables.table import Label, flat_index
 from facto_widgets.text import DataError
 
 PERMUTATIONS = 100
-LARGEST_POISSON = 1e9
 
 
 @checked
@@ -130,7 +129,6 @@ def _independent_counts(
     cells = np.nan_to_num(sample.table.numbers(columns))[sample.active]
     units = inference.cell_weights(cells, cell_squares(sample.table, columns)[sample.active])
     means = ratio(np.outer(cells.sum(axis=1), cells.sum(axis=0) / cells.sum()), units)
-    # NumPy's law stops at the largest C long, which has 32 bits under Pyodide.
     drawn = np.minimum(means, LARGEST_POISSON)
     scales = np.sqrt(ratio(means, drawn))
     while True:

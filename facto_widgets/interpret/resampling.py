@@ -22,6 +22,9 @@ from facto_widgets.text import DataError
 REPLICATES = 200
 IMPUTATIONS = 100
 MOST_IMPUTED_VALUES = 100_000_000
+MANY_INDIVIDUALS = 200
+LARGEST_POISSON = 1e9
+"""NumPy's law stops at the largest C long, which has 32 bits under Pyodide."""
 MOST_ROWS = 20_000
 """Beyond this, a replicate draws this many rows, and its spread is scaled to the full size."""
 
@@ -207,8 +210,13 @@ def _profile_changes(
     sizes = np.maximum(np.round(totals[:, 0]), 1).astype(np.int64)
     chances = ratio(individuals, totals) * (1 - 1e-12)
     profiles = ratio(cells, cells.sum(axis=1, keepdims=True))
+    # Poisson's law is far quicker to draw, and gives a large row the same profiles.
+    large = (sizes >= MANY_INDIVIDUALS) & (sizes <= LARGEST_POISSON)
+    means, sizes, chances = individuals[large], sizes[~large], chances[~large]
     while True:
-        drawn = random.multinomial(sizes, chances) * units
+        drawn = units.copy()
+        drawn[large] *= random.poisson(means)
+        drawn[~large] *= random.multinomial(sizes, chances)
         yield (ratio(drawn, drawn.sum(axis=1, keepdims=True)) - profiles) * known
 
 

@@ -90,8 +90,9 @@ def _margins(lines: Any) -> Ints:
 
 def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int] | Ints) -> bool:
     """Such as a country under its regions: their sum in two columns, and among them in the rest."""
-    line, start = table.some_numbers(columns, [row])[0], table.some_numbers(columns, slice(1, 5))
-    if len(table) - len(aside) < FEWEST_PARTS or (line > np.nansum(start, axis=0)).sum() < 2:
+    line = table.some_numbers(columns, [row])[0]
+    start = np.abs(table.some_numbers(columns, slice(1, min(len(table) - 1, 100))))
+    if len(table) - len(aside) < FEWEST_PARTS or (4 * line > np.nansum(start, axis=0)).sum() < 2:
         return False
     others = table.view(columns)[slice(-1) if row else slice(1, None)]
     lows, highs, gaps = np.fmin.reduce(others), np.fmax.reduce(others), np.isnan(others)
