@@ -22,16 +22,14 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.treatments import Impute
 from facto_widgets.interpret.axes import describe_axis
 from facto_widgets.interpret.characterize import characterize
-from facto_widgets.interpret.clustering import add_classes, cluster
+from facto_widgets.interpret.class_columns import add_classes
+from facto_widgets.interpret.clustering import cluster
 from facto_widgets.interpret.comparison import compare
 from facto_widgets.interpret.permutation import permutation_test
 from facto_widgets.interpret.reading import interpret
 from facto_widgets.interpret.reference import permutation_reference
-from facto_widgets.interpret.resampling import (
-    bootstrap,
-    hotelling,
-    multiple_imputation,
-)
+from facto_widgets.interpret.resampling import bootstrap, multiple_imputation
+from facto_widgets.interpret.significance import hotelling
 from facto_widgets.interpret.terms import explain
 from facto_widgets.tables.crossing import cross, cross_factors, merge_columns, merge_rows
 from facto_widgets.tables.dropping import drop_rows

@@ -22,9 +22,10 @@ from facto_widgets.analysis.source import Source
 from facto_widgets.analysis.treatments import read_impute
 from facto_widgets.analysis.unfillable import unfillable
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.tables.calls import FUNCTIONS, plain, public
+from facto_widgets.tables.calls import FUNCTIONS, public
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.crossing import Weights, read_weights
+from facto_widgets.tables.literals import plain
 from facto_widgets.tables.table import Label, Table, snapshot
 from facto_widgets.tables.totals import find_total_rows, long_totals, row_names
 from facto_widgets.text import DataError, Message
@@ -90,6 +91,8 @@ def analyse(
     root = grow(plan, sample, notes, int(n_axes))
     if root is None:
         raise DataError("error.no_inertia")
+    if root.decomposition.rank:
+        notes.append(Message("sparse.first_axes", count=int(n_axes)))
     solution = Solution(sample, root, encode(supplementary, (), False, sample, notes), int(n_axes))
     # The columns of a table of distances are its rows again: none is active, and none has a role.
     asked = replace(plan, requests=plan.requests + supplementary).columns()

@@ -8,9 +8,10 @@ from facto_widgets.analysis.default_roles import EITHER, Reader
 from facto_widgets.analysis.method import METHODS, Method, find_method
 from facto_widgets.analysis.options import read_passive
 from facto_widgets.analysis.source import Source
-from facto_widgets.tables.calls import CHAINED, Call, literal, without_defaults
+from facto_widgets.tables.calls import CHAINED, Call, without_defaults
 from facto_widgets.tables.checks import parameters_of
 from facto_widgets.tables.indicators import find_indicators, joining
+from facto_widgets.tables.literals import literal
 from facto_widgets.tables.table import Table, as_list
 from facto_widgets.text import DataError, Message
 

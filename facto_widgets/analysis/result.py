@@ -94,10 +94,13 @@ class Analysis:
         return found
 
     @property
-    def has_reference(self) -> bool:
-        """Whether its columns can be shuffled, to see what eigenvalues chance gives."""
-        blocks = self.solution.root.blocks
-        return not self.sample.redrawing_obstacle and all(x.coding.can_be_shuffled for x in blocks)
+    def reference_obstacle(self) -> Message | None:
+        """Why its columns cannot be shuffled, to see what eigenvalues chance gives."""
+        if obstacle := self.sample.redrawing_obstacle:
+            return Message(obstacle)
+        if not all(block.coding.can_be_shuffled for block in self.solution.root.blocks):
+            return Message("error.no_permutation")
+        return self.sample.shuffling_obstacle
 
     @property
     def is_rotated(self) -> bool:
@@ -250,9 +253,14 @@ class Analysis:
         }
 
     @property
+    def has_counts(self) -> bool:
+        """Whether any columns of counts build the axes."""
+        return bool(self.columns.is_active.any())
+
+    @property
     def is_of_counts(self) -> bool:
         """Whether one table of counts builds the axes."""
-        return self.solution.sole_coding is not None and bool(self.columns.is_active.any())
+        return self.solution.sole_coding is not None and self.has_counts
 
     @property
     def cells(self) -> int:
@@ -357,7 +365,7 @@ class Analysis:
         A category gives its fitted indicator; with 0 axes, every row is the mean row.
         """
         solution, sample = self.solution, self.sample
-        sample.table.check_dense()
+        sample.table.check_every_cell()
         check_whole("n_axes", n_axes, 0, len(solution.all_eigenvalues))
         factors, parts, labels = solution.factors_on(n_axes), [], []
         actual = solution.observed.root.blocks
@@ -382,7 +390,7 @@ class Analysis:
             if hasattr(by, "iloc") and by.index.equals(self.table.index):
                 by = by.iloc[self.sample.positions]
             return inertia.split_rows(self.solution.observed, self.rows, by)
-        if not self.columns.is_active.any():
+        if not self.has_counts:
             raise DataError("error.needs_counts")
         classes = inertia.read_classes(Table(pd.DataFrame(index=self.columns.index)), by)
         return inertia.split_columns(self.solution, self.columns, *classes)

@@ -13,6 +13,7 @@ from facto_widgets.analysis.treatments import Missing, read_missing
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ReadOnlyArrays, read_only
 from facto_widgets.tables.crossing import Weights, read_amounts
 from facto_widgets.tables.design import find_obstacle, is_whole
+from facto_widgets.tables.limits import MAX_SHUFFLED
 from facto_widgets.tables.table import Label, Labels, Table
 from facto_widgets.text import DataError, Message
 
@@ -105,12 +106,37 @@ class Sample(ReadOnlyArrays):
         return "inference.derived" if self.derived else self.obstacle
 
     @property
+    def shuffling_obstacle(self) -> Message | None:
+        if self.repeats_rows and self.size > MAX_SHUFFLED:
+            return Message("inference.too_many_to_shuffle", count=self.size, limit=MAX_SHUFFLED)
+        return None
+
+    @property
     def repeats_rows(self) -> bool:
         """Whether each row stands for individuals who all have its values.
 
         A row of a table of counts does not: its label and its measurements are one observation.
         """
         return self.counted and not self.margin
+
+    @property
+    def copies(self) -> Ints:
+        """If it `repeats_rows`, how many individuals each active one stands for."""
+        return np.asarray(np.round(self.weights[self.active] * self.size), np.intp)
+
+    @property
+    def individuals(self) -> tuple[Ints, Floats]:
+        """The row and the weight of each active one."""
+        rows = np.flatnonzero(self.active)
+        if not self.repeats_rows:
+            return rows, self.weights[rows]
+        rows = rows.repeat(self.copies)
+        return rows, np.full(len(rows), 1 / len(rows))
+
+    @property
+    def effective_size(self) -> float:
+        """How many individuals of equal weight it is worth. NaN if nothing is testable."""
+        return float(1 / self.squares.sum())
 
     @cached_property
     def squares(self) -> Floats:

@@ -1,13 +1,14 @@
 """The first eigenvalues of a symmetric matrix that is only known by its products."""
 
 from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 
 from facto_widgets.engine.arrays import Floats
 
 PRECISION = 1e-14
-GLIMPSE = 1e-2
+TIE = 1e-10
 Product = Callable[[Floats], Floats]
 
 
@@ -21,10 +22,11 @@ def leading(times: Product, size: int, count: int) -> tuple[Floats, Floats]:
 
     # One start may find only one copy of a repeated eigenvalue, as that of disconnected blocks is.
     while values[-1] > PRECISION * values[0]:
-        value, vector = _largest(beyond, random.normal(size=size), 1, GLIMPSE)
-        if value[0] <= values[-1] + 1e-10 * values[0]:
-            break
-        value, vector = _largest(beyond, vector[:, 0], 1, PRECISION)
+        vector = cast(Floats, random.normal(size=(size, 1)))
+        for tolerance in (1e-2, 1e-3, 1e-5, 1e-8, PRECISION):
+            value, vector = _largest(beyond, vector[:, 0], 1, tolerance)
+            if value[0] * (1 + tolerance) <= values[-1] + TIE * values[0]:
+                return values, vectors
         values, vectors = np.append(values, value), np.hstack([vectors, vector])
         kept = np.argsort(-values, kind="stable")[:count]
         values, vectors = values[kept], vectors[:, kept]

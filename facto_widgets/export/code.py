@@ -11,8 +11,9 @@ from facto_widgets.figures.choosing import is_known
 from facto_widgets.figures.look import CLUSTER, Look, first_axes
 from facto_widgets.figures.plot import idle_options
 from facto_widgets.figures.views import VIEWS
-from facto_widgets.tables.calls import Call, Code, imports
+from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.literals import Code, imports
 from facto_widgets.tables.table import Label
 
 

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.groups.definitions import Group
-from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call, Code, literal
+from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call
+from facto_widgets.tables.literals import Code, literal
 from facto_widgets.tables.table import Label, Row, Table, as_list
 
 LONGEST_LIST = 100

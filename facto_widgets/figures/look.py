@@ -13,7 +13,8 @@ from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.figures.display import DISPLAY, Display
 from facto_widgets.figures.palette import GAP, class_color, free_slots
-from facto_widgets.interpret.clustering import Clustering, Tree, check_clustering
+from facto_widgets.interpret.class_columns import check_clustering
+from facto_widgets.interpret.clustering import Clustering, Tree
 from facto_widgets.interpret.pairs import paired_variables
 from facto_widgets.interpret.reading import Reading, interpret
 from facto_widgets.tables.stand_ins import stand_ins

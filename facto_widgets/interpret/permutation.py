@@ -10,13 +10,12 @@ from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.inference import permutation_p_value
 from facto_widgets.engine.permutation import are_few_cells, dealt
 from facto_widgets.engine.progress import Progress
-from facto_widgets.interpret.resampling import rounds, seeded
+from facto_widgets.interpret.draws import rounds, seeded
 from facto_widgets.tables.checks import checked
-from facto_widgets.tables.limits import MAX_SHUFFLED
 from facto_widgets.text import DataError, Message
 
 PERMUTATIONS = 999
-Statistic = Callable[[Ints], float]
+Permuted = Callable[[Ints, Floats], Callable[[Ints], float]]
 
 
 @dataclass(frozen=True)
@@ -38,9 +37,7 @@ def obstacle(analysis: Analysis) -> Message | None:
         return Message("derived.circular", by=list(origin.circular))
     if sample.repeats_rows and sample.obstacle:
         return Message(sample.obstacle)
-    if sample.repeats_rows and sample.size > MAX_SHUFFLED:
-        return Message("inference.too_many_to_shuffle", count=sample.size, limit=MAX_SHUFFLED)
-    return None
+    return sample.shuffling_obstacle
 
 
 @checked
@@ -66,35 +63,30 @@ def permutation_test(
     assert origin is not None
     assert origin.permuted is not None
     rows = np.flatnonzero(sample.active)
-    weights = sample.weights[rows]
-    statistic = origin.permuted(rows, weights)
-    if sample.repeats_rows:
-        draws = _of_counts(origin.permuted, rows, np.round(weights * sample.size), random)
+    if sample.repeats_rows and are_few_cells([sample.copies] * 2):
+        draws = _dealt(origin.permuted, rows, sample.copies, random)
     else:
-        draws = _shuffled(statistic, len(rows), random)
+        draws = _shuffled(origin.permuted, *sample.individuals, random)
     drawn = np.array([next(draws) for _ in rounds(replicates, progress)])
-    p_value = permutation_p_value(statistic(np.arange(len(rows))), drawn)
+    observed = origin.permuted(rows, sample.weights[rows])(np.arange(len(rows)))
+    p_value = permutation_p_value(observed, drawn)
     drawn = drawn if origin.rests_on_test else 1 - drawn
     return PermutationTest(origin.share, float(p_value), float(drawn.mean()), drawn)
 
 
-def _shuffled(statistic: Statistic, size: int, random: np.random.Generator) -> Iterator[float]:
-    while True:
-        yield statistic(random.permutation(size))
-
-
-def _of_counts(
-    permuted: Callable[[Ints, Floats], Statistic],
-    rows: Ints,
-    counts: Floats,
-    random: np.random.Generator,
+def _shuffled(
+    permuted: Permuted, rows: Ints, weights: Floats, random: np.random.Generator
 ) -> Iterator[float]:
-    """Individuals are shuffled. If they are many, it is enough to count them for each two rows."""
-    copies, size = counts.astype(np.intp), int(counts.sum())
-    if not are_few_cells([copies, copies]):
-        yield from _shuffled(permuted(rows.repeat(copies), np.full(size, 1 / size)), size, random)
+    statistic = permuted(rows, weights)
+    while True:
+        yield statistic(random.permutation(len(rows)))
+
+
+def _dealt(
+    permuted: Permuted, rows: Ints, copies: Ints, random: np.random.Generator
+) -> Iterator[float]:
+    """With many individuals in few rows, it is enough to count those that each two rows share."""
     order = np.arange(len(rows) ** 2).reshape(len(rows), -1).T.ravel()
     while True:
-        yield permuted(rows.repeat(len(rows)), dealt([copies, copies], random).ravel() / size)(
-            order
-        )
+        weights = dealt([copies, copies], random).ravel() / copies.sum()
+        yield permuted(rows.repeat(len(rows)), weights)(order)

@@ -1,6 +1,6 @@
 """The eigenvalues that chance gives, when every column is shuffled on its own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,15 +13,15 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, Sample, draw_sample
 from facto_widgets.analysis.treatments import Impute
 from facto_widgets.engine import inference
-from facto_widgets.engine.arrays import Floats, Ints, class_masses, ratio
+from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.permutation import are_few_cells, dealt
 from facto_widgets.engine.progress import Progress, reporting_to
-from facto_widgets.interpret.resampling import LARGEST_POISSON, rounds, start
+from facto_widgets.interpret.draws import rounds, start
+from facto_widgets.interpret.resampling import LARGEST_POISSON
 from facto_widgets.interpret.significance import most_weighted
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.design import cell_squares
 from facto_widgets.tables.drawn import DrawnTable
-from facto_widgets.tables.limits import MAX_SHUFFLED
 from facto_widgets.tables.table import Label, flat_index
 from facto_widgets.text import DataError
 
@@ -42,12 +42,8 @@ def permutation_reference(
     later ones can lie below it and still be worth reading.
     """
     random, solution = start(analysis, seed, progress), analysis.solution
-    if solution.sample.repeats_rows and solution.sample.size > MAX_SHUFFLED:
-        raise DataError(
-            "inference.too_many_to_shuffle", count=solution.sample.size, limit=MAX_SHUFFLED
-        )
-    if not all(block.coding.can_be_shuffled for block in solution.root.blocks):
-        raise DataError("error.no_permutation")
+    if obstacle := analysis.reference_obstacle:
+        raise DataError(obstacle.key, **obstacle.places)
     plan, values = _active_part(solution.root.plan), []
     samples = _samples(solution.sample, plan.active_columns(), most_weighted(solution), random)
     for _ in rounds(replicates, progress):
@@ -77,7 +73,8 @@ def _samples(
     numbers = [table.raw_numbers(column) for column in numeric]
     answers = [table.answers(column) for column in categorical]
     # Incomplete rows are gone already, except from a supplementary group, which keeps its gaps.
-    treatments = {"numeric": "mean"} | {k: v for k, v in sample.treatments.items() if v != "drop"}
+    treatments = {"numeric": "mean", "categorical": "category"}
+    treatments |= {kind: way for kind, way in sample.treatments.items() if way != "drop"}
     tables = _independent_counts(sample, counted, random)
     for rows, weights in _orders(sample, [*numeric, *categorical], still, random):
         drawn = np.empty((len(weights), len(counted) + len(numeric)), order="F")
@@ -101,26 +98,35 @@ def _orders(
 ) -> Iterator[tuple[Ints, Floats]]:
     """For each column, the rows that give its cells; and the weights of the lines so made."""
     rows = np.flatnonzero(sample.active)
-    weights = sample.weights[rows]
-    if sample.repeats_rows:
-        copies = np.round(sample.size * weights)
-        classes = [
-            np.unique(sample.table.answers(x).codes[rows], return_index=True, return_inverse=True)
-            for x in columns
-        ]
-        totals = [class_masses(codes, copies).astype(np.intp) for *_, codes in classes]
-        while are_few_cells(totals):
-            held = (cells := dealt(totals, random)).nonzero()
-            givers = [rows[firsts[at]] for (_, firsts, _), at in zip(classes, held, strict=True)]
-            yield np.array(givers), cells[held] / cells.sum()
-        rows = rows.repeat(copies.astype(np.intp))
-        weights = np.full(len(rows), 1 / len(rows))
-    orders = np.tile(rows, (len(columns), 1))
+    if not sample.repeats_rows:
+        return _shuffled(rows, sample.weights[rows], [x == still for x in columns], random)
+    classes = [
+        np.unique(sample.table.answers(x).codes[rows], return_index=True, return_inverse=True)
+        for x in columns
+    ]
+    totals = [np.bincount(codes, sample.copies).astype(np.intp) for *_, codes in classes]
+    if are_few_cells(totals):
+        return _dealt([rows[firsts] for _, firsts, _ in classes], totals, random)
+    return _shuffled(*sample.individuals, [False] * len(columns), random)
+
+
+def _shuffled(
+    rows: Ints, weights: Floats, stays: list[bool], random: np.random.Generator
+) -> Iterator[tuple[Ints, Floats]]:
+    orders, still = np.tile(rows, (len(stays), 1)), np.flatnonzero(stays)
     while True:
         random.permuted(orders, axis=1, out=orders)
-        if still in columns:
-            orders[columns.index(still)] = rows
+        orders[still] = rows
         yield orders, weights
+
+
+def _dealt(
+    givers: list[Ints], totals: Sequence[Ints], random: np.random.Generator
+) -> Iterator[tuple[Ints, Floats]]:
+    while True:
+        held = (cells := dealt(totals, random)).nonzero()
+        orders = np.array([rows[at] for rows, at in zip(givers, held, strict=True)])
+        yield orders, cells[held] / cells.sum()
 
 
 def _independent_counts(

@@ -1,22 +1,21 @@
 """How far an analysis can be trusted. Every draw is seeded."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from facto_widgets.analysis.codings import Categories, Numbers
 from facto_widgets.analysis.points import CodedColumns
-from facto_widgets.analysis.result import Analysis, check_analysis
+from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.engine.progress import Progress, report
+from facto_widgets.engine.progress import Progress
+from facto_widgets.interpret.draws import rounds, start
 from facto_widgets.interpret.uncertainty import imputed_points
-from facto_widgets.tables.checks import check_whole, checked, find_level
-from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.checks import check_whole, checked
 from facto_widgets.tables.design import cell_squares
-from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import DataError
 
 REPLICATES = 200
@@ -27,27 +26,6 @@ LARGEST_POISSON = 1e9
 """NumPy's law stops at the largest C long, which has 32 bits under Pyodide."""
 MOST_ROWS = 20_000
 """Beyond this, a replicate draws this many rows, and its spread is scaled to the full size."""
-
-
-def start(analysis: Analysis, seed: int, progress: Progress | None) -> np.random.Generator:
-    check_analysis(analysis)
-    if obstacle := analysis.sample.redrawing_obstacle:
-        raise DataError(obstacle)
-    return seeded(seed, progress)
-
-
-def seeded(seed: int, progress: Progress | None) -> np.random.Generator:
-    check_whole("seed", seed, 0)
-    if progress is not None and not callable(progress):
-        raise DataError("inference.not_a_function", value=repr(progress))
-    return np.random.default_rng(seed)
-
-
-def rounds(count: int, progress: Progress | None) -> Iterator[int]:
-    check_whole("replicates", count, 2)
-    for done in range(count):
-        yield done
-        (progress or report)((done + 1) / count)
 
 
 def _redraws(
@@ -85,7 +63,7 @@ def bootstrap(
     coordinates. A table of counts is drawn cell by cell, which gives its rows and columns.
     """
     random, solution = start(analysis, seed, progress), analysis.solution
-    if analysis.columns.is_active.any():
+    if analysis.has_counts:
         return _bootstrap_counts(analysis, replicates, random, progress)
     numeric, categorical = CodedColumns.of(solution, Numbers), CodedColumns.of(solution, Categories)
     shares = analysis.categories.shares[:, None]
@@ -232,33 +210,3 @@ def point_sizes(analysis: Analysis, name: str) -> Floats:
     active = analysis.columns.is_active if name == "rows" else analysis.rows.is_active
     lines = (table if name == "rows" else table.T for table in _cells(analysis))
     return inference.profile_sizes(*(table[:, active].sum(axis=1) for table in lines))
-
-
-@checked
-def hotelling(
-    analysis: Analysis,
-    variable: Label,
-    first: Label,
-    second: Label,
-    axes: int | Iterable[int] = (1, 2),
-) -> inference.Hotelling:
-    """Hotelling's T² test that two categories of a variable have the same mean on these axes."""
-    check_analysis(analysis)
-    sample, dimensions = analysis.sample, [analysis.check_axis(x) - 1 for x in as_list(axes)]
-    sample.check_testable()
-    if not dimensions or len(set(dimensions)) < len(dimensions):
-        raise DataError("inference.distinct_axes")
-    codes, levels = codes_with_gaps(sample.table, sample.table.find_columns([variable])[0])
-    if variable in analysis.explanatory:
-        raise DataError("derived.circular_hotelling", variable=variable)
-    members = [codes == find_level(variable, levels, level) for level in (first, second)]
-    if first == second:
-        raise DataError("inference.distinct_categories")
-    points = analysis.rows.positions[:, dimensions]
-    test = inference.hotelling_test(
-        ((points[held], sample.weights[held], sample.squares[held]) for held in members),
-        tolerance=1e-12 * analysis.solution.eigenvalues[0],
-    )
-    if test is None:
-        raise DataError("error.no_hotelling", categories=[first, second])
-    return test

@@ -1,17 +1,21 @@
-"""The probabilities of the links between an axis, counted from 0, and the variables or groups."""
+"""The tests of what goes with an axis: variables, groups, two categories. `s` counts from 0."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 
 from facto_widgets.analysis.groups.paths import Path
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio, slabs
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.uncertainty import unfilled_axis
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.checks import checked, find_level
+from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.table import Label, as_list
+from facto_widgets.text import DataError
 
 MOST_AXES = 50
 """The other groups' axes are sought among this many global ones."""
@@ -116,3 +120,33 @@ def most_weighted(solution: Solution) -> Label:
     # Under equal weights, rounding errors must not choose.
     floor = 1e-20 * sample.squares.sum() ** 2
     return max(ties, key=lambda column: max(ties[column], floor), default=None)
+
+
+@checked
+def hotelling(
+    analysis: Analysis,
+    variable: Label,
+    first: Label,
+    second: Label,
+    axes: int | Iterable[int] = (1, 2),
+) -> inference.Hotelling:
+    """Hotelling's T² test that two categories of a variable have the same mean on these axes."""
+    check_analysis(analysis)
+    sample, dimensions = analysis.sample, [analysis.check_axis(x) - 1 for x in as_list(axes)]
+    sample.check_testable()
+    if not dimensions or len(set(dimensions)) < len(dimensions):
+        raise DataError("inference.distinct_axes")
+    codes, levels = codes_with_gaps(sample.table, sample.table.find_columns([variable])[0])
+    if variable in analysis.explanatory:
+        raise DataError("derived.circular_hotelling", variable=variable)
+    members = [codes == find_level(variable, levels, level) for level in (first, second)]
+    if first == second:
+        raise DataError("inference.distinct_categories")
+    points = analysis.rows.positions[:, dimensions]
+    test = inference.hotelling_test(
+        ((points[held], sample.weights[held], sample.squares[held]) for held in members),
+        tolerance=1e-12 * analysis.solution.eigenvalues[0],
+    )
+    if test is None:
+        raise DataError("error.no_hotelling", categories=[first, second])
+    return test

@@ -2,29 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from facto_widgets.analysis.nodes import grow
-from facto_widgets.analysis.result import Analysis
+from facto_widgets.analysis.result import Analysis, once
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats, correlations
 from facto_widgets.engine.matrix import Matrix, Rows
 
-_UNFILLED: WeakKeyDictionary[Analysis, Analysis] = WeakKeyDictionary()
-
 
 def unfilled(analysis: Analysis) -> Analysis:
     """With imputed cells at their mean, where they support no link."""
-    if not analysis.sample.filled:
-        return analysis
-    if analysis not in _UNFILLED:
-        solution, sample = analysis.solution, replace(analysis.sample, filled={})
-        root = None if sample.derived else grow(solution.root.plan, sample, [])
-        plain = replace(solution, sample=sample, root=root or solution.root)
-        _UNFILLED[analysis] = replace(analysis, solution=plain)
-    return _UNFILLED[analysis]
+    return _at_means(analysis) if analysis.sample.filled else analysis
+
+
+@once
+def _at_means(analysis: Analysis) -> Analysis:
+    solution, sample = analysis.solution, replace(analysis.sample, filled={})
+    root = None if sample.derived else grow(solution.root.plan, sample, [])
+    return replace(analysis, solution=replace(solution, sample=sample, root=root or solution.root))
 
 
 def unfilled_axis(analysis: Analysis, s: int) -> tuple[Analysis, int]:

@@ -13,7 +13,7 @@ from facto_widgets import datasets
 from facto_widgets.analysis.source import File, Source
 from facto_widgets.export.code import Origin
 from facto_widgets.session.saved.frames import fingerprint
-from facto_widgets.tables.calls import literal
+from facto_widgets.tables.literals import literal
 from facto_widgets.tables.read.source import SOURCE_DIGEST, digest, read_bytes
 from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Speaker

@@ -124,7 +124,7 @@ class SparseTable(Table):
             raise DataError("sparse.needs_every_cell", cells=cells, limit=MAX_CELLS)
         return Table(self.frame)
 
-    def check_dense(self) -> None:
+    def check_every_cell(self) -> None:
         check_written_out(self.shape[0] * self.shape[1])
 
     def equals(self, other: Table) -> bool:

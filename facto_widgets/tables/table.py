@@ -89,7 +89,7 @@ def _as_frame(data: Data) -> pd.DataFrame:
     if isinstance(data, np.ndarray) and data.ndim == 2:
         return pd.DataFrame(data, copy=True)
     if hasattr(data, "tocsr") and data.ndim == 2:
-        return pd.DataFrame(data.toarray())
+        return pd.DataFrame(1 * data.toarray())
     if hasattr(data, "iter_columns"):
         return pd.DataFrame({column.name: _from_polars(column) for column in data.iter_columns()})
     raise DataError("error.not_a_table", kind=type(data).__name__)
@@ -145,7 +145,7 @@ class Table:
     def dense(self) -> "Table":
         return self
 
-    def check_dense(self) -> None:
+    def check_every_cell(self) -> None:
         """Refuse what needs every cell, if they are too many to write out."""
 
     def equals(self, other: "Table") -> bool:
@@ -412,6 +412,6 @@ def remembered(find: Finder) -> Finder:
 
 def snapshot(data: Data) -> Any:
     """A copy of a table, or of a mapping of tables, that the user's later edits cannot reach."""
-    if isinstance(data, Mapping):
+    if isinstance(data, Mapping) and not hasattr(data, "tocsr"):
         return {name: Table.of(table) for name, table in data.items()}
     return Table.of(data)

@@ -19,7 +19,7 @@ from facto_widgets.session.origin import find_origin
 from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.state import Edit, State
 from facto_widgets.session.store import Store
-from facto_widgets.tables.calls import plain
+from facto_widgets.tables.literals import plain
 from facto_widgets.tables.table import Labels, as_list
 from facto_widgets.text import DataError, check_choice
 from facto_widgets.widgets.cells import InCell, made_here
@@ -117,7 +117,7 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
         self._change(showing.unpin)
 
     def flip(self, axis: int) -> None:
-        self.store.change(lambda state: showing.flip(state, axis))
+        self._change(lambda state: showing.flip(state, axis))
 
     def code(self, figures: bool | None = None, *, standalone: bool = False) -> str:
         """Python that reads a table named ``data`` and binds ``analysis``, flips included.

@@ -299,3 +299,12 @@ def test_classes_of_residuals_are_described_by_residuals():
 def test_a_measure_that_explains_counts_is_no_column_of_counts():
     cca = fw.ca(DATA[[*COUNTS, "z"]], supplementary=["z", "n5"]).constrain("z")
     assert (cca.variables.index.tolist(), cca.columns.index.tolist()) == (["z"], COUNTS)
+
+
+@pytest.mark.parametrize("metric", ["seuclidean", "mahalanobis"])
+def test_a_metric_is_learnt_on_the_individuals_that_rows_stand_for(metric):
+    table = fw.datasets.temperatures().iloc[:8, [0, 6, 12]]
+    counts = pd.Series([1, 5, 2, 9, 1, 1, 3, 4], table.index)
+    repeated = table.loc[table.index.repeat(counts)]
+    found, expected = fw.pcoa(table, metric=metric, counts=counts), fw.pcoa(repeated, metric=metric)
+    np.testing.assert_allclose(found.variances[:3], expected.variances[:3])

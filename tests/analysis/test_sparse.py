@@ -53,7 +53,7 @@ def test_every_cloud_is_that_of_the_dense_table(options):
     assert_allclose(found.project(SPARSE[:4]).coordinates, expected.rows.coordinates[:4])
 
 
-@pytest.mark.parametrize("kind", [sparse.csr_array, sparse.csc_matrix, sparse.coo_array])
+@pytest.mark.parametrize("kind", [sparse.csr_array, sparse.csc_matrix, sparse.dok_array])
 def test_scipys_formats_are_read_and_left_alone(kind):
     given = kind(CELLS.astype(float))
     assert_alike(fw.ca(given), fw.ca(CELLS))
@@ -80,6 +80,17 @@ def test_disconnected_blocks_each_give_an_eigenvalue_of_one():
     analysis = fw.ca(sparse.block_diag([CELLS[:20, :9] + 1] * 5), n_axes=5)
     assert_allclose(analysis.variances[:4], 1)
     assert analysis.variances[4] < 0.5
+
+
+def test_no_eigenvalue_of_one_hides_behind_those_that_nearly_are():
+    chain = sparse.eye_array(100, 101) + sparse.eye_array(100, 101, k=1)
+    assert_allclose(fw.ca(sparse.block_diag([chain] * 11)).variances, np.ones(10), rtol=1e-10)
+
+
+@pytest.mark.parametrize("threshold", [0, CELLS.size])
+def test_booleans_are_presences(threshold, monkeypatch):
+    monkeypatch.setattr("facto_widgets.tables.table.SPARSE_FROM", threshold)
+    assert_alike(fw.ca(sparse.csr_array(CELLS > 0)), fw.ca(1 * (CELLS > 0)))
 
 
 @pytest.mark.parametrize(

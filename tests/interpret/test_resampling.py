@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -103,3 +104,26 @@ def test_draws_follow_their_seed_and_report_progress(name, draw):
     np.testing.assert_equal(first, again)
     assert any(not np.array_equal(first[key], other[key]) for key in first)
     assert steps == [0.5, 1] * 3
+
+
+@pytest.mark.parametrize("missing", ["drop", "category", "passive", "spread", "impute"])
+def test_a_reference_takes_any_treatment_of_gaps(missing):
+    answers = fw.datasets.tea().iloc[:, :5].astype(object)
+    answers.iloc[::9, 0] = None
+    analysis = fw.mca(answers, missing=missing)
+    reference = fw.permutation_reference(analysis, replicates=20)
+    assert 1 < reference[1] / analysis.variances.mean() < 2
+
+
+def test_individuals_that_are_counted_are_shuffled_as_those_that_are_listed():
+    listed = fw.datasets.tea()[["Tea", "sugar", "sex"]].astype(str)
+    listed = pd.concat([listed] * 8, ignore_index=True)
+    listed["sex"] = np.random.default_rng(0).permutation(listed["sex"])
+    roles = {"active": ["Tea", "sugar"], "supplementary": ["sex"]}
+    counted = fw.mca(listed.value_counts().reset_index(), counts="count", **roles)
+    fits = counted, fw.mca(listed, **roles)
+    references = (fw.permutation_reference(x, replicates=400) for x in fits)
+    np.testing.assert_allclose(*references, rtol=0.01)
+    found, expected = (fw.permutation_test(x.between("sex"), replicates=1999) for x in fits)
+    assert found.p_value == pytest.approx(expected.p_value, abs=0.05)
+    assert found.expected == pytest.approx(1 / 2399, rel=0.08)

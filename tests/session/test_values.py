@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import facto_widgets as fw
 from facto_widgets.session.saved.values import decode, encode
-from facto_widgets.tables.calls import Call, Code
+from facto_widgets.tables.calls import Call
+from facto_widgets.tables.literals import Code
 from facto_widgets.text import DataError, Message
 
 PARIS = ZoneInfo("Europe/Paris")

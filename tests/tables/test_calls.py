@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 
 import facto_widgets as fw
 from facto_widgets.export.code import script
-from facto_widgets.tables.calls import FUNCTIONS, Call, imports, literal
+from facto_widgets.tables.calls import FUNCTIONS, Call
+from facto_widgets.tables.literals import imports, literal
 from tests.analysis.cases import assert_close
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text()

@@ -40,11 +40,13 @@ class Ruler:
         values, weights = sample.numbers(columns)[sample.active], sample.weights[sample.active]
         means = ratio(weights @ np.nan_to_num(values), weights @ ~np.isnan(values))
         reference, options = np.where(np.isnan(values), means, values), {}
+        # With one degree of freedom less, as SciPy has it when the rows weigh the same.
+        kept = 1 - (1 / max(sample.size, 2) if sample.repeats_rows else weights @ weights)
+        scaled = (reference - means) * np.sqrt(weights / kept)[:, None]
         if metric == "seuclidean":
-            variances = reference.var(axis=0, ddof=1)
-            options["V"] = np.where(variances > 0, variances, 1)
+            options["V"] = np.where(np.ptp(reference, axis=0) > 0, (scaled**2).sum(axis=0), 1)
         elif metric == "mahalanobis":
-            options["VI"] = np.linalg.pinv(np.atleast_2d(np.cov(reference.T)))
+            options["VI"] = np.linalg.pinv(scaled.T @ scaled)
         return cls(metric, columns, means, reference, options)
 
     def squared_distances(self, sample: Sample) -> Floats:

@@ -14,8 +14,9 @@ from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.engine.decomposition import decompose
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.tables.calls import Call, chained, plain
+from facto_widgets.tables.calls import Call, chained
 from facto_widgets.tables.checks import checked
+from facto_widgets.tables.literals import plain
 from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
@@ -87,7 +88,7 @@ def transformed(
     sample = replace(solution.sample if rows is None else solution.sample.take(rows), derived=True)
     changes: dict[int, tuple[Transform, Matrix]] = {}
     if rows is None:
-        sample.table.check_dense()
+        sample.table.check_every_cell()
 
     def changed(block: Block) -> Block:
         if id(block.matrix) not in changes:  # a group shares its columns with its parent

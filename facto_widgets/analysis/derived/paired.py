@@ -55,7 +55,7 @@ def _places(first: Sample, second: Sample) -> Ints:
 
 def _side(analysis: Analysis, path: Path, rows: Ints, names: Mapping[Label, Label]) -> Node:
     """An analysis as a group, balanced as in MFA."""
-    analysis.table.check_dense()
+    analysis.table.check_every_cell()
     own = analysis.solution.unturned
     blocks = tuple(
         Block(

@@ -59,7 +59,5 @@ def ca(
     plan = Plan("ca", (Request(Counts, reader.split(chosen)[0], options),))
     counted, classes = reader.split([column for column in projected if column not in measured])
     extras = Request(Counts, counted), Request(Categories, classes), *variables(reader, measured)
-    if reader.table.sparse(chosen) is not None and model is None:
-        reader.notes.append(Message("sparse.first_axes", count=n_axes))
     rows = RowOptions(supplementary_rows, missing=missing)
     return analyse(reader, plan, extras, rows, n_axes, total_rows)

@@ -1,11 +1,9 @@
 """Analyses of distance tables: one alone, or several balanced as in MFA."""
 
-import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from facto_widgets.analysis.building import analyse, method, variables
@@ -22,12 +20,10 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
+from facto_widgets.tables.distances import _with_every_label, read_distances, square_form
 from facto_widgets.tables.limits import MAX_AXES
-from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index, remembered
+from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, remembered
 from facto_widgets.text import DataError, Message
-
-ASYMMETRY, DIAGONAL = 1e-5, 1e-3
-"""What rounding may leave, as shares of the largest distance. A root makes much of it near 0."""
 
 
 @remembered
@@ -39,20 +35,6 @@ def _holds_distances(table: Table) -> bool:
     except DataError:
         return False
     return True
-
-
-def square_form(data: Data) -> Data:
-    """Condensed distances as a square table. Anything else stays as it is."""
-    if not (isinstance(data, np.ndarray) and data.ndim == 1):
-        return data
-    size = (1 + math.isqrt(1 + 8 * len(data))) // 2
-    if size * (size - 1) != 2 * len(data):
-        raise DataError("error.not_condensed", count=len(data))
-    if size > MAX_AXES:
-        raise DataError("error.too_many_axes", rows=size, columns=size, limit=MAX_AXES)
-    square = np.zeros((size, size), data.dtype)
-    square[np.triu_indices(size, 1)] = data
-    return square + square.T
 
 
 def _suggests(table: Table, named: Collection[Label]) -> Suggestion | None:
@@ -175,69 +157,3 @@ def mfa_of_distances(
     rows = RowOptions(supplementary_rows, weights, counts)
     analysis = analyse(Reader(joined, notes=notes), plan, (), rows, n_axes)
     return replace(analysis, outline=Outline.of(dict.fromkeys(frames, Group([])), roles))
-
-
-def read_distances(
-    table: Table, similarities: bool, name: Label, notes: list[Message]
-) -> tuple[Table, list[Label]]:
-    """The table made whole and exactly symmetric, and its columns in the order of its rows."""
-    table = _with_every_label(table)
-    index, columns = table.index, _columns_in_row_order(table, name)
-    given = table.numbers(columns)
-    values, empty = given.copy(), np.nan_to_num(given) == 0
-    below = np.tri(len(given), k=-1, dtype=bool)
-    for half in (below, below.T):
-        if empty[half].all() and not empty[half.T].all():
-            values[half] = given.T[half]
-            notes.append(Message("recode.mirrored", table=name))
-    largest, diagonal = np.abs(np.nan_to_num(values)).max(), np.diag(given)
-    np.fill_diagonal(values, np.nan_to_num(diagonal, nan=largest) if similarities else 0)
-    faults = {
-        "distance_gap": np.isnan(values),
-        "not_symmetric": np.abs(values - values.T) > ASYMMETRY * largest,
-    }
-    if not similarities:
-        faults["non_zero_diagonal"] = np.diag(np.abs(diagonal) > DIAGONAL * largest)
-        faults["negative_distance"] = values < -ASYMMETRY * largest
-    for key, cells in faults.items():
-        if cells.any():
-            row, column = np.argwhere(cells)[0]
-            raise DataError(f"error.{key}", table=name, row=index[row], column=columns[column])
-    values = (values + values.T) / 2
-    if np.array_equal(values, given):
-        return table, columns
-    frame = pd.DataFrame(values, index, table.column_index(columns))
-    frame.attrs = table.attrs
-    return Table(frame), columns
-
-
-def _with_every_label(table: Table) -> Table:
-    """Rows may go unnamed, and half a table may lack its first row and last column, as in R."""
-    frame, size = table.frame, len(table)
-    if size != len(table.columns) or size > MAX_AXES:
-        return table
-    down, across = ([str(label) for label in side] for side in frame.axes)
-    if set(down) == set(across):
-        return table
-    if frame.index.equals(pd.RangeIndex(size)):
-        return Table(frame.set_axis(frame.columns))
-    if size > 1 and down[:-1] == across[1:]:
-        labels = flat_index([across[0], *down])
-        return Table(frame.set_axis(down).set_axis(across, axis=1).reindex(labels, columns=labels))
-    return table
-
-
-def _columns_in_row_order(table: Table, name: Label) -> list[Label]:
-    index, count = table.index, len(table)
-    if count != len(table.columns):
-        raise DataError("error.not_square", table=name, rows=count, columns=len(table.columns))
-    if count > MAX_AXES:
-        raise DataError("error.too_many_axes", rows=count, columns=count, limit=MAX_AXES)
-    # Read from a file, the same label is a number down the side and text along the top.
-    spelt = {str(column): column for column in table.columns}
-    if (
-        odd := [label for label in index if str(label) not in spelt]
-        or index[index.duplicated()].tolist()
-    ):
-        raise DataError("error.rows_are_not_columns", table=name, labels=odd)
-    return [spelt[str(label)] for label in index]

@@ -67,7 +67,7 @@ def count_sheets(analysis: Analysis, look: Look, along: int | None, rebuilt: int
             caption=say("view.shading"),
         )
 
-    if analysis.columns.is_active.any():
+    if analysis.has_counts:
         specs = {
             "observed": ",.7g",
             "expected": ",.1f",

@@ -103,8 +103,8 @@ def available_views(analysis: Analysis, look: Look | None = None) -> list[str]:
 def default_views(analysis: Analysis) -> tuple[str, str]:
     """The rows, beside whatever built the axes."""
     if analysis.variables.index.isin(analysis.explanatory).any():
-        return "both" if analysis.columns.is_active.any() else "rows", "circle"
-    if analysis.columns.is_active.any():
+        return "both" if analysis.has_counts else "rows", "circle"
+    if analysis.has_counts:
         return "both", "groups" if len(analysis.groups) else "contributions"
     if analysis.variables.is_active.any():
         return "rows", "circle"
@@ -117,7 +117,7 @@ def default_views(analysis: Analysis) -> tuple[str, str]:
 
 def view_title(name: str, analysis: Analysis) -> str:
     """The catalogue key of a view's name. Rows of counts are not individuals."""
-    counted = name in ("rows", "both") and analysis.columns.is_active.any()
+    counted = name in ("rows", "both") and analysis.has_counts
     return f"view.{name}_of_counts" if counted else f"view.{name}"
 
 

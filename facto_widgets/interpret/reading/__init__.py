@@ -7,7 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis, check_analysis
-from facto_widgets.interpret.clustering import Clustering, check_clustering
+from facto_widgets.interpret.class_columns import check_clustering
+from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.interpret.reading import (
     cautions,
     classes,

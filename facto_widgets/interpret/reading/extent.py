@@ -24,7 +24,7 @@ class Extent:
 
 def effective_size(analysis: Analysis) -> float:
     """How many independent rows the sample is worth. NaN if nothing can be tested."""
-    return float(1 / analysis.sample.squares.sum()) - analysis.lost_freedoms
+    return analysis.sample.effective_size - analysis.lost_freedoms
 
 
 def extent(analysis: Analysis) -> Extent:

@@ -57,7 +57,7 @@ def _together(analysis: Analysis, columns: list[Label], absent: Floats) -> Itera
     """The columns that the one with most such partners goes missing with."""
     sample, count = analysis.sample, len(columns)
     links = correlations(absent, absent, sample.weights)
-    sure = inference.correlation_p_values(links, np.array(1 / sample.squares.sum() - 2))
+    sure = inference.correlation_p_values(links, np.array(sample.effective_size - 2))
     both = absent.T @ absent
     nested = both >= NESTED * np.minimum(both.diagonal(), both.diagonal()[:, None])
     strong = ((links >= TOGETHER) | (nested & (links > 0))) & (both >= FEWEST_GAPS)

@@ -18,7 +18,7 @@ from facto_widgets.text import Message
 def inertias(analysis: Analysis, extent: Extent) -> Iterator[Finding]:
     """How far to read, and why."""
     values, sentences = analysis.variances, []
-    if analysis.columns.is_active.any() and (test := analysis.contingency.departure_chi2):
+    if analysis.has_counts and (test := analysis.contingency.departure_chi2):
         key = "reading.link" if is_plain_ca(analysis) else "reading.departure"
         is_real = test.p_value <= SIGNIFICANCE
         sentences.append(Message(key if is_real else "reading.no_departure_here", **vars(test)))

@@ -47,7 +47,7 @@ def independence_p_value(solution: Solution, lost_freedoms: int = 0) -> float | 
         shared_gaps_factor(sample) * (individuals - 1) / max(individuals - 1 - lost_freedoms, 1)
     )
     excess = (((values / values.sum()) ** 2).sum() - norms.sum()) / inflation
-    p_value = inference.unrelated_p_value(excess, inertias, norms, 1 / sample.squares.sum())
+    p_value = inference.unrelated_p_value(excess, inertias, norms, sample.effective_size)
     is_small = individuals * widths.sum() <= MOST_SHUFFLED_CELLS
     # Skewed numbers, rare categories and uneven weights mislead the approximation on small tables.
     if p_value is not None and is_small and DOUBTFUL[0] < p_value < DOUBTFUL[1]:
@@ -59,11 +59,7 @@ def _permutation_p_value(
     solution: Solution, widths: Ints, names: list[Label], inflation: float
 ) -> float:
     sample, random = solution.sample, np.random.default_rng(0)
-    rows = np.flatnonzero(sample.active)
-    weights = sample.weights[rows]
-    if sample.repeats_rows:
-        rows = np.repeat(rows, np.round(weights * sample.size).astype(np.intp))
-        weights = np.full(len(rows), 1 / len(rows))
+    rows, weights = sample.individuals
     coded = solution.triplet.table.take(rows).dense().T
     scales = np.sqrt(
         coded**2 @ weights * solution.triplet.column_weights / solution.all_eigenvalues.sum()
@@ -102,7 +98,7 @@ def no_structure(analysis: Analysis) -> Finding | None:
         return None
     if origin and not solution.principal:
         return no_structure(origin.parent)
-    if analysis.columns.is_active.any():
+    if analysis.has_counts:
         has_variables = analysis.links.is_active.any()
         if has_variables:  # two tests share the risk
             significance /= 2
@@ -119,7 +115,7 @@ def no_structure(analysis: Analysis) -> Finding | None:
             independence_p_value(unfilled(analysis).solution, lost),
         )
     elif len(solution.all_eigenvalues) >= rule.EVEN_AXES:
-        size = 1 / solution.sample.squares.sum()
+        size = solution.sample.effective_size
         key, p_value = "reading.even", inference.evenness_p_value(solution.all_eigenvalues, size)
     else:
         return None

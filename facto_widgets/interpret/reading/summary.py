@@ -55,7 +55,7 @@ def _theme(
         yield Message("reading.main_size", lead=lead)
     elif analysis.categories.is_active.any() and poles.has_traits(0) and poles.has_traits(1):
         yield Message("reading.main_poles", lead=lead, high=poles.briefly(0), low=poles.briefly(1))
-    elif analysis.categories.is_active.any() and not analysis.columns.is_active.any():
+    elif analysis.categories.is_active.any() and not analysis.has_counts:
         shares = np.nan_to_num(analysis.links.contributions_on([s])[:, 0])
         names = analysis.links.labels_at(largest(shares, rule.MOST_NAMED_ROWS, shares.max() / 2))
         yield Message("reading.main_variables", lead=lead, names=names)
@@ -69,7 +69,7 @@ def _theme(
             for side in (0, 1)
         )
         keys = ("reading.main_high", "reading.main_balance")
-        if analysis.columns.is_active.any():
+        if analysis.has_counts:
             keys = ("reading.main_leaning", "reading.main_profile")
         yield Message(keys[bool(high and low)], lead=lead, names=high or low, others=low)
     elif poles.rows(0) and poles.rows(1):

@@ -13,7 +13,7 @@ from facto_widgets.analysis.method import METHODS, find_method
 from facto_widgets.figures.choosing import check_names
 from facto_widgets.figures.display import DISPLAY
 from facto_widgets.figures.given_options import read_options
-from facto_widgets.interpret.clustering import check_class_names
+from facto_widgets.interpret.class_columns import check_class_names
 from facto_widgets.session.edits import (
     crossing,
     deriving,
@@ -25,9 +25,10 @@ from facto_widgets.session.edits import (
     supposing,
 )
 from facto_widgets.session.state import Cut, Edit, Settings, State
-from facto_widgets.tables.calls import Call, plain
+from facto_widgets.tables.calls import Call
 from facto_widgets.tables.checks import check_flag
 from facto_widgets.tables.indicators import find_indicators
+from facto_widgets.tables.literals import plain
 from facto_widgets.tables.table import as_list
 from facto_widgets.text import DataError, check_choice, nearest
 

@@ -52,7 +52,7 @@ class DisplayMenu(Part):
             options.add("variable_labels")
         harmless = {
             "show": active.all() or not active.any(),
-            "reference": not analysis.has_reference,
+            "reference": analysis.reference_obstacle,
         }
         return {option for option in options if not harmless.get(option)}
 

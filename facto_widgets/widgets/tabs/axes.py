@@ -32,7 +32,7 @@ class AxesTab(Tab):
         )
         table = self.sheets(
             {"eigenvalue": partial(eigenvalue_sheet, self.analysis, say)},
-            test if self.analysis.has_reference else None,
+            None if self.analysis.reference_obstacle else test,
             self._rotation(),
             searchable=False,
         )

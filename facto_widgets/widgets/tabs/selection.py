@@ -7,7 +7,7 @@ from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.figures import cards
 from facto_widgets.figures.sheets.sheet import number_spec
 from facto_widgets.interpret.characterize import describe_rows
-from facto_widgets.interpret.resampling import hotelling
+from facto_widgets.interpret.significance import hotelling
 from facto_widgets.interpret.terms import EXPLAINED, terms
 from facto_widgets.session.edits import recoding, showing
 from facto_widgets.tables.table import Label
