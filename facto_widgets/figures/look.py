@@ -170,7 +170,7 @@ class Look:
         key = f"view.{'named_axis' if name else 'axis'}{'' if rates is None else '_corrected'}"
         if name and len(name) > LONGEST_AXIS_NAME:  # or the percentage would fall off the figure
             name = f"{name[: LONGEST_AXIS_NAME - 1].rstrip()}…"
-        return self.say(key, axis=axis, name=name, percent=percent)
+        return self.say(key, axis=axis, name=name, percent=self.say.share(percent))
 
     def rates(self, analysis: Analysis) -> Floats | None:
         """The corrected percentages, if they are wanted and the analysis has them."""

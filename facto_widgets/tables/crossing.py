@@ -191,6 +191,7 @@ def _with_merged_design(frame: pd.DataFrame, table: Table, merged: Ints, axis: i
 def _count_columns(table: Table) -> set[Label]:
     """The numbers that can be added up: keys, dates and years cannot."""
     named = {column for column, purpose in purposes(table).items() if purpose != "weights"}
+    named |= set(table.dense_numbers if table.is_sparse else ())
     return set(table.columns_of("numeric")) - named - set(year_columns(table, True))
 
 
@@ -208,9 +209,8 @@ def merge_rows(
     counted = _count_columns(table) - set(table.find_columns(measurements))
     added = [column for column in table.columns if column in counted]
     others = [column for column in table.columns if column not in counted]
-    counts = table.numbers(added) if added else np.empty((len(table), 0))
-    counts[merged[0]] = counts[merged].sum(axis=0)
-    parts: list[Any] = [pd.DataFrame(counts)]
+    sums = table.take(merged).numbers(added).sum(axis=0) if added else np.empty(0)
+    parts: list[Any] = [table.with_row(added, int(merged[0]), sums)]
     for values in (table[column].reset_index(drop=True) for column in others):
         agree = values.iloc[merged].nunique(dropna=False) == 1
         parts.append(values.where(agree | (values.index != merged[0])))
@@ -232,5 +232,6 @@ def merge_columns(
     merged = np.sort([table.position(column) for column in names])
     kept, index = _merged_index(table.header, merged, name, Speaker(language))
     frame = table.frame.take(kept, axis=1).set_axis(index, axis=1)
-    frame.isetitem(int(merged[0]), table.numbers(names).sum(axis=1))
+    sums = table.numbers(names).sum(axis=1)
+    frame.isetitem(int(merged[0]), table.stored_as(table.columns[merged[0]], sums))
     return _with_merged_design(frame, table, merged, axis=1)

@@ -45,12 +45,7 @@ def as_sparse(data: Data) -> "SparseTable | None":
         return SparseTable.checked(
             data, header, np.ones(len(header), bool), pd.DataFrame(index=index)
         )
-    if not isinstance(data, pd.DataFrame):
-        return None
-    dtypes = data.dtypes.tolist()
-    known = {x: isinstance(x, pd.SparseDtype) and _holds_counts(x) for x in set(dtypes)}
-    is_sparse = np.array([known[dtype] for dtype in dtypes])
-    if is_sparse.mean() <= 0.5:
+    if not (is_sparse := sparse_columns(data)).any():
         return None
     others = copy_of(data.iloc[:, ~is_sparse])
     share_attrs(others)
@@ -60,6 +55,19 @@ def as_sparse(data: Data) -> "SparseTable | None":
     if np.isnan(counts.data).any():  # gaps are only treated in a dense table
         return None
     return SparseTable.checked(counts, data.columns.copy(), is_sparse, others)
+
+
+def sparse_columns(data: Data) -> Mask:
+    """A DataFrame's columns of sparse numbers, or none unless most are."""
+    dtypes = data.dtypes.tolist() if isinstance(data, pd.DataFrame) else []
+    known = {x for x in set(dtypes) if isinstance(x, pd.SparseDtype) and _holds_counts(x)}
+    found = np.array([dtype in known for dtype in dtypes] if known else [], bool)
+    return found if 2 * np.count_nonzero(found) > len(found) else np.zeros_like(found)
+
+
+def _frame_of(counts: Any) -> pd.DataFrame:
+    frame: pd.DataFrame = pd.DataFrame.sparse.from_spmatrix(counts)  # type: ignore[attr-defined]
+    return frame.fillna(0) if pd.isna(frame.dtypes.iloc[0].fill_value) else frame  # pandas 3.0
 
 
 def _holds_counts(dtype: Any) -> bool:
@@ -102,9 +110,7 @@ class SparseTable(Table):
     @cached_property
     def frame(self) -> pd.DataFrame:  # type: ignore[override]
         """Slow, since pandas holds each sparse column apart."""
-        counts: Any = pd.DataFrame.sparse.from_spmatrix(self.counts, self.index)  # type: ignore[attr-defined]
-        if pd.isna(counts.dtypes.iloc[0].fill_value):  # as in pandas 3.0
-            counts = counts.fillna(0)
+        counts = _frame_of(self.counts).set_axis(self.index)
         frame = pd.concat([counts, self.others], axis=1, ignore_index=True)
         places = np.argsort(np.argsort(~self.in_counts, kind="stable"))
         frame = frame.iloc[:, places].set_axis(self.header, axis=1)
@@ -167,11 +173,32 @@ class SparseTable(Table):
         return [self.columns[k] for k in np.flatnonzero(~self.in_counts)]
 
     def sparse(self, columns: list[Label]) -> Any:
-        if not columns or not self._finite.issuperset(columns):
+        """Complete numbers that are not sparse become so, beside any that are."""
+        from scipy.sparse import csr_array, hstack
+
+        slots = [self._slots[column] for column in columns if column in self._slots]
+        others = [column for column in columns if column not in self._slots]
+        if not slots or not set(others) <= set(self.dense_numbers) or self.gaps_in(others):
             return None
-        slots = np.array([self._slots[column] for column in columns])
         is_all = np.array_equal(slots, np.arange(self.counts.shape[1]))
-        return self.counts if is_all else self.counts[:, slots]
+        counts = self.counts if is_all else self.counts[:, slots]
+        if not others:
+            return counts
+        places = np.argsort(np.argsort([x not in self._slots for x in columns], kind="stable"))
+        return hstack([counts, csr_array(self._one_by_one(others))], "csr")[:, places]
+
+    def with_row(self, columns: list[Label], row: int, cells: Floats) -> pd.DataFrame:
+        from scipy.sparse import csr_array, vstack
+
+        counts = self.sparse(columns)
+        return _frame_of(vstack([counts[:row], csr_array(cells[None]), counts[row + 1 :]]))
+
+    def stored_as(self, column: Label, values: Any) -> Any:
+        if column not in self._slots:
+            return values
+        if (gaps := np.isnan(values)).any():
+            raise DataError("sparse.not_finite", column=column, row=self.row_label(gaps.argmax()))
+        return pd.arrays.SparseArray(values, fill_value=0)
 
     def turned(self, columns: list[Label], header: "pd.Index[Any]") -> Table:
         others = pd.DataFrame(index=self.column_index(columns))

@@ -25,13 +25,17 @@ def supposed(step: Call) -> Message:
     return Message("suppose.set", row=row, column=column, value=MISSING if value is None else value)
 
 
+def _number(column: Label, value: Any) -> float:
+    if value is not None and not (isinstance(value, Real) and np.isfinite(float(value))):
+        raise DataError("suppose.needs_number", column=column, value=value)
+    return np.nan if value is None else float(value)
+
+
 def _holding(table: Table, column: Label, cells: "pd.Series[Any]", at: int, value: Any) -> Any:
     """A copy of the cells, with this value in one. None is a gap."""
     if table.kind(column) == "numeric" and not table.holds_times(column):
-        if value is not None and not (isinstance(value, Real) and np.isfinite(float(value))):
-            raise DataError("suppose.needs_number", column=column, value=value)
         numbers = cells.to_numpy(float, copy=True, na_value=np.nan)
-        numbers[at] = np.nan if value is None else value
+        numbers[at] = _number(column, value)
         is_whole = pd.api.types.is_integer_dtype(table[column]) and (numbers % 1 == 0).all()
         return numbers.astype(np.int64) if is_whole else numbers
     if value is not None and value not in (levels := table.answers(column).levels):
@@ -55,20 +59,33 @@ def set_value(data: Data, row: Label, column: Label, value: Any) -> pd.DataFrame
     if len(rows := table.find_rows([row])) != 1:
         raise DataError("suppose.needs_one_row", row=row)
     frame, position = table.frame.copy(deep=False), table.position(column)
-    frame.isetitem(position, _holding(table, column, table[column], int(rows[0]), value))
+    cells = _holding(table, column, table[column], int(rows[0]), value)
+    frame.isetitem(position, table.stored_as(column, cells))
     return frame
 
 
 @public
 def add_row(data: Data, name: Label, values: Mapping[Label, Any]) -> pd.DataFrame:
-    """A copy with one more row. It has a gap in each column that `values` does not name."""
+    """A copy with one more row. It has a gap in each column that `values` does not name.
+
+    A sparse column has 0 there.
+    """
     size = len(table := Table.of(data))
     if not isinstance(values, Mapping):
         raise DataError("suppose.needs_mapping")
     if name in (labels := table.index.to_flat_index().tolist()):
         raise DataError("error.name_taken", name=name)
     given = {table.position(column): value for column, value in values.items()}
-    frame = table.frame.iloc[[*range(size), 0]].set_axis(flat_index([*labels, name]))
-    for k, column in enumerate(table.columns):
-        frame.isetitem(k, _holding(table, column, frame.iloc[:, k], size, given.get(k)))
-    return frame
+    dense, rows = set(table.dense_columns), [*range(size), 0]
+    sparse = [column for column in table.columns if column not in dense]
+    counts = [_number(x, given.get(table.position(x)) or 0) for x in sparse]
+    parts: list[Any] = [table.with_row(sparse, size, np.array(counts))]
+    for column in table.dense_columns:
+        cells = _holding(
+            table, column, table[column].iloc[rows], size, given.get(table.position(column))
+        )
+        parts.append(pd.Series(cells, dtype=cells.dtype))
+    places = np.argsort([table.position(column) for column in [*sparse, *table.dense_columns]])
+    frame: pd.DataFrame = pd.concat(parts, axis=1).iloc[:, places].set_axis(table.header, axis=1)
+    frame.attrs = table.attrs
+    return frame.set_axis(flat_index([*labels, name]))

@@ -105,6 +105,8 @@ class Table:
     """A DataFrame that finds rows and columns by label, and remembers what it learns of them."""
 
     is_sparse: ClassVar = False
+    came_sparse = False
+    """Even if it was small enough to be written out."""
 
     def __init__(self, frame: pd.DataFrame) -> None:
         self.frame = frame
@@ -123,7 +125,7 @@ class Table:
     def of(cls, data: Data) -> "Table":
         if isinstance(data, Table):
             return data
-        from facto_widgets.tables.sparse import as_sparse
+        from facto_widgets.tables.sparse import as_sparse, sparse_columns
 
         shape: tuple[int, ...] = getattr(data, "shape", ())
         rows, columns = shape if len(shape) == 2 else (0, 0)
@@ -131,6 +133,7 @@ class Table:
         if table is None and rows * columns > MAX_CELLS:
             raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
         table = cls(_as_frame(data)) if table is None else table
+        table.came_sparse = hasattr(data, "tocsr") or bool(sparse_columns(data).any())
         if table.header.has_duplicates:
             repeated = table.header[table.header.duplicated()].unique().tolist()
             raise DataError("error.repeated_columns", columns=repeated)
@@ -317,7 +320,7 @@ class Table:
         return self.numbers(columns)
 
     def sparse(self, columns: list[Label]) -> Any:
-        """These columns as a SciPy array that is only to be read, or None unless all are sparse."""
+        """These columns as a SciPy array that is only to be read, or None if none is sparse."""
 
     def cells(self, columns: list[Label]) -> Any:
         """Only to be read: sparse if they can be."""
@@ -329,6 +332,15 @@ class Table:
         frame = pd.DataFrame(self.numbers(columns).T, self.column_index(columns), header)
         frame.attrs = self.attrs
         return Table(frame)
+
+    def with_row(self, columns: list[Label], row: int, cells: Floats) -> pd.DataFrame:
+        """These columns, unlabelled, with other cells in a row, or in a new one at the end."""
+        values = self.numbers(columns) if columns else np.empty((len(self), 0))
+        return pd.DataFrame(np.vstack([values[:row], cells, values[row + 1 :]]))
+
+    def stored_as(self, column: Label, values: Any) -> Any:
+        """Other values for a column, which stay sparse if it is."""
+        return values
 
     def some_numbers(self, columns: list[Label], rows: Any) -> Floats:
         """A few rows of numeric columns, unchecked."""

@@ -65,6 +65,11 @@ class Speaker(string.Formatter):
         text = format(float(value), f"{sign}z{digits}") + ("%" if spec.endswith("%") else "")
         return text.translate(_NUMBER_SIGNS[self.language])
 
+    def share(self, percent: float) -> str:
+        """With one decimal, or as many as keep it from reading 0."""
+        decimals = next((k for k in (1, 2, 3, 4) if round(percent, k)), 1)
+        return self.number(percent, f".{decimals}%")
+
     def figure(self, value: float, spec: str) -> str:
         """A number or, if `spec` is "p", a probability, which is never written 0."""
         if spec != "p":

@@ -191,7 +191,7 @@ class Explorer(InCell, with_traits(ipywidgets.Box)):  # type: ignore[misc]
         """Show the widget, then the place of its picture, which the browser paints."""
         display(self._repr_mimebundle_(), raw=True)
         if self.saved_picture and has_browser():
-            self.saved_picture.show(text=repr(self.analysis))
+            self.saved_picture.show()
         elif self.saved_picture:
             scenes = [view.overlay.drawn for view in self.maps]
             still = picture(scenes, self.store.state.look.say, "png", dpi=80)

@@ -143,3 +143,35 @@ def test_memory_follows_the_cells_that_are_not_empty(explore, monkeypatch, tmp_p
     tracemalloc.stop()
     assert explorer.method == "ca"
     assert peak < 20_000 * 30_000 * 8 / 20
+
+
+@pytest.mark.parametrize(
+    "recode",
+    [
+        lambda table: fw.merge_columns(table, ["w1", "w4"]),
+        lambda table: fw.merge_rows(table, ["d1", "d4"], measurements="mark"),
+        lambda table: fw.set_value(table, "d2", "w3", 9),
+        lambda table: fw.add_row(table, "new", dict.fromkeys(WORDS, 0) | {"w2": 3, "author": "a"}),
+        lambda table: fw.keep_rows(table, WORDS.index[::2]),
+    ],
+)
+def test_a_recoded_table_stays_sparse(recode):
+    found = fw.ca(recode(SPARSE))
+    assert found.table.is_sparse
+    assert_alike(found, fw.ca(recode(WORDS.assign(**EXTRA)), measurements="mark"))
+
+
+def test_a_dense_column_can_join_the_counts():
+    active = ["w9", "length", *WORDS.columns[10:]]
+    assert_alike(*(fw.ca(x.assign(length=TOPICS + 1), active=active) for x in (SPARSE, WORDS)))
+
+
+@pytest.mark.parametrize("threshold", [0, 2 * CELLS.size])
+def test_it_opens_as_counts_and_takes_a_new_row(explore, threshold, monkeypatch):
+    monkeypatch.setattr("facto_widgets.tables.table.SPARSE_FROM", threshold)
+    explorer = explore(SPARSE.drop(columns="mark") if threshold else SPARSE, tab="data")
+    assert explorer.method == "ca"
+    if not threshold:
+        control(explorer, "New individual").click()
+        assert len(explorer.supplementary_rows) == 1
+        assert "Nothing was tested" in repr(fw.interpret(explorer.analysis))

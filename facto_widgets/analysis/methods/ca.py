@@ -20,7 +20,9 @@ def _might_be_counts(table: Table, columns: list[Label]) -> bool:
 
 
 def _if_sparse(table: Table, named: Collection[Label]) -> Suggestion | None:
-    return Suggestion(1, (Message("sparse.why_ca"),)) if table.is_sparse else None
+    return (
+        Suggestion(2, (Message("sparse.why_ca"),)) if table.is_sparse or table.came_sparse else None
+    )
 
 
 @method(kinds=COUNTS, might_suit=_might_be_counts, takes_sparse=True, suggests=_if_sparse)

@@ -68,11 +68,12 @@ def eigenvalues(analysis: Analysis, look: Look) -> Scene:
     held[:, 3] = top
     layers.append(Boxes(held, "axes", np.arange(len(held))))
     percentages = analysis.percentages if (rates := look.rates(analysis)) is None else rates
+    is_tight = len(values) > 10 and percentages[0] > 5
     labels = [
         Label(
             axis,
             value,
-            say.number(percent, ".1%" if len(values) < 11 else ".0%"),
+            say.number(percent, ".0%") if is_tight else say.share(percent),
             palette.INK,
             anchor="above",
         )
@@ -124,7 +125,13 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
         )
         for label in (
             Label(0, y, text, palette.INK, anchor="left"),
-            Label(value, y, say.number(value, ".1f"), palette.MUTED, anchor="right"),
+            Label(
+                value,
+                y,
+                say.number(value, ".1f" if top >= 1 else ".2g"),
+                palette.MUTED,
+                anchor="right",
+            ),
         )
     ]
     title = say("view.contribution_to", cloud=say(f"term.{name}"), axes=[axis + 1 for axis in axes])
@@ -138,7 +145,10 @@ def contributions(analysis: Analysis, look: Look) -> Scene:
         Axis(title, round_ticks(top)),
         Axis(ticks=()),
         (0, 1.02 * top, bottom, 0.7),
-        keys=[*keys, Key("dashed", palette.INK, say("view.key_mean_contribution", mean=mean))],
+        keys=[
+            *keys,
+            Key("dashed", palette.INK, say("view.key_mean_contribution", mean=say.share(mean))),
+        ],
         ramp=colours.ramp,
         notes=[say("view.largest_bars", shown=len(best), total=count)] if len(best) < count else [],
     )

@@ -8,7 +8,7 @@ from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures import ornaments, palette, regions
-from facto_widgets.figures.drawing import Drawing
+from facto_widgets.figures.drawing import CROWD, Drawing
 from facto_widgets.figures.ghosts import add_ghosts
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Axis, Scene, paths, rectangles
@@ -119,7 +119,10 @@ def both(analysis: Analysis, look: Look) -> Scene:
     """Every cloud of the plane: symmetric, or one cloud at the other's barycentres."""
     drawing, standard = Drawing(analysis, look), analysis.rows.eigenvalues**-0.5
     scaling = look.display.scaling if has_dual(analysis) else "symmetric"
-    for name, cloud in on_plane(analysis).items():
+    # A crowd of columns would bury the rows' colours.
+    is_crowded = len(analysis.columns) > CROWD and drawing.colouring.classes("rows")
+    clouds = ({"columns": analysis.columns} if is_crowded else {}) | on_plane(analysis)
+    for name, cloud in clouds.items():
         scale = 1.0 if scaling in ("symmetric", cloud.scaling) else standard
         only = _shown_categories(analysis, look) if name == "categories" else None
         _add_cloud(drawing, name, scale, only)

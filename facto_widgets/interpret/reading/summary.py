@@ -20,6 +20,8 @@ def summary(analysis: Analysis, extent: Extent, findings: list[Finding]) -> Find
     key = (
         "summary_corrected"
         if rates is not None
+        else "summary_untested"
+        if len(analysis.variances) < analysis.n_dimensions
         else "summary_derived"
         if analysis.origin
         else "summary"

@@ -39,7 +39,12 @@ def add_typical_row(state: State) -> Settings:
     """With the median or the commonest answer of each active variable, and a free name."""
     analysis, values = state.analysis, dict[Label, Any]()
     table = analysis.table
-    for column in roles.listed_columns(state, "active"):
+    active = roles.listed_columns(state, "active")
+    if (counts := table.sparse(active)) is not None:  # most of its medians are 0
+        row = int(np.argsort(counts.sum(axis=1), kind="stable")[len(table) // 2])
+        line = table.some_numbers(active, [row])[0].tolist()
+        values, active = {x: cell for x, cell in zip(active, line, strict=True) if cell}, []
+    for column in active:
         cells = table[column].dropna()
         is_number = table.kind(column) == "numeric" and not table.holds_times(column)
         typical = cells.sort_values().iloc[[len(cells) // 2]] if is_number else cells.mode()
