@@ -40,19 +40,24 @@ class Answers:
 
     @classmethod
     def of(cls, column: "pd.Series[Any]") -> "Answers":
+        is_declared = isinstance(column.dtype, pd.CategoricalDtype)
         try:
-            codes, found = pd.factorize(column)
+            codes, found = (
+                (column.cat.codes, column.cat.categories) if is_declared else pd.factorize(column)
+            )
         except TypeError:
             raise DataError("error.nested_cells", column=column.name) from None
-        levels = [_plain(level) for level in found.tolist()]
-        ordered = isinstance(column.dtype, pd.CategoricalDtype) and bool(column.dtype.ordered)
+        codes = np.asarray(codes, np.intp)
+        held = np.flatnonzero(np.bincount(codes + 1)[1:]) if is_declared else np.arange(len(found))
+        levels = [_plain(level) for level in found[held].tolist()]
+        ordered = is_declared and bool(column.cat.ordered)
         numbers = all(isinstance(level, int | float) for level in levels)
-        if ordered or (isinstance(column.dtype, pd.CategoricalDtype) and not numbers):
-            order = np.argsort(column.cat.categories.get_indexer(found)).tolist()
-        else:
-            order = usual_order(levels)
-        ranks = np.append(np.argsort(order), -1).astype(np.intp)
-        return cls(ranks[codes], [levels[position] for position in order], ordered)
+        keeps_order = ordered or (is_declared and not numbers)
+        order = list(range(len(levels))) if keeps_order else usual_order(levels)
+        ranks = np.full(len(found) + 1, -1)
+        ranks[held[order]] = np.arange(len(order))
+        is_same = np.array_equal(ranks[:-1], np.arange(len(found)))
+        return cls(codes if is_same else ranks[codes], [levels[k] for k in order], ordered)
 
     @cached_property
     def gaps(self) -> Ints:
