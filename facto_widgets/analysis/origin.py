@@ -9,7 +9,7 @@ from facto_widgets.engine.regression import Design
 from facto_widgets.tables.table import Label
 from facto_widgets.text import Message
 
-Statistic = Callable[[Ints], float]
+Statistic = Callable[[Ints], Floats]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from facto_widgets.engine.arrays import Floats, Ints, class_means, slabs
+from facto_widgets.engine.arrays import (
+    Floats,
+    Ints,
+    class_masses,
+    class_means,
+    class_sums,
+    ratio,
+    slabs,
+)
 from facto_widgets.engine.progress import report
 
 TRAINING_POINTS = 40  # for each small class
@@ -20,9 +28,11 @@ def closest(points: Floats, centres: Floats) -> Ints:
 def kmeans(points: Floats, weights: Floats, classes: Ints, rounds: int) -> Ints:
     """Move points to the nearest centre until none moves. It stops rather than empty a class."""
     count = int(classes.max()) + 1
+    weighted = np.multiply(points, weights[:, None], order="F")
     for done in range(rounds):
         report(done / rounds)
-        moved = closest(points, class_means(classes, count, points, weights))
+        masses = class_masses(classes, weights, count)
+        moved = closest(points, ratio(class_sums(classes, count, weighted), masses[:, None]))
         if (moved == classes).all() or not np.bincount(moved, minlength=count).all():
             break
         classes = moved

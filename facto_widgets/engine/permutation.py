@@ -56,12 +56,15 @@ class Share:
             return None
         return self.design.basis(self.weights) * self.weights[0], float(self._squares.mean())
 
-    def __call__(self, order: Ints) -> float:
-        if self.removed:
-            return self._partial(order)
-        if self._even:
-            products = self._even[0].take(order, axis=0).T @ self.table
-            return float(np.vdot(products, products)) / self._even[1]
+    def __call__(self, orders: Ints) -> Floats:
+        """One for each order. Several share a pass over the table."""
+        if self.removed or not self._even:
+            return np.array(list(map(self._partial if self.removed else self._weighted, orders)))
+        bases = self._even[0].take(orders.T, axis=0).reshape(len(self.table), -1)
+        squares: Floats = np.square(bases.T @ self.table).reshape(len(orders), -1).sum(axis=1)
+        return squares / self._even[1]
+
+    def _weighted(self, order: Ints) -> float:
         weights = self.weights if self.weights_stay else self.weights[order]
         mean = weights @ self.table
         fitted = self.design.take(order).fitted_squares(self.table, weights)
@@ -91,7 +94,10 @@ class Rv:
         scaled = (table - self.weights @ table) * np.sqrt(self.weights)[:, None]
         return float(np.linalg.norm(scaled.T @ scaled))
 
-    def __call__(self, order: Ints) -> float:
+    def __call__(self, orders: Ints) -> Floats:
+        return np.array(list(map(self._under, orders)))
+
+    def _under(self, order: Ints) -> float:
         second = _without(self.removed, self.second.take(order, axis=0), self.weights)
         products, (first_norm, second_norm) = self._weighted @ second, self._norms
         return float(np.vdot(products, products) / first_norm / (second_norm or self._norm(second)))

@@ -15,7 +15,8 @@ from facto_widgets.tables.checks import checked
 from facto_widgets.text import DataError, Message
 
 PERMUTATIONS = 999
-Permuted = Callable[[Ints, Floats], Callable[[Ints], float]]
+ORDERS_AT_ONCE, ROWS_AT_ONCE = 10, 1_000_000
+Permuted = Callable[[Ints, Floats], Callable[[Ints], Floats]]
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def permutation_test(
     else:
         draws = _shuffled(origin.permuted, *sample.individuals, random)
     drawn = np.array([next(draws) for _ in rounds(replicates, progress)])
-    observed = origin.permuted(rows, sample.weights[rows])(np.arange(len(rows)))
+    observed = origin.permuted(rows, sample.weights[rows])(np.arange(len(rows))[None])[0]
     p_value = permutation_p_value(observed, drawn)
     drawn = drawn if origin.rests_on_test else 1 - drawn
     return PermutationTest(origin.share, float(p_value), float(drawn.mean()), drawn)
@@ -77,16 +78,16 @@ def permutation_test(
 def _shuffled(
     permuted: Permuted, rows: Ints, weights: Floats, random: np.random.Generator
 ) -> Iterator[float]:
-    statistic = permuted(rows, weights)
+    statistic, count = permuted(rows, weights), min(ROWS_AT_ONCE // len(rows) + 1, ORDERS_AT_ONCE)
     while True:
-        yield statistic(random.permutation(len(rows)))
+        yield from statistic(np.array([random.permutation(len(rows)) for _ in range(count)]))
 
 
 def _dealt(
     permuted: Permuted, rows: Ints, copies: Ints, random: np.random.Generator
 ) -> Iterator[float]:
     """With many individuals in few rows, it is enough to count those that each two rows share."""
-    order = np.arange(len(rows) ** 2).reshape(len(rows), -1).T.ravel()
+    order = np.arange(len(rows) ** 2).reshape(len(rows), -1).T.reshape(1, -1)
     while True:
         weights = dealt([copies, copies], random).ravel() / copies.sum()
-        yield permuted(rows.repeat(len(rows)), weights)(order)
+        yield from permuted(rows.repeat(len(rows)), weights)(order)

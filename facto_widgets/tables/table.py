@@ -87,7 +87,7 @@ def _as_frame(data: Data) -> pd.DataFrame:
         share_attrs(frame)
         return frame
     if isinstance(data, np.ndarray) and data.ndim == 2:
-        return pd.DataFrame(data, copy=True)
+        return pd.DataFrame(data.copy(order="F"), copy=False)
     if hasattr(data, "tocsr") and data.ndim == 2:
         return pd.DataFrame(1 * data.toarray())
     if hasattr(data, "iter_columns"):

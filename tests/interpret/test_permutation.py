@@ -70,7 +70,7 @@ def test_a_link_is_found_and_the_observed_order_gives_the_share():
     for analysis in pca.constrain(by), fw.coinertia(pca, fw.pca(by, weights=pca.rows.weight)):
         test, rows = fw.permutation_test(analysis), np.arange(SIZE)
         assert (test.statistic, test.p_value) == (analysis.share, 0.001)
-        observed = analysis.origin.permuted(rows, analysis.rows.weights)(rows)
+        observed = analysis.origin.permuted(rows, analysis.rows.weights)(rows[None])[0]
         assert observed == pytest.approx(analysis.share)
     assert fw.permutation_test(pca.within(by)).p_value == 0.001
 

@@ -54,7 +54,7 @@ def test_bootstrapped_correlations_match_scipy():
         paired=True,
         n_resamples=1000,
         method="percentile",
-        rng=0,
+        random_state=0,
     ).bootstrap_distribution
     drawn = fw.bootstrap(pca, replicates=300)["variables"][:, 0, 0]
     assert stats.ks_2samp(drawn, expected).pvalue > 0.01
