@@ -16,7 +16,6 @@ SECTIONS = {
     "gaps_toggle": gaps.toggling,
     "derived": derived.beside_ade4,
     "floors": floors.beside_floors,
-    "classes": floors.with_classes,
     "functions": partial(features.grid, features.FUNCTIONS),
     "actions": partial(features.grid, features.ACTIONS),
     "functions_growth": features.growth,

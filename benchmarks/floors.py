@@ -8,8 +8,7 @@ from openpyxl import Workbook
 
 import facto_widgets as fw
 from benchmarks.cases import cases
-from benchmarks.features import after, classes, close, toggle, undo
-from benchmarks.timing import afresh, megabytes, seconds
+from benchmarks.timing import megabytes, seconds
 
 REPLICATES = 20
 RANDOM = np.random.default_rng(0)
@@ -121,12 +120,3 @@ def beside_floors():
         a, b = seconds(mine, partial(floor, named[name]), rounds=3)
         figures = f"{1000 * a:,.0f}", f"{1000 * b:,.1f}", f"{a / b:.1f}", f"{megabytes(mine):.0f}"
         yield f"`{function}`", name, *figures
-
-
-def with_classes():
-    yield "Case", "Toggle (ms)", "With classes (ms)", "Ratio", "Its undo (ms)"
-    actions = after(toggle), after(toggle, classes), after(undo, classes, toggle)
-    for name in ("PCA 10k", "MCA 10k", "PCA 100k"):
-        a, b, c = (afresh(partial(action, cases()[name])) for action in actions)
-        close()
-        yield name, f"{1000 * a:.0f}", f"{1000 * b:.0f}", f"{b / a:.1f}", f"{1000 * c:.0f}"

@@ -50,7 +50,7 @@ def test_bootstrapped_correlations_match_scipy():
     pca = fw.pca(DATA[NUMBERS])
     expected = stats.bootstrap(
         (DATA["x"], pca.rows.coordinates[1]),
-        lambda x, y, axis: stats.pearsonr(x, y, axis=axis).statistic,
+        lambda x, y: np.corrcoef(x, y)[0, 1],
         paired=True,
         n_resamples=1000,
         method="percentile",
