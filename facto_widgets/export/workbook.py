@@ -117,6 +117,7 @@ def _workbook(analysis: Analysis, look: Look) -> bytes:
     def cell(sheet: Any, value: Any) -> Any:
         if value is pd.NA or value is None:
             return None
+        value = value.item() if isinstance(value, np.bool_ | np.integer | np.floating) else value
         if isinstance(value, bool | int | float):
             return None if value != value else value
         text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", str(value)))

@@ -36,6 +36,8 @@ def _by_label(option: str, given: Any) -> dict[Label, Any]:
         items = dict(given.items() if given is not None else ()).items()
         if option == "rename":
             return {label: "" if text is None else str(text) for label, text in items}
-        return {label: (float(x), float(y)) for label, (x, y) in items}
+        offsets = {label: (float(x), float(y)) for label, (x, y) in items}
+        np.asarray_chkfinite(list(offsets.values()))
+        return offsets
     except (AttributeError, TypeError, ValueError):
         raise DataError(f"view.bad_{option}") from None

@@ -136,9 +136,12 @@ def _read_limits(limits: Any) -> tuple[float, ...]:
 
 
 def _read_size(size: Any) -> Any:
-    if size is not None and not all(1 <= side <= LARGEST_SIDE for side in _numbers(size, 2) or [0]):
+    if size is None:
+        return None
+    sides = _numbers(size, 2)
+    if not all(1 <= side <= LARGEST_SIDE for side in sides or [0]):
         raise DataError("export.needs_size", limit=LARGEST_SIDE)
-    return size
+    return sides
 
 
 def idle_options(view: str, analysis: Analysis, look: Look) -> dict[str, str]:

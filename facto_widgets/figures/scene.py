@@ -27,10 +27,6 @@ class Paint:
     palette: tuple[str, ...]
 
     @classmethod
-    def plain(cls, color: str, count: int) -> Self:
-        return cls(np.zeros(count, np.uint8), (color,))
-
-    @classmethod
     def of(cls, colors: list[str]) -> Self:
         palette = {color: code for code, color in enumerate(dict.fromkeys(colors))}
         return cls(np.array([palette[color] for color in colors], np.intp), tuple(palette))

@@ -74,7 +74,8 @@ def given_roles(state: State) -> dict[Label, str]:
     weights = weight_columns(crossing.individuals(recipe), *amounts) if recipe.method.kinds else []
     if recipe.method.kinds and not crossing.is_crossed(recipe):  # they would pass for counts
         weights += [c for c in named_weights(recipe.table) if c not in state.analysis.roles]
-    return kept | dict.fromkeys(weights, "out") | changed
+    returning = dict.fromkeys(remembered.stepped_aside, "active")
+    return kept | dict.fromkeys(weights, "out") | changed | returning
 
 
 def given_options(recipes: Iterable[Recipe], wanted: Recipe) -> dict[str, Any]:

@@ -4,6 +4,8 @@ import pytest
 
 import facto_widgets as fw
 from facto_widgets.figures.views import available_views
+from facto_widgets.session.edits import deriving, supposing
+from facto_widgets.tables.calls import Call
 from tests.analysis.cases import COUNTS, NUMBERS, WORDS, assert_close, random_table
 from tests.widgets.monkey import check_saving
 from tests.widgets.user import assert_reproduced, control, controls, elements, lasso, send, text_of
@@ -160,3 +162,26 @@ def test_a_report_names_no_row_of_a_subcloud_that_it_does_not_show(tmp_path):
     analysis = fw.pca(table).subcloud(table.index[:90].tolist()).constrain(table["x"] ** 2)
     report = fw.report(analysis, tmp_path / "report.html").read_text("utf-8")
     assert "person" not in report.partition("<pre>")[2]
+
+
+def test_a_variable_that_stepped_aside_is_active_again_in_another_method(explore):
+    explorer = explore(fw.datasets.tea().iloc[:, :8], method="mca")
+    explorer.store.change(lambda state: deriving.ask(state, Call("between", ("breakfast",))))
+    for explorer.method in ("famd", "mca"):
+        assert "breakfast" in explorer.active
+
+
+def test_the_real_table_comes_back_after_a_step_that_names_a_new_row(explore):
+    explorer = explore(fw.datasets.decathlon())
+    explorer.store.change(supposing.add_typical_row)
+    explorer.apply("keep_rows", list(explorer.analysis.table.index[-20:]))
+    explorer.store.change(supposing.forget)
+    assert explorer.analysis.table.index.equals(fw.datasets.decathlon().index[-19:])
+
+
+def test_columns_given_beside_the_table_get_distinct_names():
+    cities = fw.datasets.temperatures()
+    place = cities[["latitude", "longitude"]]
+    pca = fw.pca(cities.iloc[:, :12])
+    clashing = pca.constrain(place.set_axis(["Jan", "Jan (2)"], axis=1))
+    assert clashing.share == pytest.approx(pca.constrain(place).share)

@@ -34,11 +34,12 @@ def rows_for(frame: pd.DataFrame, sample: Sample, whole: Table) -> pd.DataFrame:
 
 def joined(sample: Sample, frame: pd.DataFrame) -> tuple[Sample, dict[Label, Label]]:
     """And the name that each column then has: one that clashes is numbered."""
-    table, names, new = sample.table, {}, []
+    table, names, new = sample.table, dict[Label, Label](), []
     frame = frame.set_axis(sample.index)
     for position, column in enumerate(frame.columns):
         name, number = table.padded(column), 1
-        while name in table and not table[name].equals(frame.iloc[:, position]):
+        cells = frame.iloc[:, position]
+        while name in names.values() or (name in table and not table[name].equals(cells)):
             number += 1
             name = table.padded(f"{column} ({number})")
         names[column] = name

@@ -31,6 +31,9 @@ class SeparateAnalyses(Mapping[Label, Any]):
     def __getitem__(self, name: Label) -> Any:
         return self._groups.analyse(name)
 
+    def get(self, name: Label, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
     def __contains__(self, name: object) -> bool:
         return name in list(self)
 

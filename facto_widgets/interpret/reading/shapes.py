@@ -38,6 +38,7 @@ def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
             continue
         inertia, margin = shares[heavy].sum() / 100 * values[s], values[s] - values[s + 1]
         names = called(cloud, heavy)
+        remedy = Remedy("set_aside", (), Message("reading.make_supplementary", names=names))
         key = "reading.survives" if inertia < margin else "reading.may_not_survive"
         yield found(
             "outlier",
@@ -47,7 +48,7 @@ def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
             cloud=name,
             positions=heavy,
             named={name: heavy},
-            remedies=(Remedy("set_aside", (), Message("reading.make_supplementary", names=names)),),
+            remedies=() if name == "columns" and analysis.sides else (remedy,),
         )
 
 

@@ -64,5 +64,16 @@ def forget(state: State) -> Settings:
     supposed = suppositions(steps)
     added = [step.arguments[0] for step in supposed if step.name == "add_row"]
     aside = [x for x in as_list(state.recipe.get("supplementary_rows")) if x not in added]
-    recipe = replace(state.recipe, steps=tuple(step for step in steps if step not in supposed))
+
+    def real(call: Call) -> Call:
+        match call:
+            case Call(name="keep_rows" | "subcloud", arguments=(list(rows),)):
+                return replace(call, arguments=([x for x in rows if x not in added],))
+        return call
+
+    recipe = replace(
+        state.recipe,
+        steps=tuple(real(step) for step in steps if step not in supposed),
+        derivations=tuple(map(real, state.recipe.derivations)),
+    )
     return replace(state.settings, recipe=recipe.with_options(supplementary_rows=aside))

@@ -64,7 +64,10 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     texts = {name: x for name, at in places.items() if isinstance(x := parsed[at], Column)}
     for name, column in texts.items():
         column.name = name
-    for name in (name for name in names[:2] if name in texts and not texts[name].is_numeric):
+    first = parsed[kept[0]]
+    # Beside a key, a column with blanks holds remarks rather than the names of blocks.
+    is_key = len(pd.unique(first.codes if isinstance(first, Column) else first)) == len(lines)
+    for name in (x for x in names[: 2 - is_key] if x in texts and not texts[x].is_numeric):
         if whole := texts[name].filled_down():
             texts[name] = whole
             options.note("file.filled_down", column=name)
@@ -90,7 +93,8 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     values |= {x.name: convert(x, notation, lines, options) for x in columns}
     values |= {name: pd.notna(values[name]) for name in ticks}
     spellings = [*set(options.missing or []) - ANY_GAP]  # with missing=-99, so is -99.0 a gap
-    gaps = [gap for each in {notation, Notation(".")} for gap in each.read(spellings)]
+    pairs = zip(Notation(".").read(spellings), notation.read(spellings), strict=True)
+    gaps = [own if np.isnan(plain) else plain for plain, own in pairs]
     # Text is typed in one piece, since columns may be thousands.
     if words := [name for name, x in values.items() if x.dtype == object]:
         text, rows = pd.array(np.concatenate([values[name] for name in words]), TEXT), len(lines)

@@ -22,7 +22,7 @@ from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notatio
 from facto_widgets.tables.read.options import Options
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
-_CODE = re.compile(r"^(0\d+|\d+E\d+)$", re.M)
+_CODE = re.compile(r"^(0\d+|\d+E\d+|\d{16,})$", re.M)
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 

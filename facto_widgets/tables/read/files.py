@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from facto_widgets.tables.checks import check_keywords, checked
+from facto_widgets.tables.literals import plain
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.body import read_body
 from facto_widgets.tables.read.cells import Line
@@ -81,7 +82,7 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
     given = {name: value for name, value in keywords.items() if value is not None}
     if isinstance(given.get("missing"), bool):
         raise DataError("file.bad_missing", value=repr(given["missing"]))
-    forms: dict[str, Any] = {"sheet": str, "skip": as_list}
+    forms: dict[str, Any] = {"sheet": str, "skip": lambda lines: as_list(plain(lines))}
     forms["missing"] = lambda gaps: [str(gap).strip() for gap in as_list(gaps)]
     options = Options(**given | {name: forms[name](given[name]) for name in forms.keys() & given})
     raw, lines = read_bytes(source), list[Line]()

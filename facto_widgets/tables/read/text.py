@@ -65,7 +65,8 @@ def read_text(raw: bytes, options: Options) -> Iterator[Line]:
     if mark == " ":
         text = tidy(text, "\u00a0").replace("\t", " ")
     else:
-        text = re.sub(f'" +(?={re.escape(mark)})', '"', tidy(text)) if '"' in text else tidy(text)
+        closing = f'("(?<!"")(?:"")*) +(?={re.escape(mark)})'
+        text = re.sub(closing, r"\1", tidy(text)) if '"' in text else tidy(text)
     return _split(text, mark, [options.header or 0, *(options.skip or [])])
 
 

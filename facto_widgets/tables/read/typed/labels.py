@@ -62,7 +62,7 @@ class Labelling:
         gaps = set(filter(is_declared, found))
         if gaps:
             self.declared.append(variable.name)
-        if named := set(self.missing or ()):
+        if named := {x for gap in self.missing or () for x in (gap, gap.removesuffix(".0"))}:
             gaps |= {code for code in found if {labels.get(code), _spelt(code)} & named}
         codes = [code for code in found if code not in gaps]
         if labels and (not holds_numbers(values.dtype) or _are_categories(codes, labels)):
