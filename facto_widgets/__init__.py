@@ -34,6 +34,7 @@ from facto_widgets.interpret.terms import explain
 from facto_widgets.tables.crossing import cross, cross_factors, merge_columns, merge_rows
 from facto_widgets.tables.dropping import drop_rows
 from facto_widgets.tables.indicators import join_indicators
+from facto_widgets.tables.labels import Row
 from facto_widgets.tables.recode import (
     as_categories,
     as_numbers,
@@ -46,7 +47,6 @@ from facto_widgets.tables.recode import (
     spread_categories,
 )
 from facto_widgets.tables.suppositions import add_row, set_value
-from facto_widgets.tables.table import Row
 from facto_widgets.text import MISSING, DataError
 
 if TYPE_CHECKING:

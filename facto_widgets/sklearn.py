@@ -19,7 +19,8 @@ from facto_widgets.analysis.method import METHODS
 from facto_widgets.analysis.placement import Placement
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.calls import FUNCTIONS
-from facto_widgets.tables.table import Data, Table, flat_index
+from facto_widgets.tables.labels import flat_index
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, check_choice
 
 

@@ -25,8 +25,9 @@ from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.calls import FUNCTIONS, public
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.crossing import Weights, read_weights
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.literals import plain
-from facto_widgets.tables.table import Label, Table, snapshot
+from facto_widgets.tables.table import Table, snapshot
 from facto_widgets.tables.totals import find_total_rows, long_totals, row_names
 from facto_widgets.text import DataError, Message
 

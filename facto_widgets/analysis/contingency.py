@@ -13,7 +13,7 @@ from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.inference import Chi2, chi2_test
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.design import cell_squares
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import DataError
 
 

@@ -12,8 +12,9 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.keys import coded_columns, purposes, year_columns
+from facto_widgets.tables.labels import Label, Labels
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.table import Data, Label, Labels, Table, remembered
+from facto_widgets.tables.table import Data, Table, remembered
 from facto_widgets.tables.totals import total_columns
 from facto_widgets.text import DataError, Message
 

@@ -17,8 +17,9 @@ from facto_widgets.engine.arrays import Floats
 from facto_widgets.engine.cross_validation import best_axes
 from facto_widgets.engine.imputation import Gapped, Model, Weighting
 from facto_widgets.engine.matrix import Matrix
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.limits import MAX_CELLS
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
 

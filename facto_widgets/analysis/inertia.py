@@ -13,8 +13,9 @@ from facto_widgets.engine.arrays import Floats, Ints, class_means, class_sums, r
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.engine.regression import Classes, Predictors, whitening
 from facto_widgets.tables.crossing import codes_with_gaps, crossed_codes
+from facto_widgets.tables.labels import Label, flat_index
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.table import Label, Table, flat_index
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from facto_widgets.analysis.default_roles import Kinds
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.checks import parameters_of
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 from facto_widgets.text import Message, check_choice
 
 

@@ -8,7 +8,8 @@ import pandas as pd
 
 from facto_widgets.tables.checks import find_level
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import Label, Labels, Table, as_list
+from facto_widgets.tables.labels import Label, Labels, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.text import MISSING, DataError, nearest
 
 

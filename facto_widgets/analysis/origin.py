@@ -6,7 +6,7 @@ from typing import Any
 
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.regression import Design
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import Message
 
 Statistic = Callable[[Ints], Floats]

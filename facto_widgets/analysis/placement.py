@@ -14,7 +14,8 @@ from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.indicators import joined_again
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError
 
 TOLERANT = {"numeric": "mean", "categorical": "category"}

@@ -6,7 +6,7 @@ from typing import Any
 
 from facto_widgets.analysis.codings import Coding
 from facto_widgets.analysis.groups.paths import Path
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 
 @dataclass(frozen=True)

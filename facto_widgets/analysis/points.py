@@ -17,7 +17,7 @@ from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.engine.inference import v_tests
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.tables.table import Label, flat_index
+from facto_widgets.tables.labels import Label, flat_index
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,9 @@ from facto_widgets.analysis.source import Source
 from facto_widgets.tables.calls import CHAINED, Call, without_defaults
 from facto_widgets.tables.checks import parameters_of
 from facto_widgets.tables.indicators import find_indicators, joining
+from facto_widgets.tables.labels import as_list
 from facto_widgets.tables.literals import literal
-from facto_widgets.tables.table import Table, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property, wraps
-from typing import Any, ClassVar, TypeVar, cast
-from weakref import WeakKeyDictionary
+from functools import cached_property
+from typing import Any, ClassVar, cast
 
 import numpy as np
 import pandas as pd
@@ -29,12 +28,11 @@ from facto_widgets.engine.regression import Design
 from facto_widgets.tables.calls import chained
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.indicators import joined_again
+from facto_widgets.tables.labels import Label, flat_index
 from facto_widgets.tables.pandas_versions import copy_of
-from facto_widgets.tables.table import Data, Label, Table, flat_index
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import Element
-
-Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -262,7 +260,7 @@ class Analysis:
         """Whether one table of counts builds the axes."""
         return self.solution.sole_coding is not None and self.has_counts
 
-    @property
+    @cached_property
     def cells(self) -> int:
         """About how many numbers it holds of its own."""
         parts = (part for block, _ in self.solution.blocks() for part in block.matrix.parts)
@@ -456,16 +454,3 @@ CLOUDS: dict[str, Callable[[Analysis], Cloud]] = {
 def check_analysis(value: object) -> None:
     if not isinstance(value, Analysis):
         raise DataError("error.not_an_analysis", kind=type(value).__name__)
-
-
-def once(find: Callable[[Analysis], Found]) -> Callable[[Analysis], Found]:
-    """For a function of an analysis. Its result must not hold the analysis, or both would stay."""
-    known: WeakKeyDictionary[Analysis, Found] = WeakKeyDictionary()
-
-    @wraps(find)
-    def recall(analysis: Analysis) -> Found:
-        if analysis not in known:
-            known[analysis] = find(analysis)
-        return known[analysis]
-
-    return recall

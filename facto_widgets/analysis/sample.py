@@ -13,8 +13,9 @@ from facto_widgets.analysis.treatments import Missing, read_missing
 from facto_widgets.engine.arrays import Floats, Ints, Mask, ReadOnlyArrays, read_only
 from facto_widgets.tables.crossing import Weights, read_amounts
 from facto_widgets.tables.design import find_obstacle, is_whole
+from facto_widgets.tables.labels import Label, Labels
 from facto_widgets.tables.limits import MAX_SHUFFLED
-from facto_widgets.tables.table import Label, Labels, Table
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
 TotalRows: TypeAlias = Literal["supplementary", "active"]

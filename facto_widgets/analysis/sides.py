@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from facto_widgets.tables.calls import Call
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ import numpy as np
 from facto_widgets.analysis.default_roles import Reader
 from facto_widgets.analysis.method import Suggestion
 from facto_widgets.tables.keys import coded_columns, words
-from facto_widgets.tables.table import Label, Table, remembered
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table, remembered
 from facto_widgets.text import Message
 
 DOMINANT = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from facto_widgets.tables.checks import check_whole
-from facto_widgets.tables.table import as_list
+from facto_widgets.tables.labels import as_list
 from facto_widgets.text import DataError, check_choice
 
 TREATMENTS = {

@@ -7,7 +7,7 @@ import numpy as np
 
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Ints, Mask
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import Message
 
 SPARSEST = 0.25

@@ -13,8 +13,8 @@ from facto_widgets.figures.plot import idle_options
 from facto_widgets.figures.views import VIEWS
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.literals import Code, imports
-from facto_widgets.tables.table import Label
 
 
 @dataclass(frozen=True)

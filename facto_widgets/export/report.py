@@ -33,8 +33,9 @@ from facto_widgets.figures.views import default_views, draw, view_title
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.interpret.reading import Reading, section
 from facto_widgets.tables.checks import checked
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.suppositions import suppositions
-from facto_widgets.tables.table import Label, Table, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 

@@ -21,7 +21,7 @@ from facto_widgets.interpret.characterize import strengths
 from facto_widgets.interpret.clustering import Clustering, cluster
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import as_list
+from facto_widgets.tables.labels import as_list
 from facto_widgets.text import DataError, Speaker, check_choice
 
 MOST_AXES = 10

@@ -11,8 +11,9 @@ import pandas as pd
 
 from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call
+from facto_widgets.tables.labels import Label, Row, as_list
 from facto_widgets.tables.literals import Code, literal
-from facto_widgets.tables.table import Label, Row, Table, as_list
+from facto_widgets.tables.table import Table
 
 LONGEST_LIST = 100
 ROW_OPTIONS = ("supplementary_rows", "selection", "row")

@@ -9,7 +9,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Ints, Mask, largest
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.look import Look
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import DataError, nearest
 
 PASSIVE = "passive categories"

@@ -12,7 +12,7 @@ from facto_widgets.figures import palette
 from facto_widgets.figures.look import CLUSTER, MEASURES, Look
 from facto_widgets.figures.scene import Key, Paint, Ramp
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 # For active points, then supplementary ones.
 ROLE_COLORS = {

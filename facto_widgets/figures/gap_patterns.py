@@ -5,7 +5,7 @@ import numpy as np
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Ints, largest
 from facto_widgets.figures.naming import shortened
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import Speaker
 from facto_widgets.text.markup import Content, tag
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.literals import plain
-from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import DataError
 
 

@@ -17,8 +17,8 @@ from facto_widgets.interpret.class_columns import check_clustering
 from facto_widgets.interpret.clustering import Clustering, Tree
 from facto_widgets.interpret.pairs import paired_variables
 from facto_widgets.interpret.reading import Reading, interpret
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.stand_ins import stand_ins
-from facto_widgets.tables.table import Label
 from facto_widgets.text import LANGUAGES, MISSING, DataError, Speaker, check_choice
 
 MEASURES = ("cos2", "contribution")

@@ -7,7 +7,8 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, Mask, largest, ratio
 from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.figures.look import Look
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 from facto_widgets.text import MISSING, Speaker
 
 LONGEST = 30

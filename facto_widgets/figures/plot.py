@@ -22,7 +22,7 @@ from facto_widgets.figures.views import VIEWS, draw
 from facto_widgets.figures.views.maps import has_dual
 from facto_widgets.interpret.class_columns import check_class_names
 from facto_widgets.tables.calls import public
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import DataError, Message, Speaker, check_choice, nearest
 
 if TYPE_CHECKING:

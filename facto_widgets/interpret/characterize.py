@@ -25,9 +25,10 @@ from facto_widgets.engine.arrays import (
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import Weights, codes_with_gaps
 from facto_widgets.tables.design import cell_squares, find_obstacle
+from facto_widgets.tables.labels import Label, Labels, as_list, flat_index
 from facto_widgets.tables.limits import MAX_DESCRIBED
 from facto_widgets.tables.sparse import sparse_class_sums
-from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, flat_index
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.tables.totals import find_total_rows, total_columns
 from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import plain_table, tag

@@ -10,8 +10,9 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.interpret.clustering import Clustering
 from facto_widgets.tables.calls import public
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.recode import add_column
-from facto_widgets.tables.table import Data, Label, Table
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError
 
 

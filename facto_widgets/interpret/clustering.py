@@ -20,7 +20,8 @@ from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.characterize import Description, characterize, describe_rows
 from facto_widgets.tables.calls import Call, public, without_defaults
 from facto_widgets.tables.checks import check_whole
-from facto_widgets.tables.table import Data, flat_index
+from facto_widgets.tables.labels import flat_index
+from facto_widgets.tables.table import Data
 from facto_widgets.text import DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import plain_table, tag
 

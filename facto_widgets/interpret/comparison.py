@@ -12,7 +12,7 @@ from facto_widgets.engine.arrays import Floats, Ints, correlations
 from facto_widgets.engine.procrustes import procrustes
 from facto_widgets.interpret.matching import match_rows
 from facto_widgets.tables.checks import checked
-from facto_widgets.tables.table import as_list
+from facto_widgets.tables.labels import as_list
 from facto_widgets.text import DataError
 
 FEWEST_ROWS = 3

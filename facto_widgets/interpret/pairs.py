@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis, once
+from facto_widgets.analysis.caching import once
+from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.inference import Chi2, chi2_test
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 
 @dataclass(frozen=True, eq=False)

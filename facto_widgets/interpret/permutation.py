@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from facto_widgets.analysis.origin import Statistic
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.inference import permutation_p_value
@@ -16,7 +17,7 @@ from facto_widgets.text import DataError, Message
 
 PERMUTATIONS = 999
 ORDERS_AT_ONCE, ROWS_AT_ONCE = 10, 1_000_000
-Permuted = Callable[[Ints, Floats], Callable[[Ints], Floats]]
+Permuted = Callable[[Ints, Floats], Statistic]
 
 
 @dataclass(frozen=True)
@@ -63,24 +64,24 @@ def permutation_test(
     origin, sample, random = analysis.origin, analysis.sample, seeded(seed, progress)
     assert origin is not None
     assert origin.permuted is not None
-    rows = np.flatnonzero(sample.active)
     if sample.repeats_rows and are_few_cells([sample.copies] * 2):
+        rows: Ints = np.flatnonzero(sample.active)
+        statistic = origin.permuted(rows, sample.weights[rows])
         draws = _dealt(origin.permuted, rows, sample.copies, random)
     else:
-        draws = _shuffled(origin.permuted, *sample.individuals, random)
+        rows, weights = sample.individuals
+        statistic = origin.permuted(rows, weights)
+        draws = _shuffled(statistic, len(rows), random)
     drawn = np.array([next(draws) for _ in rounds(replicates, progress)])
-    observed = origin.permuted(rows, sample.weights[rows])(np.arange(len(rows))[None])[0]
-    p_value = permutation_p_value(observed, drawn)
+    p_value = permutation_p_value(statistic(np.arange(len(rows))[None])[0], drawn)
     drawn = drawn if origin.rests_on_test else 1 - drawn
     return PermutationTest(origin.share, float(p_value), float(drawn.mean()), drawn)
 
 
-def _shuffled(
-    permuted: Permuted, rows: Ints, weights: Floats, random: np.random.Generator
-) -> Iterator[float]:
-    statistic, count = permuted(rows, weights), min(ROWS_AT_ONCE // len(rows) + 1, ORDERS_AT_ONCE)
+def _shuffled(statistic: Statistic, size: int, random: np.random.Generator) -> Iterator[float]:
+    count = min(ROWS_AT_ONCE // size + 1, ORDERS_AT_ONCE)
     while True:
-        yield from statistic(np.array([random.permutation(len(rows)) for _ in range(count)]))
+        yield from statistic(np.array([random.permutation(size) for _ in range(count)]))
 
 
 def _dealt(

@@ -22,7 +22,7 @@ from facto_widgets.interpret.significance import most_weighted
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.design import cell_squares
 from facto_widgets.tables.drawn import DrawnTable
-from facto_widgets.tables.table import Label, flat_index
+from facto_widgets.tables.labels import Label, flat_index
 from facto_widgets.text import DataError
 
 PERMUTATIONS = 100

@@ -14,7 +14,7 @@ from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.uncertainty import unfilled_axis
 from facto_widgets.tables.checks import checked, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import Label, as_list
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.text import DataError
 
 MOST_AXES = 50

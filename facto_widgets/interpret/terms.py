@@ -11,7 +11,8 @@ from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, Mask, ratio
 from facto_widgets.tables.checks import checked
-from facto_widgets.tables.table import Label, Table, flat_index
+from facto_widgets.tables.labels import Label, flat_index
+from facto_widgets.tables.table import Table
 from facto_widgets.text import check_choice
 
 EXPLAINED = ("rows", "columns", "variables", "categories", "groups")

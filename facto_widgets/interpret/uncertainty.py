@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from facto_widgets.analysis.caching import once
 from facto_widgets.analysis.nodes import grow
-from facto_widgets.analysis.result import Analysis, once
+from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats, correlations
 from facto_widgets.engine.matrix import Matrix, Rows

@@ -10,8 +10,8 @@ from facto_widgets.analysis.treatments import read_impute, read_missing
 from facto_widgets.session.edits import crossing, groups
 from facto_widgets.session.state import State
 from facto_widgets.tables.calls import Call
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.suppositions import SUPPOSITIONS, supposed
-from facto_widgets.tables.table import Label, as_list
 from facto_widgets.text import Message
 
 SWITCHES = {"balance": ("unbalanced", "balanced"), "scale": ("unscaled", "scaled")}

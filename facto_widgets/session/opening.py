@@ -26,10 +26,11 @@ from facto_widgets.session.saved.exploration import opened
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.indicators import joining
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.read import FileReading, inspect_file
 from facto_widgets.tables.read.outcome import FileError
 from facto_widgets.tables.read.source import read_bytes
-from facto_widgets.tables.table import Label, Table, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message, Speaker
 
 LONGEST_NAME = 80

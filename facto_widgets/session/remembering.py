@@ -15,7 +15,8 @@ from facto_widgets.session.state import Remembered, State, Visit
 from facto_widgets.tables.calls import without_defaults
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.keys import named_weights
-from facto_widgets.tables.table import Label, Labels, Table, as_list
+from facto_widgets.tables.labels import Label, Labels, as_list
+from facto_widgets.tables.table import Table
 
 ROLE_OPTIONS = ("active", "supplementary")
 KEPT_VISITS = 12

@@ -15,7 +15,7 @@ from facto_widgets.engine.ward import FEW_POINTS
 from facto_widgets.export.code import Origin, plot_call, script
 from facto_widgets.figures.look import Look
 from facto_widgets.interpret.clustering import Clustering
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import Message
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
 import numpy as np
 
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import DataError, check_choice, nearest
 
 Options = ParamSpec("Options")

@@ -15,9 +15,10 @@ from facto_widgets.tables.design import (
     with_design,
 )
 from facto_widgets.tables.keys import purposes, year_columns
+from facto_widgets.tables.labels import Label, Labels, flat_index
 from facto_widgets.tables.limits import MAX_AXES, MAX_CATEGORIES, MAX_CELLS
 from facto_widgets.tables.recode import add_column, joined_name
-from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.tables.totals import long_totals
 from facto_widgets.text import MISSING, DataError, Speaker
 

@@ -17,7 +17,8 @@ from facto_widgets.tables.design import (
     with_design,
     with_obstacle,
 )
-from facto_widgets.tables.table import Label, Labels, Table, as_list, flat_index
+from facto_widgets.tables.labels import Label, Labels, as_list, flat_index
+from facto_widgets.tables.table import Table
 from facto_widgets.tables.totals import find_total_rows
 from facto_widgets.text import DataError
 

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Mask
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 
 COUNTED, WEIGHTED, OBSTACLE = "individuals", "survey_design", "no_test"
 BLOCK_LEVELS = ["variable", "category"]

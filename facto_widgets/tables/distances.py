@@ -5,8 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
+from facto_widgets.tables.labels import Label, flat_index
 from facto_widgets.tables.limits import MAX_AXES
-from facto_widgets.tables.table import Data, Label, Table, flat_index
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, Message
 
 ASYMMETRY, DIAGONAL = 1e-5, 1e-3
@@ -31,7 +32,7 @@ def read_distances(
     table: Table, similarities: bool, name: Label, notes: list[Message]
 ) -> tuple[Table, list[Label]]:
     """The table made whole and exactly symmetric, and its columns in the order of its rows."""
-    table = _with_every_label(table)
+    table = with_every_label(table)
     index, columns = table.index, _columns_in_row_order(table, name)
     given = table.numbers(columns)
     values, empty = given.copy(), np.nan_to_num(given) == 0
@@ -61,7 +62,7 @@ def read_distances(
     return Table(frame), columns
 
 
-def _with_every_label(table: Table) -> Table:
+def with_every_label(table: Table) -> Table:
     """Rows may go unnamed, and half a table may lack its first row and last column, as in R."""
     frame, size = table.frame, len(table)
     if size != len(table.columns) or size > MAX_AXES:

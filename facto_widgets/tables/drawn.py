@@ -8,7 +8,8 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.kinds import Answers
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 
 
 class DrawnTable(Table):

@@ -7,7 +7,8 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.kinds import usual_order
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 
 
 def draw_categories(

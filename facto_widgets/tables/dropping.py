@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.tables.calls import public
-from facto_widgets.tables.table import Data, Labels, Table
+from facto_widgets.tables.labels import Labels
+from facto_widgets.tables.table import Data, Table
 
 
 @public

@@ -12,7 +12,8 @@ import pandas as pd
 from facto_widgets.engine.arrays import Floats, Mask
 from facto_widgets.tables.calls import Call, public
 from facto_widgets.tables.kinds import with_sorted_levels
-from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index, remembered
+from facto_widgets.tables.labels import Label, Labels, flat_index
+from facto_widgets.tables.table import Data, Table, remembered
 from facto_widgets.text import NONE, DataError
 
 CONVINCING = 6

@@ -13,7 +13,8 @@ import numpy as np
 
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.tables.kinds import FEW_VALUES
-from facto_widgets.tables.table import Label, Table, remembered
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table, remembered
 
 Purpose = Literal["identifier", "date", "weights"]
 

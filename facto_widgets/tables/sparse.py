@@ -8,6 +8,7 @@ import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, Mask
 from facto_widgets.tables.descriptions import descriptions_of, share_attrs
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.limits import (
     MAX_CELLS,
     MAX_SPARSE_CELLS,
@@ -15,7 +16,7 @@ from facto_widgets.tables.limits import (
     MAX_WRITTEN_OUT,
 )
 from facto_widgets.tables.pandas_versions import copy_of
-from facto_widgets.tables.table import Data, Label, Table
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError
 
 
@@ -78,6 +79,7 @@ class SparseTable(Table):
     """Its `others` columns, such as each document's author, are held as in any table."""
 
     is_sparse: ClassVar = True
+    came_sparse = True
 
     def __init__(
         self, counts: Any, header: "pd.Index[Any]", in_counts: Mask, others: pd.DataFrame

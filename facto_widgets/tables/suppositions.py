@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.tables.calls import Call, public
-from facto_widgets.tables.table import Data, Label, Table, flat_index
+from facto_widgets.tables.labels import Label, flat_index
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import MISSING, DataError, Message, nearest
 
 SUPPOSITIONS = ("set_value", "add_row")

@@ -1,7 +1,6 @@
 """A user's table, checked once at the door and never changed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property, wraps
 from itertools import compress
@@ -10,7 +9,7 @@ from typing import Any, ClassVar, TypeAlias, TypeVar, cast
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Floats, Ints, Mask
+from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.descriptions import descriptions_of, share_attrs
 from facto_widgets.tables.kinds import (
     FEW_VALUES,
@@ -21,64 +20,23 @@ from facto_widgets.tables.kinds import (
     spells_number,
     tells_apart,
 )
+from facto_widgets.tables.labels import (
+    SUGGESTION_POOL,
+    Label,
+    Labels,
+    Row,
+    as_list,
+    flat_index,
+    read_mask,
+)
 from facto_widgets.tables.limits import MAX_CELLS, SPARSE_FROM
 from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.text import DataError, nearest
 
-Label: TypeAlias = Any
-Labels: TypeAlias = "Iterable[Label] | Label"
 Data: TypeAlias = Any
 """A pandas or Polars DataFrame, a two-dimensional NumPy array, or a SciPy sparse matrix."""
 
 Finder = TypeVar("Finder", bound=Callable[..., Any])
-
-SUGGESTION_POOL = 5_000
-
-
-@dataclass(frozen=True)
-class Row:
-    """One of several rows that share a label: ``Row("Paris", 2)`` is the second Paris."""
-
-    label: Label
-    occurrence: int
-
-    def __str__(self) -> str:
-        return f"{self.label} ({self.occurrence})"
-
-
-def as_list(labels: Labels) -> list[Label]:
-    """Several labels, or one alone."""
-    if labels is None:
-        return []
-    return (
-        list(labels) if isinstance(labels, Iterable) and not isinstance(labels, str) else [labels]
-    )
-
-
-def flat_index(labels: Iterable[Label], name: Label = None) -> "pd.Index[Any]":
-    """An index that keeps tuples whole."""
-    index: pd.Index[Any] = pd.Index(list(labels), name=name, tupleize_cols=False)
-    return index
-
-
-def read_mask(labels: Labels, index: "pd.Index[Any]") -> Mask | None:
-    """Booleans as one for each label of `index`, a gap being false; None for anything else."""
-    own = labels.index if isinstance(labels, pd.Series) else None
-    values: Any = labels.to_numpy() if isinstance(labels, pd.Series) else as_list(labels)
-    if not len(values) or pd.api.types.infer_dtype(values, skipna=True) != "boolean":
-        return None
-    # The rows of a crossed table may well be called True and False.
-    if own is None and any(isinstance(label, bool) for label in index[:SUGGESTION_POOL]):
-        return None
-    mask: Mask = np.asarray(pd.array(values, "boolean").fillna(False), bool)
-    if own is not None and not own.equals(index):
-        if own.is_unique and index.isin(own).all():
-            return mask[own.get_indexer(index)]
-        if not own.equals(pd.RangeIndex(len(mask))):
-            raise DataError("error.mask_labels")
-    if len(mask) != len(index):
-        raise DataError("error.mask_length", count=len(mask), total=len(index))
-    return mask
 
 
 def _as_frame(data: Data) -> pd.DataFrame:
@@ -132,8 +90,9 @@ class Table:
         table: Table | None = as_sparse(data) if rows * columns > SPARSE_FROM else None
         if table is None and rows * columns > MAX_CELLS:
             raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
-        table = cls(_as_frame(data)) if table is None else table
-        table.came_sparse = hasattr(data, "tocsr") or bool(sparse_columns(data).any())
+        if table is None:
+            table = cls(_as_frame(data))
+            table.came_sparse = hasattr(data, "tocsr") or bool(sparse_columns(data).any())
         if table.header.has_duplicates:
             repeated = table.header[table.header.duplicated()].unique().tolist()
             raise DataError("error.repeated_columns", columns=repeated)

@@ -12,7 +12,8 @@ import pandas as pd
 from facto_widgets.engine.arrays import Floats, Ints, Mask
 from facto_widgets.engine.sums import ROUNDING, find_sums
 from facto_widgets.tables.keys import purposes, words, year_columns
-from facto_widgets.tables.table import Label, Table, remembered
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table, remembered
 
 _TOTAL = re.compile(r"\b((sub|sous)?(total[es]?|totaux)|tot|sum|somme|ensemble|all|tous|toutes)\b")
 _HINT = re.compile("tot|sum|somme|ensemble|all|tou")
@@ -83,9 +84,9 @@ def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | I
 def _margins(lines: Any) -> Ints:
     """Of sparse lines, the one that is the sum of all the others."""
     sizes = lines.sum(axis=1)
-    halves = np.flatnonzero(np.isclose(2 * sizes, sizes.sum(), rtol=1e-9, atol=0))[:2]
-    whole = (np.allclose(2 * lines[[k]].toarray()[0], lines.sum(axis=0)) for k in halves)
-    return halves[np.fromiter(whole, bool)] if len(halves) == 1 else halves[:0]
+    halves = np.flatnonzero(np.isclose(2 * sizes, sizes.sum(), rtol=1e-9, atol=0))
+    is_sum = len(halves) == 1 and np.allclose(2 * lines[halves].toarray()[0], lines.sum(axis=0))
+    return halves if is_sum else halves[:0]
 
 
 def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int] | Ints) -> bool:

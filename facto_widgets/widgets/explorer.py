@@ -19,8 +19,8 @@ from facto_widgets.session.origin import find_origin
 from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.state import Edit, State
 from facto_widgets.session.store import Store
+from facto_widgets.tables.labels import Labels, as_list
 from facto_widgets.tables.literals import plain
-from facto_widgets.tables.table import Labels, as_list
 from facto_widgets.text import DataError, check_choice
 from facto_widgets.widgets.cells import InCell, made_here
 from facto_widgets.widgets.map_view import MapView

@@ -19,7 +19,7 @@ from facto_widgets.figures.views.dendrogram import classes_at, members
 from facto_widgets.session.edits import showing
 from facto_widgets.session.state import Settings, State
 from facto_widgets.session.store import Store
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.cells import InCell
 from facto_widgets.widgets.marks import Marks

@@ -5,7 +5,7 @@ from typing import Any
 
 from facto_widgets.session.edits import keywords
 from facto_widgets.session.opening import first_state
-from facto_widgets.tables.table import Labels
+from facto_widgets.tables.labels import Labels
 from facto_widgets.text import check_choice
 from facto_widgets.widgets.explorer import Explorer
 from facto_widgets.widgets.launcher import Launcher

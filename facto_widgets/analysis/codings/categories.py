@@ -15,8 +15,9 @@ from facto_widgets.engine.arrays import Floats, Ints, class_masses, ratio
 from facto_widgets.engine.matrix import Dense, Lookup, Matrix, Part, bundled
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.draws import draw_categories
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.table import Table
 from facto_widgets.text import MISSING, DataError, Message
 
 FAINTEST = 1e-6

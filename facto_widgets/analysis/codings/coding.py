@@ -10,7 +10,8 @@ import numpy as np
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats, Ints, ReadOnlyArrays
 from facto_widgets.engine.matrix import Matrix
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 from facto_widgets.text import Message
 
 

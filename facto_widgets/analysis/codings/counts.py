@@ -11,7 +11,8 @@ from facto_widgets.analysis.codings.profiles import Profiles
 from facto_widgets.analysis.sample import Sample, held_counts, read_counts
 from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.engine.matrix import Dense, Matrix
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
 ROUNDING = 1e-13
@@ -39,9 +40,10 @@ class Counts(Coding):
         own_margin: bool = False,
         model: Table | None = None,
     ) -> Self:
-        counts = held_counts(sample.table, columns)
         if sample.table.gaps_in(columns):
             counts = np.nan_to_num(_counts(sample, columns, own_margin), copy=False)
+        else:
+            counts = held_counts(sample.table, columns)
         totals = sample.active.astype(float) @ counts
         if not totals.all():
             empty = [columns[k] for k in np.flatnonzero(totals == 0)]

@@ -10,7 +10,7 @@ from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.engine.scaling import Embedding, embed
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import DataError, Message
 
 ROUNDING = 1e-5

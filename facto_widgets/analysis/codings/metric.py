@@ -12,8 +12,8 @@ from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.engine.scaling import Embedding
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
-from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError, Message
 
 MetricName: TypeAlias = Literal[

@@ -10,7 +10,8 @@ from facto_widgets.analysis.codings.coding import Coding
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Floats, Ints, slabs
 from facto_widgets.engine.matrix import Incomplete, Matrix
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.labels import Label
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
 CONSTANT = 4 * np.finfo(float).eps

@@ -53,7 +53,7 @@ def written(recipe: Recipe, arguments: Iterable[Any]) -> tuple[Any, ...]:
     def call(other: Recipe) -> Call:
         own, theirs = recipe.table, other.table
         shared = isinstance(own, Table) and isinstance(theirs, Table)
-        return other.call(not (shared and (own.equals(theirs))))
+        return other.call(not (shared and own.equals(theirs)))
 
     return tuple(call(x.recipe) if isinstance(x, Analysis) else x for x in arguments)
 

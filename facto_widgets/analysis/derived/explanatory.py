@@ -19,8 +19,9 @@ from facto_widgets.engine.arrays import Floats
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.engine.regression import Classes, Design, Predictors, whitening
 from facto_widgets.tables.crossing import codes_with_gaps, crossed_codes
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.table import Label, Table, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError
 
 MOST_PREDICTORS = 2_000

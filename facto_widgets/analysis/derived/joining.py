@@ -9,7 +9,8 @@ import pandas as pd
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.tables.table import Label, Table, flat_index
+from facto_widgets.tables.labels import Label, flat_index
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError
 
 

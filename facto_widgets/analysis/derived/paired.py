@@ -20,7 +20,8 @@ from facto_widgets.engine.coinertia import paired_axes
 from facto_widgets.engine.decomposition import Decomposition
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.engine.permutation import Rv
-from facto_widgets.tables.table import Label, Table, flat_index
+from facto_widgets.tables.labels import Label, flat_index
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
 SAME_WEIGHTS = 1e-6

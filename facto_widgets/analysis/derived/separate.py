@@ -7,7 +7,7 @@ from facto_widgets.analysis.groups.members import members
 from facto_widgets.analysis.groups.paths import find_path
 from facto_widgets.analysis.nodes import grow
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import Message
 
 

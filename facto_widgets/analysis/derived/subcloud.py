@@ -19,7 +19,7 @@ from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.checks import find_level
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import as_list
+from facto_widgets.tables.labels import as_list
 from facto_widgets.text import Message
 
 ROUNDING = 1e-13

@@ -17,7 +17,7 @@ from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, ratio, read_only
 from facto_widgets.engine.matrix import Rows
-from facto_widgets.tables.table import Label, flat_index
+from facto_widgets.tables.labels import Label, flat_index
 
 WHOLE = "MFA"
 

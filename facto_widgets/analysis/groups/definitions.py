@@ -9,7 +9,8 @@ from facto_widgets.analysis.default_roles import Reader, no_column_fits
 from facto_widgets.analysis.groups.paths import Path, find_path, group_label
 from facto_widgets.analysis.plan import Plan
 from facto_widgets.tables.checks import check_flag
-from facto_widgets.tables.table import Label, Labels, Table, as_list
+from facto_widgets.tables.labels import Label, Labels, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from facto_widgets.analysis.groups.paths import Path, group_label
 from facto_widgets.analysis.nodes import Block, Node
 from facto_widgets.analysis.solution import Solution
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 
 @dataclass(frozen=True)

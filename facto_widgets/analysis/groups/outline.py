@@ -6,7 +6,7 @@ from typing import Any
 
 from facto_widgets.analysis.groups.definitions import Group, Nested, walk
 from facto_widgets.analysis.groups.paths import Path, group_label
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 ROLES = ("active", "supplementary", "out")
 

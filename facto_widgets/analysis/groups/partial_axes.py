@@ -12,7 +12,7 @@ from facto_widgets.analysis.groups.members import Member
 from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, correlations
-from facto_widgets.tables.table import Label, flat_index
+from facto_widgets.tables.labels import Label, flat_index
 
 
 def _partial_cosines(solution: Solution, member: Member) -> Floats:

@@ -1,6 +1,6 @@
 """A group is known by its path from the top."""
 
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import DataError, nearest
 
 Path = tuple[Label, ...]

@@ -11,7 +11,8 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import could_be_counts
 from facto_widgets.analysis.treatments import Missing
-from facto_widgets.tables.table import Data, Label, Labels, Table
+from facto_widgets.tables.labels import Label, Labels
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, Message
 
 
@@ -20,9 +21,7 @@ def _might_be_counts(table: Table, columns: list[Label]) -> bool:
 
 
 def _if_sparse(table: Table, named: Collection[Label]) -> Suggestion | None:
-    return (
-        Suggestion(2, (Message("sparse.why_ca"),)) if table.is_sparse or table.came_sparse else None
-    )
+    return Suggestion(2, (Message("sparse.why_ca"),)) if table.came_sparse else None
 
 
 @method(kinds=COUNTS, might_suit=_might_be_counts, takes_sparse=True, suggests=_if_sparse)

@@ -20,9 +20,10 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
-from facto_widgets.tables.distances import _with_every_label, read_distances, square_form
+from facto_widgets.tables.distances import read_distances, square_form, with_every_label
+from facto_widgets.tables.labels import Label, Labels, as_list
 from facto_widgets.tables.limits import MAX_AXES
-from facto_widgets.tables.table import Data, Label, Labels, Table, as_list, remembered
+from facto_widgets.tables.table import Data, Table, remembered
 from facto_widgets.text import DataError, Message
 
 
@@ -137,7 +138,7 @@ def mfa_of_distances(
     """
     if not isinstance(distances, Mapping) or not distances:
         raise DataError("error.needs_mapping")
-    labels = _with_every_label(next(iter(distances.values()))).index
+    labels = with_every_label(next(iter(distances.values()))).index
     frames, notes = {}, list[Message]()
     for name, given in distances.items():
         table, columns = read_distances(given, similarities, name, notes)

@@ -11,7 +11,8 @@ from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import when_mostly
 from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
-from facto_widgets.tables.table import Data, Labels
+from facto_widgets.tables.labels import Labels
+from facto_widgets.tables.table import Data
 
 
 @method(kinds=EITHER, joins_indicators=True, suggests=partial(when_mostly, None, "famd"))

@@ -15,7 +15,8 @@ from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import long_counts, when_mostly
 from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
-from facto_widgets.tables.table import Data, Label, Labels, Table
+from facto_widgets.tables.labels import Label, Labels
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import Message
 
 

@@ -16,7 +16,8 @@ from facto_widgets.analysis.sample import RowOptions, TotalRows
 from facto_widgets.analysis.suiting import when_mostly
 from facto_widgets.analysis.treatments import Missing
 from facto_widgets.tables.crossing import Weights
-from facto_widgets.tables.table import Data, Label, Labels
+from facto_widgets.tables.labels import Label, Labels
+from facto_widgets.tables.table import Data
 
 
 @method(kinds=MEASURES, controls=("scale",), suggests=partial(when_mostly, "numeric", "pca"))

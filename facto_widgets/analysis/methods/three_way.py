@@ -27,7 +27,8 @@ from facto_widgets.engine.arrays import Floats, ratio
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import Weights
 from facto_widgets.tables.cube import Cube, read_cube
-from facto_widgets.tables.table import Data, Label, Labels, Table, flat_index
+from facto_widgets.tables.labels import Label, Labels, flat_index
+from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, Message, check_choice
 
 TOTAL = "total"

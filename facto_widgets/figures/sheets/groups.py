@@ -10,7 +10,7 @@ from facto_widgets.analysis.inertia import InertiaSplit
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets.sheet import Sheet, Sheets, by_axis_sheet, frame_sheet
-from facto_widgets.tables.table import flat_index
+from facto_widgets.tables.labels import flat_index
 from facto_widgets.text import Speaker
 
 

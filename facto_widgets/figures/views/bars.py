@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis, once
+from facto_widgets.analysis.caching import once
+from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, largest
 from facto_widgets.figures import naming, palette
 from facto_widgets.figures.colouring import Colouring

@@ -20,7 +20,7 @@ from facto_widgets.interpret.pairs import (
     link_matrix,
     paired_variables,
 )
-from facto_widgets.tables.table import Label as Name
+from facto_widgets.tables.labels import Label as Name
 from facto_widgets.text import Speaker
 
 MOST_VARIABLES = 20

@@ -26,7 +26,7 @@ from facto_widgets.interpret.reading.finding import Finding, found
 from facto_widgets.interpret.reading.question import question
 from facto_widgets.interpret.reading.summary import summary
 from facto_widgets.tables.checks import checked
-from facto_widgets.tables.table import as_list
+from facto_widgets.tables.labels import as_list
 from facto_widgets.text import Message, Speaker
 from facto_widgets.text.markup import Element, tag
 

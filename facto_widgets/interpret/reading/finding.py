@@ -7,7 +7,7 @@ from typing import Any
 
 from facto_widgets.analysis.clouds import Barycentres, Cloud
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import Message, Speaker
 from facto_widgets.text.markup import Element, tag
 

@@ -12,7 +12,7 @@ from facto_widgets.engine.arrays import Floats, correlations
 from facto_widgets.engine.inference import SIGNIFICANCE
 from facto_widgets.interpret.characterize import describe_rows
 from facto_widgets.interpret.reading.finding import Finding, Remedy, found
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import MISSING, Message
 
 MOST_COLUMNS = 12

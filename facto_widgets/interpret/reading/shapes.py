@@ -10,7 +10,7 @@ from facto_widgets.engine.inference import SIGNIFICANCE, normal_gaps
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, Remedy, called, found, spoken
 from facto_widgets.interpret.significance import ratio_p_values
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import MISSING, Message
 
 

@@ -14,7 +14,7 @@ from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, found
 from facto_widgets.interpret.significance import most_weighted
 from facto_widgets.interpret.uncertainty import shared_gaps_factor, unfilled
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import Message
 
 PERMUTATIONS = 199

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from facto_widgets.analysis.result import Analysis, once
+from facto_widgets.analysis.caching import once
+from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, Mask, largest
 from facto_widgets.engine.inference import SIGNIFICANCE

@@ -10,7 +10,8 @@ from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.suiting import long_counts
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
-from facto_widgets.tables.table import Label, Labels, Table
+from facto_widgets.tables.labels import Label, Labels
+from facto_widgets.tables.table import Table
 
 AMOUNTS = "weights", "counts"
 ROW_OPTIONS = (*AMOUNTS, "supplementary_rows")

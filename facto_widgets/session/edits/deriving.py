@@ -14,7 +14,7 @@ from facto_widgets.session.edits import recoding, roles
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 OF_VARIABLES = ("between", "constrain", "within")
 OF_GROUPS = ("separate", "group_coinertia")

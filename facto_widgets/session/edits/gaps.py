@@ -5,7 +5,7 @@ from dataclasses import replace
 from facto_widgets.analysis.treatments import Impute, given_treatments, name_of, read_impute
 from facto_widgets.session.edits import roles
 from facto_widgets.session.state import Settings, State
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 
 def treat_gaps(state: State, kind: str, name: str) -> Settings:

@@ -10,7 +10,7 @@ from facto_widgets.analysis.groups.outline import Outline
 from facto_widgets.analysis.groups.paths import Path, group_label
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.session.state import Settings, State
-from facto_widgets.tables.table import Label, Labels, as_list
+from facto_widgets.tables.labels import Label, Labels, as_list
 from facto_widgets.text import DataError
 
 STYLES = {"scaled": (True, False), "unscaled": (False, False), "frequencies": (True, True)}

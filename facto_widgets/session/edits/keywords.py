@@ -28,8 +28,8 @@ from facto_widgets.session.state import Cut, Edit, Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.checks import check_flag
 from facto_widgets.tables.indicators import find_indicators
+from facto_widgets.tables.labels import as_list
 from facto_widgets.tables.literals import plain
-from facto_widgets.tables.table import as_list
 from facto_widgets.text import DataError, check_choice, nearest
 
 ROLE_LISTS = ("active", "supplementary")

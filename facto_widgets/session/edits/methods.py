@@ -15,7 +15,8 @@ from facto_widgets.session.edits import crossing, roles
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.indicators import joining
 from facto_widgets.tables.keys import named_weights
-from facto_widgets.tables.table import Label, Table, as_list
+from facto_widgets.tables.labels import Label, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Speaker
 
 RIVALS = {

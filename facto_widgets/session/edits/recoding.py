@@ -16,8 +16,9 @@ from facto_widgets.session.remembering import existing_categories
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps, read_weights
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.suppositions import SUPPOSITIONS
-from facto_widgets.tables.table import Label, Table, as_list
+from facto_widgets.tables.table import Table
 from facto_widgets.tables.totals import find_total_rows
 from facto_widgets.text import MISSING, DataError
 

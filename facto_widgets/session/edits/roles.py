@@ -12,7 +12,7 @@ from facto_widgets.engine.arrays import Ints, Mask
 from facto_widgets.session.edits import groups
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.indicators import joining
-from facto_widgets.tables.table import Label, Labels, as_list
+from facto_widgets.tables.labels import Label, Labels, as_list
 from facto_widgets.text import DataError
 
 

@@ -11,7 +11,7 @@ from facto_widgets.figures.look import CLUSTER
 from facto_widgets.figures.views import default_views
 from facto_widgets.session.state import Cut, Settings, State
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 
 
 def show(state: State, **changes: Any) -> Settings:

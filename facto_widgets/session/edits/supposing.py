@@ -8,8 +8,8 @@ import numpy as np
 from facto_widgets.session.edits import crossing, recoding, roles
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
+from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.suppositions import suppositions
-from facto_widgets.tables.table import Label, as_list
 
 
 def repeats(state: State, row: Label, column: Label) -> bool:

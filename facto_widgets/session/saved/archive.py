@@ -11,9 +11,10 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.session.saved.values import MAX_BYTES, NUMERIC, decode, encode, refusing, require
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.limits import IN_BROWSER
 from facto_widgets.tables.read.source import MAX_FILE_BYTES, MEGABYTE
-from facto_widgets.tables.table import Label, Table
+from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError
 
 Tables: TypeAlias = pd.DataFrame | Mapping[Label, pd.DataFrame]

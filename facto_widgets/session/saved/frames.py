@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.pandas_versions import IS_PANDAS_2
 from facto_widgets.tables.sparse import SparseTable, check_size
-from facto_widgets.tables.table import Label
 
 Parts = tuple[Any, ...]
 """A tag, then the arguments of its builder."""

@@ -15,8 +15,9 @@ import pandas as pd
 from facto_widgets.analysis.source import Source
 from facto_widgets.session.saved.frames import fingerprint
 from facto_widgets.tables.calls import Call
+from facto_widgets.tables.labels import Label, Row
 from facto_widgets.tables.sparse import SparseTable
-from facto_widgets.tables.table import Label, Row, Table
+from facto_widgets.tables.table import Table
 
 AMOUNTS = ("weights", "counts", "model")
 """The keywords that take either the name of a column or the user's own numbers."""

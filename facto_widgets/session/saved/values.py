@@ -23,8 +23,8 @@ from facto_widgets.analysis.groups.definitions import Group
 from facto_widgets.analysis.treatments import Impute
 from facto_widgets.session.saved import frames
 from facto_widgets.tables.calls import CHAINED, FUNCTIONS, Call
+from facto_widgets.tables.labels import Row
 from facto_widgets.tables.limits import MAX_CELLS
-from facto_widgets.tables.table import Row
 from facto_widgets.text import LANGUAGES, DataError, Message
 
 MAX_BYTES = 8 * MAX_CELLS

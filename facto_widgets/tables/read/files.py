@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from facto_widgets.tables.checks import check_keywords, checked
+from facto_widgets.tables.labels import as_list
 from facto_widgets.tables.literals import plain
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.body import read_body
@@ -18,7 +19,6 @@ from facto_widgets.tables.read.source import SOURCE_DIGEST, Source, digest, read
 from facto_widgets.tables.read.spreadsheet import is_workbook, read_workbook
 from facto_widgets.tables.read.text import read_text
 from facto_widgets.tables.read.typed import is_typed, read_typed
-from facto_widgets.tables.table import as_list
 from facto_widgets.text import DataError
 
 _UNUSED = {

@@ -5,7 +5,7 @@ from functools import partial
 from facto_widgets.analysis.groups.outline import ROLES
 from facto_widgets.session.edits import deriving, groups, roles, showing
 from facto_widgets.session.store import Store
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.chips import Chips
 from facto_widgets.widgets.parts.controls import button, search_field

@@ -4,7 +4,7 @@ from typing import Any
 
 from facto_widgets.figures.naming import other_name, shortened
 from facto_widgets.session.edits import deriving, roles
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import icon
 from facto_widgets.widgets.parts.part import Part

@@ -8,7 +8,7 @@ from facto_widgets.engine.cross_validation import MOST_AXES
 from facto_widgets.figures import regions
 from facto_widgets.figures.gap_patterns import active_gaps, gap_patterns
 from facto_widgets.session.edits.gaps import impute_with, treat_gaps
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import checkbox, menu, select
 from facto_widgets.widgets.parts.part import Part

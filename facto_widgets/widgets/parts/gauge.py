@@ -5,7 +5,7 @@ from functools import partial
 from facto_widgets.figures.naming import shortened
 from facto_widgets.session.edits import showing
 from facto_widgets.session.store import Store
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.parts.controls import select
 

@@ -9,7 +9,7 @@ from facto_widgets.interpret import permutation
 from facto_widgets.interpret.reading.question import verdict
 from facto_widgets.session.edits import deriving
 from facto_widgets.tables.calls import Call
-from facto_widgets.tables.table import as_list
+from facto_widgets.tables.labels import as_list
 from facto_widgets.text import Message
 from facto_widgets.text.markup import Content, tag
 from facto_widgets.widgets.parts.controls import button, menu, row

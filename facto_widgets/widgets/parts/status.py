@@ -3,7 +3,7 @@
 from facto_widgets.session.edits import methods, roles
 from facto_widgets.session.edits.gaps import take_other_set, unlinked_sets
 from facto_widgets.session.store import Store
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, menu
 from facto_widgets.widgets.parts.gaps import Gaps

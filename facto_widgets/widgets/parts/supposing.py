@@ -9,9 +9,9 @@ import pandas as pd
 
 from facto_widgets.figures.naming import shortened
 from facto_widgets.session.edits import recoding, roles, supposing
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.read.notation import read_alone
 from facto_widgets.tables.suppositions import SUPPOSITIONS, supposed, suppositions
-from facto_widgets.tables.table import Label
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import (

@@ -7,7 +7,7 @@ from facto_widgets.figures.naming import shortened
 from facto_widgets.session.edits import crossing, deriving, recoding, roles
 from facto_widgets.session.store import Store
 from facto_widgets.tables.checks import choices_of
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, row, search_field, select
 from facto_widgets.widgets.parts.gaps import Gaps

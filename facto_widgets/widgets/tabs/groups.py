@@ -11,7 +11,7 @@ from facto_widgets.session.edits import deriving, groups
 from facto_widgets.session.state import Settings, State
 from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.panel import Handler
 from facto_widgets.widgets.parts.controls import (

@@ -10,7 +10,7 @@ from facto_widgets.interpret.characterize import describe_rows
 from facto_widgets.interpret.significance import hotelling
 from facto_widgets.interpret.terms import EXPLAINED, terms
 from facto_widgets.session.edits import recoding, showing
-from facto_widgets.tables.table import Label
+from facto_widgets.tables.labels import Label
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.board import one_role

@@ -15,8 +15,8 @@ from facto_widgets.session.store import Store
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.cutting import Cutter, spell
+from facto_widgets.tables.labels import Label
 from facto_widgets.tables.read.thresholds import Thresholds
-from facto_widgets.tables.table import Label
 from facto_widgets.text import MISSING, DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, choices, icon, row, text_field
