@@ -10,6 +10,8 @@ import pandas as pd
 import facto_widgets as fw
 from benchmarks import tables
 
+ANSWERS = ("Jamais", "Rarement", "De temps en temps", "Souvent", "Très souvent")
+
 
 def _cases():
     for shape in ((100_000, 30), (100, 5_000)):
@@ -22,7 +24,9 @@ def _cases():
         yield "Two decimals, 2% of `NA`", gapped, ";", ",", "NA"
         yield "Two decimals, 2% of `-`", gapped, ";", ",", "-"
         yield "Counts", tables.counts(*shape), ";", ",", ""
-        yield "Words", tables.categories(*shape), ";", ",", ""
+        letters = tables.categories(*shape)
+        yield "Answers in words", letters.map(lambda x: ANSWERS[ord(x[0]) % 5]), ";", ",", ""
+        yield "One letter", letters, ";", ",", ""
 
 
 def beside_pandas():

@@ -16,8 +16,8 @@ from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.limits import MAX_CATEGORIES
-from facto_widgets.tables.read.thresholds import Thresholds, read_thresholds
 from facto_widgets.tables.table import Table
+from facto_widgets.tables.thresholds import Thresholds, read_thresholds
 from facto_widgets.text import DataError, Message, Speaker
 
 FEWEST_DIGITS = 6

@@ -16,7 +16,7 @@ from facto_widgets.tables.descriptions import CODES, by_column
 from facto_widgets.tables.draws import draw_categories
 from facto_widgets.tables.kinds import usual_order, with_sorted_levels
 from facto_widgets.tables.labels import Label, Labels, as_list, flat_index
-from facto_widgets.tables.read.notation import read_alone
+from facto_widgets.tables.spelt_numbers import read_alone
 from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import MISSING, DataError, Speaker, check_choice
 

@@ -14,7 +14,7 @@ from facto_widgets.session.edits import showing
 from facto_widgets.session.store import Store
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.labels import Label, as_list
-from facto_widgets.tables.read.notation import read_alone
+from facto_widgets.tables.spelt_numbers import read_alone
 from facto_widgets.text import DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.explorer import Explorer

@@ -102,6 +102,7 @@ def test_guesses_are_visible():
         "sheet": None,
         "skip": [],
         "gaps_as_zero": None,
+        "fill_down": None,
     }
 
 

@@ -259,7 +259,28 @@ def test_merged_cells_and_codes_that_look_like_powers(size):
         {"region": regions, "x": np.arange(size) / 4, "form": ["1E1", "2E1", "1E2"] * (size // 3)}
     )
     saved = table.assign(region=table["region"].drop_duplicates()).to_csv(index=False)
-    assert read_table(saved.encode()).to_dict("list") == table.to_dict("list")
+    with pytest.warns(UserWarning, match="fill_down=False"):
+        assert read_table(saved.encode()).to_dict("list") == table.to_dict("list")
+    assert read_table(saved.encode(), fill_down=False)["region"].count() == 3
+
+
+def test_blocks_of_one_row_are_filled_on_demand():
+    raw = b"region,remark,x\nNorth,late,1\n,,2\nSouth,,3\nEast,late,4\n,,5\n"
+    assert read_table(raw)["region"].count() == 3
+    table = read_table(raw, fill_down=True)
+    assert table["region"].tolist() == ["North", "North", "South", "East", "East"]
+    assert table["remark"].count() == 2
+
+
+@pytest.mark.parametrize("size", [9, 900])
+@pytest.mark.parametrize("gap", [False, True])
+def test_long_keys_are_text_and_a_large_amount_is_a_number(size, gap):
+    keys, amounts = [str(10**17 + k) for k in range(size)], [2 * 10**16, *range(2, size + 1)]
+    keys[3] = "" if gap else keys[3]
+    lines = (f"r{k},{key},{amounts[k]}" for k, key in enumerate(keys))
+    table = read_table("\n".join(["name,key,gdp", *lines]).encode())
+    assert table["key"].fillna("").tolist() == keys
+    assert table["gdp"].tolist() == amounts
 
 
 def test_a_first_line_of_data_is_never_lost_in_silence():

@@ -14,7 +14,7 @@ import pytest
 
 import facto_widgets as fw
 from facto_widgets.tables.read.outcome import FileError
-from facto_widgets.tables.read.typed import is_typed, r_objects, read_typed, stored
+from facto_widgets.tables.read.typed import is_typed, r_objects, stored
 
 FILES = Path(__file__).parent / "typed"
 ANSWERS, EIGENVALUES = (pd.read_csv(FILES / f"{name}.csv") for name in ("answers", "eigenvalues"))
@@ -36,7 +36,7 @@ def content(name):
 
 
 def read(name, **options):
-    return read_typed(content(name), **options)
+    return fw.inspect_file(content(name), **options)
 
 
 def cells(column):
@@ -45,12 +45,13 @@ def cells(column):
 
 def refusal(raw, **options):
     with pytest.raises(FileError) as caught:
-        read_typed(raw, **options)
+        fw.inspect_file(raw, **options)
     return caught.value
 
 
 def cause(raw, **options):
-    return refusal(raw, **options).message.key.removeprefix("typed.")
+    error = refusal(raw, **options)
+    return (error.doubt.cause if error.doubt else error.message).key.partition(".")[2]
 
 
 def patched(raw, position, value):
@@ -115,7 +116,7 @@ def test_partly_labelled_variables(values, labels, expected):
     pd.DataFrame({"x": values}).to_stata(
         file, write_index=False, value_labels={"x": labels}, version=118
     )
-    assert cells(read_typed(file.getvalue()).table["x"]) == expected
+    assert cells(fw.inspect_file(file.getvalue()).table["x"]) == expected
 
 
 @pytest.mark.parametrize("name", ["survey.sav", "survey_12.dta", "factors_plain.rds"])
@@ -124,10 +125,12 @@ def test_old_encodings(name):
     raw = content(name).replace(b"\0\0\x80\x09", b"\0\0\0\x09")
     for letter in "éôÉÎœ":
         raw = raw.replace(letter.encode(), letter.encode("cp1252") * 2)
-    reading = read_typed(raw)
+    reading = fw.inspect_file(raw)
     assert reading.table["music"].cat.categories[2] == "Opééra, chœœurs"
     assert reading.options["encoding"] == "cp1252"
-    assert read_typed(raw, encoding="cp1250").table["music"].cat.categories[2].endswith("śśurs")
+    assert (
+        fw.inspect_file(raw, encoding="cp1250").table["music"].cat.categories[2].endswith("śśurs")
+    )
     assert refusal(raw, encoding="utf-8").doubt.option == "encoding"
 
 
@@ -173,13 +176,14 @@ def test_row_labels():
     assert cause(content("survey.dta"), row_labels="votes") == "unknown_labels"
     cities = fw.datasets.temperatures()
     for written in (cities, cities.reset_index()):
-        pd.testing.assert_frame_equal(read_typed(written.to_parquet()).table, cities)
+        pd.testing.assert_frame_equal(fw.inspect_file(written.to_parquet()).table, cities)
 
 
 def test_parquet_keeps_labels_and_leaves_lists_out():
     table = read("survey.dta").table
-    assert read_typed(table.to_parquet()).table.attrs == table.attrs
-    reading = read_typed(pd.DataFrame({"a": [1, 2], "b": [[1], [2, 3]]}).to_parquet())
+    again = fw.read_table(table.to_parquet())
+    assert all(again.attrs[key] == table.attrs[key] for key in ("descriptions", "codes"))
+    reading = fw.inspect_file(pd.DataFrame({"a": [1, 2], "b": [[1], [2, 3]]}).to_parquet())
     assert list(reading.table) == ["a"]
     assert reading.notes[-1].key == "typed.left_out"
 
@@ -222,9 +226,9 @@ def test_under_pyodide_limits_are_lower_and_pyarrow_comes_after_pandas():
         import pandas
         del sys.modules["pyarrow"]
         platform, sys.platform = sys.platform, "emscripten"
-        from facto_widgets.tables.read import source, typed
+        from facto_widgets.tables.read import inspect_file, source
         sys.platform = platform
-        print(source.MAX_FILE_BYTES, typed.read_typed(sys.stdin.buffer.read()).table.shape)
+        print(source.MAX_FILE_BYTES, inspect_file(sys.stdin.buffer.read()).table.shape)
     """
     raw = read("awkward.dta").table.to_parquet()
     done = subprocess.run([sys.executable, "-c", code], input=raw, capture_output=True)
@@ -239,7 +243,7 @@ def test_declared_sizes_are_refused():
 
 
 def test_an_spss_file_need_not_count_its_rows():
-    assert len(read_typed(patched(content("survey.sav"), 80, b"\xff" * 4)).table) == 40
+    assert len(fw.inspect_file(patched(content("survey.sav"), 80, b"\xff" * 4)).table) == 40
 
 
 def test_compressed_content_is_unpacked_only_up_to_the_limit(monkeypatch):
@@ -263,7 +267,7 @@ def test_damaged_files(name):
         short = raw[: random.integers(100, len(raw) - 30)]
         assert "damaged" in refusal(short).message
         try:
-            table = read_typed(patched(raw, random.integers(40, len(raw)), b"\x7f")).table
+            table = fw.inspect_file(patched(raw, random.integers(40, len(raw)), b"\x7f")).table
         except FileError:
             continue
         assert len(table) <= len(ANSWERS)

@@ -1,35 +1,25 @@
-"""The rows under the header: pandas reads plain numbers, and `columns` all the rest."""
+"""The rows under the header, as a table: its names, its labels and its typed columns."""
 
-import io
 import re
-import warnings
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_string_dtype
-from pandas.errors import DtypeWarning
 
 from facto_widgets.tables.descriptions import DESCRIPTIONS
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.cells import (
     ANY_GAP,
-    GAPS,
-    GAPS_AMONG_NUMBERS,
     LENIENT,
-    SAMPLE,
     Notation,
-    is_number,
 )
 from facto_widgets.tables.read.columns import Column, columns_of, convert, without_gaps
-from facto_widgets.tables.read.layout import SEEN, Layout
-from facto_widgets.tables.read.notation import prove_decimal, settle_notation
+from facto_widgets.tables.read.layout import Layout
+from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options, refusal
+from facto_widgets.tables.read.parsing import parse
 from facto_widgets.text import nearest
 
 _TOTAL = re.compile(r"(grand )?(total|totals|totaux|sum|somme|ensemble|all)( général)?\s*:?", re.I)
@@ -56,7 +46,7 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     given = layout.names
     lines = np.concatenate([np.arange(x.number, x.number + x.rows) for x in layout.lines])
     mark = options.separator
-    parsed, spelt = _parse(layout, mark, options) if mark and mark.isascii() else ({}, set())
+    parsed, spelt = parse(layout, mark, options) if mark and mark.isascii() else ({}, set())
     parsed |= columns_of(layout.lines, [at for at in range(len(given)) if at not in parsed])
     kept = [at for at, name in enumerate(given) if name or getattr(parsed[at], "filled", True)]
     names = _distinct_names([given[at] for at in kept], options)
@@ -64,13 +54,8 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     texts = {name: x for name, at in places.items() if isinstance(x := parsed[at], Column)}
     for name, column in texts.items():
         column.name = name
-    first = parsed[kept[0]]
-    # Beside a key, a column with blanks holds remarks rather than the names of blocks.
-    is_key = len(pd.unique(first.codes if isinstance(first, Column) else first)) == len(lines)
-    for name in (x for x in names[: 2 - is_key] if x in texts and not texts[x].is_numeric):
-        if whole := texts[name].filled_down():
-            texts[name] = whole
-            options.note("file.filled_down", column=name)
+    if options.fill_down is not False:
+        texts |= _filled_down(parsed[kept[0]], [texts.get(name) for name in names[:2]], options)
     if options.row_labels is None:
         unnamed = bool(options.header) and given[kept[0]] in _NO_NAME
         options.row_labels = len(names) > 1 and _holds_labels(texts[names[0]], unnamed, options)
@@ -108,6 +93,19 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     return table
 
 
+def _filled_down(first: Any, starts: list[Column | None], options: Options) -> dict[str, Column]:
+    """Beside a key, a column with blanks holds remarks rather than the names of blocks."""
+    codes = first.codes if isinstance(first, Column) else first
+    words = [x for x in starts if x and not all(x.levels) and not x.is_numeric]
+    if words and not options.fill_down and len(pd.unique(codes)) == len(codes):
+        return {}
+    found = (x.filled_down(is_sure=bool(options.fill_down) and x is words[0]) for x in words)
+    filled = {column.name: column for column in found if column}
+    for name in filled:
+        options.doubt("file.filled_down", "fill_down", False, True, column=name)
+    return filled
+
+
 def _finished(values: Any, gaps: list[float], options: Options) -> Any:
     """Numbers lose their codes for a gap, and become integers if all are whole."""
     if not isinstance(values, np.ndarray) or values.dtype == bool:
@@ -119,83 +117,6 @@ def _finished(values: Any, gaps: list[float], options: Options) -> Any:
     if values.dtype == float and values[0].is_integer() and np.abs(values).max() < 2**53:
         return whole if ((whole := values.astype(np.int64)) == values).all() else values
     return values
-
-
-def _parse(layout: Layout, mark: str, options: Options) -> tuple[dict[Any, Any], set[str]]:
-    """All the columns of a long file, or the plain numbers of a short one; and the gaps met."""
-    lines, names, rows = layout.lines, layout.names, sum(line.rows for line in layout.lines)
-    sample = columns_of(lines[:: len(lines) // 20 + 1], range(len(names[:SEEN]))).items()
-    # Labels keep their spelling, so any column that may hold them is read as text.
-    first = next((at for at, x in sample if names[at] or x.filled), len(names))
-    wanted = options.row_labels if isinstance(options.row_labels, str) else None
-    labels = {at for at, x in enumerate(names) if at <= first or (wanted and wanted.startswith(x))}
-    prove_decimal([x for at, x in sample if at not in labels], options)
-    top = enumerate(lines[0].texts[: len(names)])
-    numeric = {at for at, x in top if x in ANY_GAP or is_number(x)}
-    is_long, everywhere = rows > 2 * SAMPLE, range(len(names))
-    if not (places := everywhere if is_long else sorted(numeric - labels)):
-        return {}, set()
-    texts = [x.content if isinstance(x.content, bytes) else _quoted(x.content, mark) for x in lines]
-    # Pandas pads or cuts each line to the length of a header.
-    raw = b"\n".join([_quoted(everywhere, mark), *texts])
-    is_spaced = mark == " " or any(b'"' in text for text in texts)
-    dialect: dict[str, Any] = {"sep": mark, "skipinitialspace": is_spaced}
-    dialect |= {"header": 0, "names": everywhere, "index_col": False, "low_memory": is_long}
-
-    def read(**keywords: Any) -> Any:
-        with suppress(ValueError), warnings.catch_warnings(action="ignore", category=DtypeWarning):
-            frame = pd.read_csv(io.BytesIO(raw), keep_default_na=False, **dialect, **keywords)
-            if len(frame) == rows:
-                return frame
-        # Only stray quotation marks make pandas split the lines otherwise.
-        strays = (y.number for x in lines for y in x.split() if '"' in "".join(y.texts))
-        raise refusal("file.open_quote", "separator", line=next(strays, lines[0].number))
-
-    gaps, dashes = set(GAPS if options.missing is None else options.missing), set[str]()
-    if options.missing is None:
-        among = (x for at, x in sample if at not in labels and x.is_numeric)
-        dashes.update(*(GAPS_AMONG_NUMBERS.intersection(x.levels) for x in among))
-    # While the decimal mark is unknown, a sign that no file holds leaves decimals as text.
-    decimal, spelt = options.decimal or "\x01", dict.fromkeys(labels & numeric, str)
-    frame = read(usecols=places, decimal=decimal, converters=spelt, na_values={"", *gaps, *dashes})
-    columns = _plain_numbers(frame, labels, raw, mark)
-    has_gaps = any(x.dtype == float and np.isnan(x.min()) for x in columns.values())
-    met = _gaps_met(gaps, raw, mark) | dashes if has_gaps else set()
-    others = {at: frame[at].array for at in places if is_long and at not in columns}
-    # A gap may have been an answer, and pandas respells TRUE and 01.
-    if again := [at for at, x in others.items() if not is_string_dtype(x) or x.isna().any()]:
-        frame = read(usecols=again, dtype=TEXT, na_filter=False)
-        others |= {at: frame[at].array for at in again}
-    return columns | {at: Column.of_text(x) for at, x in others.items()}, met
-
-
-def _plain_numbers(frame: Any, labels: set[int], raw: bytes, mark: str) -> dict[int, Any]:
-    """The columns that pandas read as numbers, less any that may be ticks, or codes such as 01."""
-    kinds = np.array(["" if at in labels else each.kind for at, each in frame.dtypes.items()])
-    edges, columns = re.escape(f'{mark}" \n').encode(), dict[int, Any]()
-    starts = (re.escape(x) for x in (mark.encode(), b" ", b'"') if x in raw)
-    # A pattern that starts with plain bytes is searched for many times faster.
-    codes = [rb"%b\d+(?![^%b])" % (x, edges) for x in (rb"E(?<=\dE)", *(x + b"0" for x in starts))]
-    for kind in "if":
-        numbers = frame if (kinds == kind).all() else frame.loc[:, kinds == kind]
-        start = (block := numbers.to_numpy(kind + "8").T)[:, :20]
-        plain = ~(np.isnan(start) | (start == 1)).all(axis=1)
-        whole = ~(start > np.floor(start)).any(axis=1)
-        if whole.any() and any(re.search(code, raw) for code in codes):
-            plain &= ~whole
-        columns |= dict(compress(zip(numbers, block, strict=True), plain))
-    return columns
-
-
-def _gaps_met(gaps: set[str], raw: bytes, mark: str) -> set[str]:
-    """Pandas does not tell which spellings it met, so they are looked for by their first letter."""
-    edges, initials = re.escape(f'{mark}" \n').encode(), {x.encode()[:1] for x in gaps if x}
-    shapes = (rb"%b(?<![^%b].)[^%b]*" % (re.escape(x), edges, edges) for x in initials if x in raw)
-    return gaps & {word.decode() for shape in shapes for word in set(re.findall(shape, raw))}
-
-
-def _quoted(row: Iterable[object], mark: str) -> bytes:
-    return mark.join('"' + str(cell).replace('"', '""') + '"' for cell in row).encode()
 
 
 def _distinct_names(given: list[str], options: Options) -> list[str]:

@@ -22,7 +22,9 @@ from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notatio
 from facto_widgets.tables.read.options import Options
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
-_CODE = re.compile(r"^(0\d+|\d+E\d+|\d{16,})$", re.M)
+_CODE = re.compile(r"^(0\d+|\d+E\d+)$", re.M)
+_KEYS = re.compile(r"\n*(\d{16,})(?:\n+\d{16,})*\n*")
+"""A float would round them, and so merge some."""
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
@@ -65,19 +67,19 @@ class Column:
         return len(self.codes) > 7 or sum(bool(self.levels[code]) for code in self.codes) > 1
 
     def without(self, gaps: set[str]) -> "Column":
-        if gaps.isdisjoint(self.levels):
+        if gaps.isdisjoint(self.filled):
             return self
         column = replace(self, levels=["" if x in gaps else x for x in self.levels])
         column.is_ticked = False  # a spelt gap is no empty box
         return column
 
-    def filled_down(self) -> "Column | None":
+    def filled_down(self, is_sure: bool) -> "Column | None":
         """If it names each block of rows once, at its top, as merged cells do."""
-        if all(self.levels):
-            return None
         tops = np.flatnonzero(np.array(list(map(bool, self.levels)))[self.codes])
         sizes = np.diff([*tops, len(self.codes)])
-        if len(tops) < 2 or tops[0] or sizes.min() < 2 or len(self.filled) < len(tops):
+        if not len(tops) or tops[0]:
+            return None
+        if not is_sure and (len(tops) < 2 or sizes.min() < 2 or len(self.filled) < len(tops)):
             return None
         names = [self.levels[code] for code in self.codes[tops]]
         return Column(self.name, np.arange(len(tops)).repeat(sizes), names)
@@ -88,7 +90,7 @@ class Column:
         if len(self.levels) < SAMPLE and not any(map(is_number, self.levels)):
             return False
         codes = self.codes
-        if not ANY_GAP.isdisjoint(self.levels):
+        if not (ANY_GAP.isdisjoint(self.filled) and all(self.levels)):
             codes = codes[np.array([level not in ANY_GAP for level in self.levels])[codes]]
         seen = Counter(codes[:: len(codes) // SAMPLE + 1].tolist())
         return 2 * sum(n for code, n in seen.items() if is_number(self.levels[code])) > seen.total()
@@ -168,8 +170,9 @@ def convert(column: Column, notation: Notation, lines: Ints, options: Options) -
         return np.full(len(column.codes), np.nan)
     if not column.is_numeric:
         return _dates_or_text(column, options)
-    if not re.search("[.,]", column.joined) and (code := _CODE.search(column.joined)):
-        options.note("file.codes", column=column.name, example=code[0])
+    is_whole = not re.search("[.,]", column.joined)
+    if is_whole and (code := _CODE.search(column.joined) or _KEYS.fullmatch(column.joined)):
+        options.note("file.codes", column=column.name, example=code[1])
         return column.text
     values = column.numbers(notation)
     if column.unit:

@@ -24,7 +24,7 @@ from facto_widgets.text import DataError
 _UNUSED = {
     "text": ("sheet",),
     "workbook": ("separator", "encoding"),
-    "typed": ("separator", "decimal", "thousands", "header", "skip", "gaps_as_zero"),
+    "typed": ("separator", "decimal", "thousands", "header", "skip", "gaps_as_zero", "fill_down"),
 }
 
 
@@ -42,6 +42,7 @@ def read_table(
     sheet: str | None = None,
     skip: Iterable[int] | int | None = None,
     gaps_as_zero: bool | None = None,
+    fill_down: bool | None = None,
 ) -> pd.DataFrame:
     r"""Read delimited text, a workbook, or a file from SPSS, Stata, R or Parquet.
 
@@ -61,6 +62,7 @@ def read_table(
     sheet : the name of a workbook's sheet, or of a table in an R file
     skip : the lines to leave out, in place of a guessed row of units, total or footnotes
     gaps_as_zero : whether a gap among numbers is 0; by default, only in a column of ticks
+    fill_down : whether a name at the top of a block of rows goes to all of them
 
     Examples
     --------
@@ -89,14 +91,15 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
     kind = "typed" if is_typed(raw) else "workbook" if is_workbook(raw) else "text"
 
     def outcome(table: pd.DataFrame) -> FileReading:
+        used = options.keywords() | dict.fromkeys(_UNUSED[kind])
         notes, doubts = tuple(options.notes), tuple(options.doubts)
-        return FileReading(table, options.keywords(), notes, options.sheets, doubts, kind)
+        return FileReading(table, used, notes, options.sheets, doubts, kind)
 
     try:
         if unused := [option for option in _UNUSED[kind] if option in given]:
             raise refusal(f"file.not_for_{kind}", unused[0], None)
         if kind == "typed":
-            reading = read_typed(raw, **{name: getattr(options, name) for name in given})
+            reading = outcome(read_typed(raw, options))
         else:
             for line in (read_text if kind == "text" else read_workbook)(raw, options):
                 lines.append(line)  # one at a time, so that a refusal shows those above it

@@ -7,6 +7,8 @@ from facto_widgets.tables.read.cells import OTHER_MARK
 from facto_widgets.tables.read.outcome import Doubt, FileError
 from facto_widgets.text import DataError, Message, check_choice
 
+OLD_ENCODINGS = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp850")
+
 
 @dataclass
 class Options:
@@ -20,6 +22,7 @@ class Options:
     sheet: str | None = None
     skip: list[int] | None = None
     gaps_as_zero: bool | None = None
+    fill_down: bool | None = None
     notes: list[Message] = field(init=False, default_factory=list)
     doubts: list[Doubt] = field(init=False, default_factory=list)
     sheets: list[str] = field(init=False, default_factory=list)
@@ -30,6 +33,7 @@ class Options:
         check_choice("decimal", self.decimal, (None, ".", ","))
         check_choice("thousands", self.thousands, (None, "", ",", ".", " ", "'"))
         check_choice("gaps_as_zero", self.gaps_as_zero, (None, False, True))
+        check_choice("fill_down", self.fill_down, (None, False, True))
         if self.decimal and self.decimal == self.thousands:
             raise refusal("file.same_marks", "thousands", mark=self.decimal)
         self.decimal = self.decimal or OTHER_MARK.get(self.thousands or "")
@@ -40,6 +44,11 @@ class Options:
             raise DataError("file.bad_header", value=repr(header))
         if not all(type(line) is int for line in self.skip or []):
             raise DataError("file.bad_skip", value=repr(self.skip))
+        try:
+            b"a".decode(self.encoding or "ascii", "ignore")
+        except (LookupError, TypeError, ValueError):
+            name = self.encoding
+            raise refusal("file.unknown_encoding", "encoding", None, encoding=name) from None
 
     def note(self, key: str, /, **places: Any) -> None:
         self.notes.append(Message(key, **places))

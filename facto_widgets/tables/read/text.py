@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from facto_widgets.tables.read.cells import SAMPLE, Cell, Line, is_number, tidy
-from facto_widgets.tables.read.options import Options, refusal
+from facto_widgets.tables.read.options import OLD_ENCODINGS, Options, refusal
 from facto_widgets.text import DataError, Message
 
 SEPARATORS = {
@@ -41,7 +41,6 @@ _OTHER_FORMATS = {
 _EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?.*')
 _WRAPPED = re.compile(r'"((?:[^"]|"")*)"')
 _ODD = re.compile("[^\0-\x7fàâäáãåçéèêëíîïñóòôöõúùûüœæßÀÂÄÁÇÉÈÊÎÑÓÔÖÜŒ‘’“”«»°€–—…µ²\u00a0]")
-_OTHER_ENCODINGS = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp850")
 _SNIFFED_CHARACTERS = 200_000
 _RUN = 500_000
 """Characters few enough to stay in the processor's cache."""
@@ -126,15 +125,13 @@ def _decode(raw: bytes, options: Options) -> str:
     if name := options.encoding:
         try:
             return raw.decode(name)
-        except (LookupError, TypeError):
-            raise refusal("file.unknown_encoding", "encoding", None, encoding=name) from None
         except UnicodeError as error:
             line = len(raw[: getattr(error, "start", 0) + 1].splitlines())
             raise refusal("file.wrong_encoding", "encoding", encoding=name, line=line) from None
     # Only Excel for Mac ends its lines with a bare carriage return.
     known = ["utf_8", "utf_16", "cp1252", *["mac_roman"] * (b"\n" not in raw[:9999])]
     if not (matches := from_bytes(raw, cp_isolation=known, threshold=1.0)):
-        raise refusal("file.not_text", "encoding", *_OTHER_ENCODINGS[1:])
+        raise refusal("file.not_text", "encoding", *OLD_ENCODINGS[1:])
     # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
     best = max(matches, key=lambda x: (x.multi_byte_usage, -len(_ODD.findall(str(x), 0, 10**5))))
     name = options.encoding = best.encoding
@@ -145,7 +142,7 @@ def _decode(raw: bytes, options: Options) -> str:
         return text
     around = re.findall(r"[^\0-@|]+", text[max(0, sign.start() - 30) : sign.start() + 30])
     word = next(word for word in around if sign[0] in word)
-    others = (x for x in _OTHER_ENCODINGS if x != name)
+    others = (x for x in OLD_ENCODINGS if x != name)
     slight = not _ODD.match(sign[0]) or len(word) == 1
     options.doubt("file.accents", "encoding", *others, slight=slight, encoding=called, word=word)
     return text

@@ -40,6 +40,7 @@ NAMED: dict[str, dict[Any, str]] = {
     "header": {False: "start.none"},
     "row_labels": {False: "start.none", True: "start.first_column"},
     "gaps_as_zero": {False: "start.as_gaps", True: "start.as_zeros"},
+    "fill_down": {False: "start.as_gaps", True: "start.as_above"},
 }
 """The values that each menu always has, with the key of their words."""
 CONTROLS = {

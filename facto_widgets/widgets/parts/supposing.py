@@ -10,7 +10,7 @@ import pandas as pd
 from facto_widgets.figures.naming import shortened
 from facto_widgets.session.edits import recoding, roles, supposing
 from facto_widgets.tables.labels import Label
-from facto_widgets.tables.read.notation import read_alone
+from facto_widgets.tables.spelt_numbers import read_alone
 from facto_widgets.tables.suppositions import SUPPOSITIONS, supposed, suppositions
 from facto_widgets.text import DataError
 from facto_widgets.text.markup import Content, Element, tag

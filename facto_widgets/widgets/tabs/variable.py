@@ -16,7 +16,7 @@ from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.cutting import Cutter, spell
 from facto_widgets.tables.labels import Label
-from facto_widgets.tables.read.thresholds import Thresholds
+from facto_widgets.tables.thresholds import Thresholds
 from facto_widgets.text import MISSING, DataError, Message
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, choices, icon, row, text_field

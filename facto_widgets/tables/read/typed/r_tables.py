@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.tables.pandas_versions import TEXT
+from facto_widgets.tables.read.options import refusal
 from facto_widgets.tables.read.outcome import FileError
 from facto_widgets.tables.read.typed.r_objects import attributes, kind, pairs, parse
 from facto_widgets.tables.read.typed.stored import (
@@ -19,7 +20,6 @@ from facto_widgets.tables.read.typed.stored import (
     check_cells,
     decode,
     guess_encoding,
-    refusal,
 )
 from facto_widgets.text import nearest
 
@@ -42,7 +42,7 @@ def read_r(raw: bytes, sheet: str | None, encoding: str | None) -> Stored:
         sheet = max(tables, key=lambda name: _merit(name, tables[name]))
     elif sheet not in sheets:
         hint = nearest(sheet, sheets)
-        raise refusal("typed.unknown_table", "sheet", sheets, sheet=sheet, hint=hint)
+        raise refusal("typed.unknown_table", "sheet", *sheets, sheet=sheet, hint=hint)
     stored = reader.table(tables[sheet])
     stored.sheets, stored.sheet, stored.encoding = sheets, sheet or None, reader.encoding
     return stored

@@ -1,6 +1,5 @@
 """A table as a file stores it, and the checks that every format makes."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 import pandas as pd
 
 from facto_widgets.tables.limits import IN_BROWSER
-from facto_widgets.tables.read.outcome import Doubt, FileError
+from facto_widgets.tables.read.options import OLD_ENCODINGS, refusal
+from facto_widgets.tables.read.outcome import FileError
 from facto_widgets.tables.read.source import MAX_TYPED_CELLS, MAX_UNPACKED_BYTES, MEGABYTE
 
 
@@ -38,15 +38,6 @@ class Stored:
     attrs: dict[Any, Any] = field(default_factory=dict)
 
 
-def refusal(
-    key: str, option: str | None = None, values: Iterable[Any] = (), /, **places: Any
-) -> FileError:
-    error = FileError(key, **places)
-    if option:
-        error.doubt = Doubt(error.message, option, tuple(values))
-    return error
-
-
 def library(name: str, format: str) -> Any:
     package = name.partition(".")[0]
     try:
@@ -69,12 +60,9 @@ def check_unpacked(size: int) -> None:
         raise FileError("typed.unpacks_too_large", limit=MAX_UNPACKED_BYTES / MEGABYTE)
 
 
-OLD_ENCODINGS = ("cp1252", "cp1250", "cp1251", "mac_roman")
-
-
 def wrong_encoding(encoding: str) -> FileError:
-    others = [each for each in ("utf_8", *OLD_ENCODINGS) if each != encoding]
-    return refusal("typed.wrong_encoding", "encoding", others, encoding=encoding)
+    others = (each for each in ("utf_8", *OLD_ENCODINGS) if each != encoding)
+    return refusal("typed.wrong_encoding", "encoding", *others, encoding=encoding)
 
 
 def guess_encoding(text: bytes) -> str | None:
