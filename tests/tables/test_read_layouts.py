@@ -328,3 +328,17 @@ def test_a_blank_line_and_a_cell_of_two_lines_deep_in_a_long_file():
     table = fw.read_table("\n".join(["id,n,text", *lines]).encode())
     assert table["n"].tolist() == list(range(60_000))
     assert table.loc["row 40000", "text"] == "two\nlines"
+
+
+@pytest.mark.parametrize("size", [9, 9000])
+@pytest.mark.parametrize("mark", [";", " "])
+def test_answers_that_look_the_same_are_the_same_all_along_a_file(size, mark):
+    spellings = ['"très bien"', '"tre\u0300s bien"', "très\u00a0bien"] * (size // 3)
+    lines = (
+        f"e\u0301{k}{mark}{answer}{mark}1\u00a0{k % 900 + 100}"
+        for k, answer in enumerate(spellings)
+    )
+    table = read_table("\n".join([mark.join(["nom", "e\u0301tat", "prix"]), *lines]).encode())
+    assert set(table["état"]) == {"très bien"}
+    assert table.index.tolist() == [f"é{k}" for k in range(size)]
+    assert table["prix"].tolist() == [1100 + k % 900 for k in range(size)]

@@ -95,9 +95,10 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
 
 def _filled_down(first: Any, starts: list[Column | None], options: Options) -> dict[str, Column]:
     """Beside a key, a column with blanks holds remarks rather than the names of blocks."""
+    if not (words := [x for x in starts if x and not all(x.levels) and not x.is_numeric]):
+        return {}
     codes = first.codes if isinstance(first, Column) else first
-    words = [x for x in starts if x and not all(x.levels) and not x.is_numeric]
-    if words and not options.fill_down and len(pd.unique(codes)) == len(codes):
+    if not options.fill_down and len(pd.unique(codes)) == len(codes):
         return {}
     found = (x.filled_down(is_sure=bool(options.fill_down) and x is words[0]) for x in words)
     filled = {column.name: column for column in found if column}

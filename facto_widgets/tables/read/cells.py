@@ -60,7 +60,7 @@ class Line:
 
     @cached_property
     def texts(self) -> list[str]:
-        return [str(cell).strip() for cell in self.cells]
+        return [tidy(str(cell)) for cell in self.cells]
 
     @cached_property
     def reach(self) -> int:
@@ -122,6 +122,6 @@ def has_two_values(text: str) -> bool:
     return bool(re.fullmatch(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}", text))
 
 
-def tidy(text: str, space: str = " ") -> str:
+def tidy(text: str) -> str:
     """One spelling for answers that look the same, whatever their accents and spaces."""
-    return unicodedata.normalize("NFC", text).replace("\u00a0", space)
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip()

@@ -18,7 +18,7 @@ from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.tables.kinds import FEW_VALUES, spells_number
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read import cells
-from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notation, is_number
+from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notation, is_number, tidy
 from facto_widgets.tables.read.options import Options
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
@@ -41,14 +41,14 @@ class Column:
     def of_cells(cls, cells: tuple[Cell, ...]) -> "Column":
         places = {cell: at for at, cell in enumerate(dict.fromkeys(cells))}
         codes = np.fromiter(map(places.get, cells), int, len(cells))
-        return cls("", codes, [x.strip() if isinstance(x, str) else x for x in places])
+        return cls("", codes, [tidy(x) if isinstance(x, str) else x for x in places])
 
     @classmethod
     def of_text(cls, text: Any) -> "Column":
         is_varied = len(text[:100].unique()) == 100
         codes, found = (np.arange(len(text)), text) if is_varied else text.factorize()
         levels = np.asarray(found).tolist()
-        column = cls("", codes, list(map(str.strip, levels)))
+        column = cls("", codes, list(map(str.strip if "".join(levels).isascii() else tidy, levels)))
         if column.levels == levels and all(levels):
             column.text = text
         return column
@@ -145,7 +145,7 @@ def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> li
         return [column.without(set(options.missing)) for column in columns]
     emptied, answers, coded = [], set[str](), []
     for column in columns:
-        gaps = {*ANY_GAP.intersection(column.levels)} - {""}
+        gaps = column.filled & ANY_GAP
         if gaps and (words := column.filled - ANY_GAP) and not column.is_numeric:
             own = gaps & cells.GAPS_AMONG_NUMBERS
             if "NA" in gaps and all(re.fullmatch("[A-Z]{2}", str(x)) for x in words):

@@ -8,7 +8,7 @@ from typing import Any
 from xml.etree.ElementTree import fromstring, iterparse
 from zipfile import ZipFile
 
-from facto_widgets.tables.read.cells import Cell, Line, tidy
+from facto_widgets.tables.read.cells import Cell, Line
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.source import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MEGABYTE
 from facto_widgets.text import DataError, nearest
@@ -121,4 +121,4 @@ def _lines(sheet: Any) -> Iterator[Line]:
 def _cell(value: Any) -> Cell:
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() else value
-    return str(value).upper() if isinstance(value, bool) else tidy(str(value))
+    return str(value).upper() if isinstance(value, bool) else str(value)

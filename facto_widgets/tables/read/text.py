@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from facto_widgets.tables.read.cells import SAMPLE, Cell, Line, is_number, tidy
+from facto_widgets.tables.read.cells import SAMPLE, Cell, Line, is_number
 from facto_widgets.tables.read.options import OLD_ENCODINGS, Options, refusal
 from facto_widgets.text import DataError, Message
 
@@ -29,7 +29,7 @@ ENCODINGS = {
     "utf_16": "start.utf_16",
 }
 
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 _OTHER_FORMATS = {
     "PDF": rb"\s*%PDF",
     "HTML": rb"\s*<(!doctype|html|table)",
@@ -38,52 +38,52 @@ _OTHER_FORMATS = {
     "JSON": rb'[\[\s]*\{\s*"',
     "SAS": rb"\0{12}\xc2\xea\x81\x60",
 }
-_EXCEL_HINT = re.compile(r'"?sep=([^"\n])"?.*')
-_WRAPPED = re.compile(r'"((?:[^"]|"")*)"')
+_EXCEL_HINT = re.compile(rb'"?sep=([^"\n][\x80-\xbf]*)"?.*')
+_WRAPPED = re.compile(rb'"((?:[^"]|"")*)"')
 _ODD = re.compile("[^\0-\x7fàâäáãåçéèêëíîïñóòôöõúùûüœæßÀÂÄÁÇÉÈÊÎÑÓÔÖÜŒ‘’“”«»°€–—…µ²\u00a0]")
-_SNIFFED_CHARACTERS = 200_000
+_SNIFFED_BYTES = 200_000
 _RUN = 500_000
-"""Characters few enough to stay in the processor's cache."""
+"""Bytes few enough to stay in the processor's cache."""
 
 
 def read_text(raw: bytes, options: Options) -> Iterator[Line]:
     for name, signature in _OTHER_FORMATS.items():
         if re.match(signature, raw[:4096].removeprefix(BOM_UTF8), re.I):
             raise DataError("file.other_format", name=name)
-    text = _decode(raw, options).removeprefix("\ufeff")
+    text = _as_utf8(raw, options).removeprefix(BOM_UTF8)
     if len(_CONTROL.findall(top := text[:4096])) > len(top) / 25:
         raise refusal("file.not_text", "encoding")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace("\0", "").rstrip("\x1a")
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    text = (text.replace(b"\0", b"") if b"\0" in text else text).rstrip(b"\x1a")
     if hint := _EXCEL_HINT.match(text):
-        options.separator = options.separator or hint[1]
+        options.separator = options.separator or hint[1].decode()
         text = text[hint.end() :]
     text = _unwrapped(text, options)
     mark = options.separator = options.separator or _guess_separator(text, options)
     if mark == " ":
-        text = tidy(text, "\u00a0").replace("\t", " ")
-    else:
-        closing = f'("(?<!"")(?:"")*) +(?={re.escape(mark)})'
-        text = re.sub(closing, r"\1", tidy(text)) if '"' in text else tidy(text)
+        text = text.replace(b"\t", b" ")
+    elif b'"' in text:
+        closing = rb'("(?<!"")(?:"")*)(?: |\xc2\xa0)+(?=%b)' % re.escape(mark.encode())
+        text = re.sub(closing, rb"\1", text)
     return _split(text, mark, [options.header or 0, *(options.skip or [])])
 
 
-def _split(text: str, mark: str, named: list[int]) -> Iterator[Line]:
+def _split(text: bytes, mark: str, named: list[int]) -> Iterator[Line]:
     """The first, last and `named` lines one by one, and the others in runs while they are even."""
-    start = max((x.end() for x in islice(re.finditer("\n", text), 2 * SAMPLE)), default=0)
+    start = max((x.end() for x in islice(re.finditer(b"\n", text), 2 * SAMPLE)), default=0)
     # A cell of several lines may straddle a cut.
-    if mark == " " or not mark.isascii() or text.count('"', 0, start) % 2:
+    if mark == " " or not mark.isascii() or text.count(b'"', 0, start) % 2:
         start = 0
-    yield from _lines(head := text[:start].split("\n"), 1, mark)
+    yield from _lines(head := text[:start].split(b"\n"), 1, mark)
     number, last = len(head), max(0, len(text) - 5_000)
-    while start and (end := text.rfind("\n", start, min(start + _RUN, last))) > 0:
-        run = _in_one_piece(text[start:end].encode(), number, mark)
+    while start and (end := text.rfind(b"\n", start, min(start + _RUN, last))) > 0:
+        run = _in_one_piece(text[start:end], number, mark)
         if not run or any(0 <= line - number < run.rows for line in named):
             break
         yield run
         start, number = end + 1, number + run.rows
-    yield from _lines(text[start:].split("\n"), number, mark)
+    yield from _lines(text[start:].split(b"\n"), number, mark)
 
 
 def _in_one_piece(text: bytes, number: int, mark: str) -> Line | None:
@@ -99,14 +99,14 @@ def _in_one_piece(text: bytes, number: int, mark: str) -> Line | None:
     return Line(number, len(shape), text, mark, rows) if is_regular else None
 
 
-def _lines(rows: list[str], start: int, mark: str) -> Iterator[Line]:
+def _lines(rows: list[bytes], start: int, mark: str) -> Iterator[Line]:
     # Without strict, a quotation mark left open would swallow the lines after it.
-    trimmed = (row.strip(" ") + "\n" for row in rows)
+    trimmed = (row.strip(b" ").decode() + "\n" for row in rows)
     reader, at = csv.reader(trimmed, delimiter=mark, skipinitialspace=True, strict=True), 0
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                text = rows[at].strip(" ").encode()
+                text = rows[at].strip(b" ")
                 content = text if reader.line_num == at + 1 else list[Cell](cells)
                 line = Line(start + at, len(cells), content, mark)
                 if line.number <= 2 * SAMPLE:  # those of a long file would fill the memory
@@ -117,14 +117,14 @@ def _lines(rows: list[str], start: int, mark: str) -> Iterator[Line]:
         raise refusal("file.open_quote", "separator", line=start + at) from None
 
 
-def _decode(raw: bytes, options: Options) -> str:
+def _as_utf8(raw: bytes, options: Options) -> bytes:
     from charset_normalizer import from_bytes
 
     if not raw:
         raise DataError("file.empty")
     if name := options.encoding:
         try:
-            return raw.decode(name)
+            return raw.decode(name).encode()
         except UnicodeError as error:
             line = len(raw[: getattr(error, "start", 0) + 1].splitlines())
             raise refusal("file.wrong_encoding", "encoding", encoding=name, line=line) from None
@@ -139,33 +139,33 @@ def _decode(raw: bytes, options: Options) -> str:
     sign = not name.startswith("utf") and (_ODD.search(text) or re.search(r"[^\0-~]", text))
     if not sign:
         options.note("file.encoding", encoding=called)
-        return text
+        return raw if name == "utf_8" else text.encode()
     around = re.findall(r"[^\0-@|]+", text[max(0, sign.start() - 30) : sign.start() + 30])
     word = next(word for word in around if sign[0] in word)
     others = (x for x in OLD_ENCODINGS if x != name)
     slight = not _ODD.match(sign[0]) or len(word) == 1
     options.doubt("file.accents", "encoding", *others, slight=slight, encoding=called, word=word)
-    return text
+    return text.encode()
 
 
-def _first_lines(text: str) -> list[str]:
+def _first_lines(text: bytes) -> list[str]:
     """With each quoted cell replaced by a letter."""
-    unquoted = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "x", text[:_SNIFFED_CHARACTERS])
-    lines = unquoted.split("\n")
-    if len(text) > _SNIFFED_CHARACTERS and len(lines) > 2:
+    start = text[:_SNIFFED_BYTES].decode(errors="ignore")
+    lines = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "x", start).split("\n")
+    if len(text) > _SNIFFED_BYTES and len(lines) > 2:
         lines.pop()
     return list(islice(filter(str.strip, lines), SAMPLE))
 
 
-def _unwrapped(text: str, options: Options) -> str:
+def _unwrapped(text: bytes, options: Options) -> bytes:
     """Excel quotes whole lines when it saves a file that it had read as one column."""
-    rows = [row for row in text[:_SNIFFED_CHARACTERS].split("\n", 20)[:-1] if row]
-    quoted = [row for row in rows if '"' in row]
+    rows = [row for row in text[:_SNIFFED_BYTES].split(b"\n", 20)[:-1] if row]
+    quoted = [row for row in rows if b'"' in row]
     if not quoted or not all(map(_WRAPPED.fullmatch, quoted)):
         return text
-    inner = re.sub(r'(?m)^"(.*)"$', lambda row: row[1].replace('""', '"'), text)
+    inner = re.sub(rb'(?m)^"(.*)"$', lambda row: row[1].replace(b'""', b'"'), text)
     lines = _first_lines(inner)
-    if (quoted == rows or '""' in "".join(quoted)) and any(
+    if (quoted == rows or b'""' in b"".join(quoted)) and any(
         len({line.count(mark) for line in lines[1:]}) == 1 and mark in lines[0] and mark in lines[1]
         for mark in options.separator or "\t;|,"
     ):
@@ -174,7 +174,7 @@ def _unwrapped(text: str, options: Options) -> str:
     return text
 
 
-def _guess_separator(text: str, options: Options) -> str:
+def _guess_separator(text: bytes, options: Options) -> str:
     """`csv.Sniffer` is misled by titles, decimal commas and runs of spaces."""
     lines = _first_lines(text)
     lines = [line for line in lines if not line.startswith("# ")] or lines
