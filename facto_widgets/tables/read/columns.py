@@ -145,7 +145,7 @@ def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> li
         return [column.without(set(options.missing)) for column in columns]
     emptied, answers, coded = [], set[str](), []
     for column in columns:
-        gaps = column.filled & ANY_GAP
+        gaps = {str(x) for x in column.filled & ANY_GAP}
         if gaps and (words := column.filled - ANY_GAP) and not column.is_numeric:
             own = gaps & cells.GAPS_AMONG_NUMBERS
             if "NA" in gaps and all(re.fullmatch("[A-Z]{2}", str(x)) for x in words):
