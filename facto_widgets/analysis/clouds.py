@@ -58,10 +58,6 @@ class Cloud(ReadOnlyArrays):
         active = np.count_nonzero(self.weights)
         return f"<Cloud of {active} active and {len(self) - active} supplementary points>"
 
-    @property
-    def empty(self) -> bool:
-        return not len(self)
-
     @cached_property
     def is_active(self) -> Mask:
         return read_only(self.weights > 0)

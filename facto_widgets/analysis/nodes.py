@@ -14,8 +14,13 @@ from facto_widgets.engine.arrays import Floats, ReadOnlyArrays
 from facto_widgets.engine.decomposition import Decomposition, Spectrum, Triplet, decompose
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.checks import check_whole
-from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS, MAX_SPARSE_AXES
-from facto_widgets.text import DataError, Message
+from facto_widgets.tables.limits import (
+    MAX_CELLS,
+    MAX_SPARSE_AXES,
+    check_cells,
+    check_sides,
+)
+from facto_widgets.text import Message
 
 Transform = Callable[[Matrix, Sample], Matrix]
 """What a derived analysis does to coded rows: those of its parent, or new ones."""
@@ -146,8 +151,7 @@ def _within_limits(triplet: Triplet, n_axes: int | None) -> Triplet:
     if triplet.table.is_sparse:
         check_whole("n_axes", n_axes, 1, min(MAX_SPARSE_AXES, MAX_CELLS // max(rows, columns)))
         return triplet
-    if min(rows, columns) > MAX_AXES:
-        raise DataError("error.too_many_axes", rows=rows, columns=columns, limit=MAX_AXES)
-    if triplet.is_wide and rows * columns > MAX_CELLS:
-        raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
+    check_sides(rows, columns)
+    if triplet.is_wide:
+        check_cells(rows * columns)
     return triplet

@@ -12,9 +12,11 @@ from facto_widgets.tables.calls import CHAINED, Call, without_defaults
 from facto_widgets.tables.checks import parameters_of
 from facto_widgets.tables.indicators import find_indicators, joining
 from facto_widgets.tables.labels import as_list
-from facto_widgets.tables.literals import literal
+from facto_widgets.tables.literals import Code, literal
 from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
+
+MANY_COLUMNS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,7 +93,8 @@ class Recipe:
         for step in self.steps:
             lines.append(f"{own} = {rewrite(step).source(table)}")
             table = own
-        return [*lines, f"analysis = {rewrite(self.call()).source(table)}"]
+        call = _with_brief_columns(rewrite(self.call()), self.table, table)
+        return [*lines, f"analysis = {call.source(table)}"]
 
     def run(self) -> Any:
         """The result, whose own recipe also records what was decided on the way."""
@@ -125,6 +128,24 @@ class Recipe:
             found = find_indicators(self.table)
             named += [column for name in found if name not in named for column in found[name]]
         return joining(self.table, named)
+
+
+def _with_brief_columns(call: Call, table: Any, name: str) -> Call:
+    """Where nearly all of many columns are active, the code names the others."""
+    if call.on:
+        return replace(call, on=_with_brief_columns(call.on, table, name))
+    active = call.keywords.get("active")
+    if not (isinstance(table, Table) and isinstance(active, list) and len(active) > MANY_COLUMNS):
+        return call
+    chosen = set(active)
+    others = [column for column in table.columns if column not in chosen]
+    if 2 * len(others) > len(active) or active != [c for c in table.columns if c in chosen]:
+        return call
+    # An array has no labels to ask for.
+    count = len(table.columns)
+    columns = f"range({count})" if table.columns == [*range(count)] else f"{name}.columns"
+    code = Code(f"[x for x in {columns} if x not in {literal(others)}]")
+    return replace(call, keywords={**call.keywords, "active": code})
 
 
 TITLES: dict[str, Callable[..., Message]] = {}

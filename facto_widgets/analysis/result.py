@@ -8,7 +8,7 @@ from typing import Any, ClassVar, cast
 import numpy as np
 import pandas as pd
 
-from facto_widgets.analysis import inertia, points
+from facto_widgets.analysis import filled, inertia, points
 from facto_widgets.analysis.clouds import Barycentres, Cloud, Directions, by_axis
 from facto_widgets.analysis.codings import Counts
 from facto_widgets.analysis.contingency import Contingency, burt_table
@@ -29,7 +29,6 @@ from facto_widgets.tables.calls import chained
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.indicators import joined_again
 from facto_widgets.tables.labels import Label, flat_index
-from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, Message, Speaker, check_choice
 from facto_widgets.text.markup import Element
@@ -284,44 +283,24 @@ class Analysis:
         return burt_table(self.solution, self.categories.index)
 
     @cached_property
-    def filled_cells(self) -> dict[Label, tuple[Ints, Any]]:
+    def filled_cells(self) -> filled.Cells:
         """For each active column that has any, the rows of the table and the values put there."""
-        found = (block.coding.filled_cells(self.sample) for block in self.solution.root.blocks)
-        positions = self.sample.positions
-        own = ((c, cells) for each in found for c, cells in each.items() if c in self.table)
-        return {c: (positions[rows], x) for c, (rows, x) in own}
+        return filled.cells(self.solution, self.table)
 
     @property
     def completed(self) -> pd.DataFrame:
         """The table with its filled cells. An imputed answer is given as its likeliest category."""
-        frame = copy_of(self.table.frame)
-        for column, (rows, values) in self.filled_cells.items():
-            is_number = isinstance(values, np.ndarray)
-            cells = (
-                self.table.raw_numbers(column).copy()
-                if is_number
-                else self.table[column].array.copy()
-            )
-            cells[rows] = values
-            frame.isetitem(self.table.position(column), cells)
-        return frame
+        return filled.completed(self.table, self.filled_cells)
 
     @property
     def imputed(self) -> pd.DataFrame:
         """True where `completed` has a filled cell."""
-        marks = np.zeros(self.table.shape, bool)
-        for column, (rows, _) in self.filled_cells.items():
-            marks[rows, self.table.position(column)] = True
-        return pd.DataFrame(marks, self.table.index.copy(), self.table.header.copy())
+        return filled.marks(self.table, self.filled_cells)
 
     @cached_property
     def filled_shares(self) -> Floats:
         """For each point of the rows, the share of its active cells that were filled."""
-        counts = np.zeros(len(self.table))
-        for rows, _ in self.filled_cells.values():
-            counts[rows] += 1
-        width = sum(len(block.coding.columns) for block in self.solution.root.blocks)
-        return read_only(counts[self.sample.positions] / width)
+        return filled.shares(self.solution, self.table, self.filled_cells)
 
     def check_axis(self, axis: Any, count: int | None = None) -> int:
         count = self.n_axes if count is None else count

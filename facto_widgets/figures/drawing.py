@@ -303,7 +303,7 @@ class Drawing:
         titles = [Axis(self.look.axis_title(self.analysis, axis)) for axis in self.look.axes]
         return Scene(
             [paths(cross, "thin", palette.FAINT), *self.under, *self.over],
-            [label for _, label in sorted(self.labels, key=lambda pair: -pair[0])],
+            _once_each([label for _, label in sorted(self.labels, key=lambda pair: -pair[0])], far),
             titles[0],
             Axis(ticks=()) if self.flat else titles[1],
             (left, right, bottom, top),
@@ -313,6 +313,15 @@ class Drawing:
             notes=list(dict.fromkeys(self.notes)),
             clouds=self.clouds,
         )
+
+
+def _once_each(labels: list[Label], size: float) -> list[Label]:
+    """A class's mean may be drawn on its own category, which then needs no second label."""
+    first: dict[object, Label] = {}
+    for k, label in enumerate(labels):
+        place = round(label.x / size, 9), round(label.y / size, 9)
+        first.setdefault(k if label.name is None else (label.name, place), label)
+    return list(first.values())
 
 
 def _only(points: Floats, drawn: Ints) -> Floats:

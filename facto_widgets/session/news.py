@@ -75,6 +75,8 @@ def _effects(
     if links[s, s] > 1 - UNMOVED and np.abs(now[shown] - was[shown]).max() < UNMOVED:
         yield Message("news.unmoved")
         return
-    way = "stays" if abs(now[s] - was[s]) < 0.05 else "rises" if now[s] > was[s] else "falls"
+    way = "rises" if now[s] > was[s] else "falls"
+    if f"{now[s]:.1f}" == f"{was[s]:.1f}":
+        way = "stays"
     key = f"news.{way}" if links[s, s] >= SAME_AXIS else "news.new_axis"
     yield Message(key, axis=s + 1, before=float(was[s]), after=float(now[s]), r=float(links[s, s]))

@@ -84,9 +84,13 @@ class Settings:
 
     def shows_as(self, other: "Settings") -> bool:
         rest = (self.cut, self.views, self.tab) == (other.cut, other.views, other.tab)
+        return rest and self.looks_as(other)
+
+    def looks_as(self, other: "Settings") -> bool:
         pairs = ((getattr(self.look, f.name), getattr(other.look, f.name)) for f in fields(Look))
-        return rest and all(
-            np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b for a, b in pairs
+        return all(
+            a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b)
+            for a, b in pairs
         )
 
     def with_look(self, **changes: Any) -> "Settings":

@@ -16,7 +16,11 @@ from facto_widgets.tables.design import (
 )
 from facto_widgets.tables.keys import purposes, year_columns
 from facto_widgets.tables.labels import Label, Labels, flat_index
-from facto_widgets.tables.limits import MAX_AXES, MAX_CATEGORIES, MAX_CELLS
+from facto_widgets.tables.limits import (
+    MAX_CATEGORIES,
+    check_cells,
+    check_sides,
+)
 from facto_widgets.tables.recode import add_column, joined_name
 from facto_widgets.tables.table import Data, Table
 from facto_widgets.tables.totals import long_totals
@@ -112,11 +116,8 @@ def count_cells(table: Table, variables: list[Label], counts: Floats) -> Floats:
 
 
 def _check_size(rows: int, *others: int) -> None:
-    columns = math.prod(others)
-    if rows * columns > MAX_CELLS:
-        raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
-    if min(rows, columns) > MAX_AXES:
-        raise DataError("error.too_many_axes", rows=rows, columns=columns, limit=MAX_AXES)
+    check_cells(rows * math.prod(others))
+    check_sides(rows, math.prod(others))
 
 
 @public
@@ -211,13 +212,12 @@ def merge_rows(
     added = [column for column in table.columns if column in counted]
     others = [column for column in table.columns if column not in counted]
     sums = table.take(merged).numbers(added).sum(axis=0) if added else np.empty(0)
-    parts: list[Any] = [table.with_row(added, int(merged[0]), sums)]
-    for values in (table[column].reset_index(drop=True) for column in others):
+    parts: list[tuple[list[Label], Any]] = [(added, table.with_row(added, int(merged[0]), sums))]
+    for column in others:
+        values = table[column].reset_index(drop=True)
         agree = values.iloc[merged].nunique(dropna=False) == 1
-        parts.append(values.where(agree | (values.index != merged[0])))
-    places = np.argsort([table.position(column) for column in [*added, *others]])
-    frame = pd.concat(parts, axis=1).iloc[kept, places]
-    frame = frame.set_axis(index).set_axis(table.header, axis=1)
+        parts.append(([column], values.where(agree | (values.index != merged[0]))))
+    frame = table.assembled(parts).iloc[kept].set_axis(index)
     return _with_merged_design(frame, table, merged, axis=0)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.tables.labels import Label, flat_index
-from facto_widgets.tables.limits import MAX_AXES
+from facto_widgets.tables.limits import MAX_AXES, check_sides
 from facto_widgets.tables.table import Data, Table
 from facto_widgets.text import DataError, Message
 
@@ -21,8 +21,7 @@ def square_form(data: Data) -> Data:
     size = (1 + math.isqrt(1 + 8 * len(data))) // 2
     if size * (size - 1) != 2 * len(data):
         raise DataError("error.not_condensed", count=len(data))
-    if size > MAX_AXES:
-        raise DataError("error.too_many_axes", rows=size, columns=size, limit=MAX_AXES)
+    check_sides(size, size)
     square = np.zeros((size, size), data.dtype)
     square[np.triu_indices(size, 1)] = data
     return square + square.T
@@ -82,8 +81,7 @@ def _columns_in_row_order(table: Table, name: Label) -> list[Label]:
     index, count = table.index, len(table)
     if count != len(table.columns):
         raise DataError("error.not_square", table=name, rows=count, columns=len(table.columns))
-    if count > MAX_AXES:
-        raise DataError("error.too_many_axes", rows=count, columns=count, limit=MAX_AXES)
+    check_sides(count, count)
     # Read from a file, the same label is a number down the side and text along the top.
     spelt = {str(column): column for column in table.columns}
     if (

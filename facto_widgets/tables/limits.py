@@ -3,6 +3,8 @@
 import os
 import sys
 
+from facto_widgets.text import DataError
+
 IN_BROWSER = sys.platform == "emscripten"
 """Pyodide has 4 GB at most, and never gives memory back."""
 DEVICE_GIGABYTES = float(os.environ.get("FACTO_WIDGETS_DEVICE_MEMORY") or 8)
@@ -31,3 +33,13 @@ MAX_SPARSE_CELLS = MAX_CELLS // 4
 """Those that are not empty."""
 MAX_SPARSE_SIDE = MAX_CELLS // 100
 MAX_SPARSE_AXES = 200
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise DataError("error.too_many_cells", cells=cells, limit=MAX_CELLS)
+
+
+def check_sides(rows: int, columns: int) -> None:
+    if min(rows, columns) > MAX_AXES:
+        raise DataError("error.too_many_axes", rows=rows, columns=columns, limit=MAX_AXES)

@@ -32,20 +32,25 @@ def _number(column: Label, value: Any) -> float:
     return np.nan if value is None else float(value)
 
 
-def _holding(table: Table, column: Label, cells: "pd.Series[Any]", at: int, value: Any) -> Any:
-    """A copy of the cells, with this value in one. None is a gap."""
+def _holding(table: Table, column: Label, at: int, value: Any) -> Any:
+    """A column's cells, with this value in a row, or in a new one at the end. None is a gap."""
+    cells = table[column]
     if table.kind(column) == "numeric" and not table.holds_times(column):
-        numbers = cells.to_numpy(float, copy=True, na_value=np.nan)
-        numbers[at] = _number(column, value)
-        is_whole = pd.api.types.is_integer_dtype(table[column]) and (numbers % 1 == 0).all()
-        return numbers.astype(np.int64) if is_whole else numbers
+        number = _number(column, value)
+        is_whole = cells.dtype.kind in "iu" and number.is_integer() and abs(number) < 2**63
+        if is_whole and not len(table.gaps(column)):
+            numbers, value = cells.to_numpy(np.int64), int(value)
+        else:
+            numbers, value = table.raw_numbers(column), number
+        return np.concatenate([numbers[:at], [value], numbers[at + 1 :]])
     if value is not None and value not in (levels := table.answers(column).levels):
         raise DataError(
             "suppose.needs_category", column=column, value=value, hint=nearest(value, levels)
         )
-    cells = cells.astype(object) if cells.dtype == bool and value is None else cells.copy()
+    cells = cells.iloc[np.arange(max(len(table), at + 1)) % len(table)].reset_index(drop=True)
+    cells = cells.astype(object) if cells.dtype == bool and value is None else cells
     cells.iloc[at] = value
-    return cells.array
+    return cells
 
 
 @public
@@ -60,7 +65,8 @@ def set_value(data: Data, row: Label, column: Label, value: Any) -> pd.DataFrame
     if len(rows := table.find_rows([row])) != 1:
         raise DataError("suppose.needs_one_row", row=row)
     frame, position = table.frame.copy(deep=False), table.position(column)
-    cells = _holding(table, column, table[column], int(rows[0]), value)
+    cells = _holding(table, column, int(rows[0]), value)
+    cells = cells.array if isinstance(cells, pd.Series) else cells
     frame.isetitem(position, table.stored_as(column, cells))
     return frame
 
@@ -76,17 +82,13 @@ def add_row(data: Data, name: Label, values: Mapping[Label, Any]) -> pd.DataFram
         raise DataError("suppose.needs_mapping")
     if name in (labels := table.index.to_flat_index().tolist()):
         raise DataError("error.name_taken", name=name)
-    given = {table.position(column): value for column, value in values.items()}
-    dense, rows = set(table.dense_columns), [*range(size), 0]
+    given = {table.columns[table.position(column)]: value for column, value in values.items()}
+    dense = set(table.dense_columns)
     sparse = [column for column in table.columns if column not in dense]
-    counts = [_number(x, given.get(table.position(x)) or 0) for x in sparse]
-    parts: list[Any] = [table.with_row(sparse, size, np.array(counts))]
-    for column in table.dense_columns:
-        cells = _holding(
-            table, column, table[column].iloc[rows], size, given.get(table.position(column))
-        )
-        parts.append(pd.Series(cells, dtype=cells.dtype))
-    places = np.argsort([table.position(column) for column in [*sparse, *table.dense_columns]])
-    frame: pd.DataFrame = pd.concat(parts, axis=1).iloc[:, places].set_axis(table.header, axis=1)
+    counts = [_number(column, given.get(column) or 0) for column in sparse]
+    held = table.with_row(sparse, size, np.array(counts))
+    cells = (_holding(table, column, size, given.get(column)) for column in table.dense_columns)
+    others = pd.DataFrame(dict(enumerate(cells)))
+    frame = table.assembled([(sparse, held), (table.dense_columns, others)])
     frame.attrs = table.attrs
     return frame.set_axis(flat_index([*labels, name]))

@@ -29,7 +29,7 @@ from facto_widgets.tables.labels import (
     flat_index,
     read_mask,
 )
-from facto_widgets.tables.limits import MAX_CELLS, SPARSE_FROM
+from facto_widgets.tables.limits import SPARSE_FROM, check_cells
 from facto_widgets.tables.pandas_versions import copy_of
 from facto_widgets.text import DataError, nearest
 
@@ -88,9 +88,8 @@ class Table:
         shape: tuple[int, ...] = getattr(data, "shape", ())
         rows, columns = shape if len(shape) == 2 else (0, 0)
         table: Table | None = as_sparse(data) if rows * columns > SPARSE_FROM else None
-        if table is None and rows * columns > MAX_CELLS:
-            raise DataError("error.too_many_cells", cells=rows * columns, limit=MAX_CELLS)
         if table is None:
+            check_cells(rows * columns)
             table = cls(_as_frame(data))
             table.came_sparse = hasattr(data, "tocsr") or bool(sparse_columns(data).any())
         if table.header.has_duplicates:
@@ -296,6 +295,13 @@ class Table:
         """These columns, unlabelled, with other cells in a row, or in a new one at the end."""
         values = self.numbers(columns) if columns else np.empty((len(self), 0))
         return pd.DataFrame(np.vstack([values[:row], cells, values[row + 1 :]]))
+
+    def assembled(self, parts: Iterable[tuple[list[Label], Any]]) -> pd.DataFrame:
+        """Frames or Series, each with the columns that it stands for, in this table's order."""
+        columns, frames = zip(*(part for part in parts if part[0]), strict=True)
+        places = np.argsort([self._positions[column] for each in columns for column in each])
+        frame: pd.DataFrame = pd.concat(frames, axis=1).iloc[:, places]
+        return frame.set_axis(self.header, axis=1)
 
     def stored_as(self, column: Label, values: Any) -> Any:
         """Other values for a column, which stay sparse if it is."""

@@ -1,6 +1,5 @@
 """One linked view: a bqplot figure, and the overlay that labels it and takes the pointer."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,16 +7,14 @@ import ipywidgets
 import numpy as np
 
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.engine.geometry import inside
 from facto_widgets.figures import ornaments
-from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.drawing import spots
 from facto_widgets.figures.scene import Markers, Scene
 from facto_widgets.figures.tooltips import pinned_tooltip, tooltip
-from facto_widgets.figures.views import available_views, default_views, draw, pairs, view_title
-from facto_widgets.figures.views.dendrogram import classes_at, members
-from facto_widgets.session.edits import showing
-from facto_widgets.session.state import Settings, State
+from facto_widgets.figures.views import available_views, default_views, draw, view_title
+from facto_widgets.figures.views.dendrogram import classes_at
+from facto_widgets.session.edits import picking, showing
+from facto_widgets.session.state import State
 from facto_widgets.session.store import Store
 from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Element, tag
@@ -78,7 +75,7 @@ class Overlay(Panel):
             old
             and (old.analysis, old.clustering, old.settings.views)
             == (new.analysis, new.clustering, new.settings.views)
-            and _same_look(old, new)
+            and old.settings.looks_as(new.settings)
         ):
             return False
         self.drawn: Scene = draw(self.view, new.analysis, new.look)
@@ -177,12 +174,7 @@ class Overlay(Panel):
             return
         if "lasso" in event:
             polygon = np.array(event["lasso"], float)
-            caught = {
-                name: np.flatnonzero(inside(points, polygon))
-                for name, points in scene.clouds.items()
-            }
-            points = {name: at for name, at in caught.items() if len(at)}
-            self.store.change(lambda s: _describing(showing.select(s, points, add), always=True))
+            self.store.change(lambda state: picking.lasso(state, scene.clouds, polygon, add))
         elif "label" in event:
             self._use_label(scene, scene.labels[event["label"]].name, event.get("offset"), add)
         elif "cut" in event:
@@ -213,58 +205,11 @@ class Overlay(Panel):
                 return
 
     def _pick(self, name: str, at: Ints, add: bool) -> None:
-        if name == "axes":
-            self.store.change(lambda s: showing.set_axis(s, 0 if add else 1, int(at[0]) + 1))
-            return
-        if name == "pairs":
-            pair = pairs.pair_at(self.store.state.analysis, self.store.state.look, int(at[0]))
-            if pair[0] != pair[1]:
-                self.store.change(lambda state: showing.open_pair(state, pair))
-            return
-        if name == "cells":
-            state = self.store.state
-            name, at = "rows", pairs.rows_in_cell(state.analysis, state.look, int(at[0]))
-        if name.startswith(ornaments.CENTRES):
-            name, at = _class_of(self.store.state, name.removeprefix(ornaments.CENTRES), at[0])
-        if name == "nodes":
-            state = self.store.state
-            tree = state.look.tree(state.analysis)
-            name, at = tree.of, members(tree, int(at[0]))
-        self.store.change(lambda s: _describing(showing.select(s, {name: at}, add), always=False))
+        self.store.change(lambda state: picking.pick(state, name, at, add))
 
     def close(self) -> None:
         self.marks.close()
         super().close()
-
-
-def _class_of(state: State, cloud: str, code: int) -> tuple[str, Ints]:
-    """Its category, which brings its rows, or else its members."""
-    classes, categories = (
-        Colouring(state.analysis, state.look).classes(cloud),
-        state.analysis.categories,
-    )
-    if classes is None:
-        return cloud, np.empty(0, np.intp)
-    if (label := (state.look.color_by, classes.levels[code])) in categories.labels:
-        return "categories", np.array([categories.labels.index(label)])
-    return cloud, np.flatnonzero(classes.codes == code)
-
-
-def _same_look(old: State, new: State) -> bool:
-    before, after = vars(old.settings.look), vars(new.settings.look)
-    return all(
-        x is after[name] or (name != "selection" and x == after[name]) for name, x in before.items()
-    )
-
-
-def _describing(settings: Settings, always: bool) -> Settings:
-    """Turn to the Selection tab, unless a click would take the user away from a tab they chose."""
-    selected = len(settings.look.selection) or settings.look.focus
-    return (
-        replace(settings, tab="selection")
-        if selected and (always or settings.tab == "axes")
-        else settings
-    )
 
 
 class MapView(InCell, ipywidgets.Box):

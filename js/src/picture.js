@@ -86,6 +86,19 @@ function write(pen, text, like, box) {
   pen.fillText(text, box.x, box.y + box.height / 2);
 }
 
+/**
+ * Each word where the page has it, since a long caption takes several lines.
+ * @param {CanvasRenderingContext2D} pen @param {Node} text @param {Element} like
+ */
+function writeWords(pen, text, like) {
+  const range = new Range();
+  for (const { 0: word, index } of (text.textContent ?? "").matchAll(/[^\s-]+-?|-/g)) {
+    range.setStart(text, index);
+    range.setEnd(text, index + word.length);
+    write(pen, word, like, range.getBoundingClientRect());
+  }
+}
+
 /** @param {CanvasRenderingContext2D} pen @param {Element} ramp */
 function paintRamp(pen, ramp) {
   const { x, y, width, height } = ramp.getBoundingClientRect();
@@ -105,7 +118,7 @@ function writeCaptions(pen, map) {
     for (const node of entry.childNodes) {
       range.selectNode(node);
       const box = range.getBoundingClientRect();
-      if (!(node instanceof Element)) write(pen, node.textContent ?? "", entry, box);
+      if (!(node instanceof Element)) writeWords(pen, node, entry);
       else if (node.matches(".fw-ramp")) paintRamp(pen, node);
       else write(pen, SIGNS[node.classList[1]] ?? "■", node, box);
     }

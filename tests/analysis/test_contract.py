@@ -93,7 +93,7 @@ def test_transition_formulas(method, data):
         counts, columns = data[method.columns], analysis.columns.coordinates
         assert_close(factors, counts.div(counts.sum(axis=1), axis=0) @ columns / roots)
         assert_close(columns, (counts[:-1] / counts[:-1].sum()).T @ factors[:-1] / roots)
-    if not analysis.groups.empty:
+    if len(analysis.groups):
         top = [name for name in analysis.groups.index if "/" not in name]
         points = analysis.partial_points()
         assert_close(sum(points.xs(name, level="group") for name in top) / len(top), factors)

@@ -293,7 +293,7 @@ def test_classes_of_residuals_are_described_by_residuals():
     assert_close(
         found.numeric.xs("x", level=1)["class_mean"], adjusted.groupby(classes.labels).mean()
     )
-    assert found.categories.empty
+    assert not len(found.categories)
 
 
 def test_a_measure_that_explains_counts_is_no_column_of_counts():
@@ -308,3 +308,9 @@ def test_a_metric_is_learnt_on_the_individuals_that_rows_stand_for(metric):
     repeated = table.loc[table.index.repeat(counts)]
     found, expected = fw.pcoa(table, metric=metric, counts=counts), fw.pcoa(repeated, metric=metric)
     np.testing.assert_allclose(found.variances[:3], expected.variances[:3])
+
+
+def test_separate_analyses_are_a_mapping():
+    separate = fw.mfa(random_table(), {"one": ["x", "y"], "two": ["a", "b"]}).groups.separate
+    assert separate.get("three") is None
+    assert_close(separate.get("one").variances, fw.pca(random_table()[["x", "y"]]).variances)

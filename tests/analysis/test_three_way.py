@@ -69,7 +69,7 @@ def test_levels_named_like_keys_or_years_stay_counts():
     tables = {k: t.set_axis(["id", "year", "C", "D"], axis=1) + 1900 for k, t in TABLES.items()}
     summed = fw.three_way(tables).summed()
     assert summed.columns.active.sum() == 4
-    assert summed.variables.empty
+    assert not len(summed.variables)
 
 
 def test_a_supplementary_row_enters_no_margin():

@@ -27,3 +27,10 @@ def test_labels_stay_text():
     book = openpyxl.load_workbook(file)
     assert [cell.value for cell in book["rows"]["A"][1:]] == labels
     assert {cell.data_type for sheet in book for row in sheet for cell in row}.isdisjoint("fe")
+
+
+def test_labels_of_a_nullable_type_stay_numbers():
+    data = pd.DataFrame({"x": [1, 2, 4], "y": [2, 1, 3]}, pd.Index([7, 8, 9], dtype="Int64"))
+    fw.export_tables(fw.pca(data), file := BytesIO())
+    sheet = openpyxl.load_workbook(file)["rows"]
+    assert [cell.value for cell in sheet["A"][1:]] == [7, 8, 9]

@@ -126,3 +126,10 @@ def test_at_eight_centimetres_a_small_cloud_has_every_label_and_none_hides_a_poi
 def test_the_legend_says_whose_categories_its_keys_are():
     legend = fw.plot(MCA, color_by="sex", shape_by="where").axes[0].get_legend()
     assert "Colour: sex. Shape: where." in legend.get_title().get_text()
+
+
+def test_a_size_may_be_any_pair_and_an_offset_must_be_a_number():
+    analysis = fw.pca(fw.datasets.temperatures())
+    assert fw.plot(analysis, figsize=np.array([4, 3])).get_size_inches().tolist() == [4, 3]
+    with pytest.raises(fw.DataError, match="offsets"):
+        fw.plot(analysis, offsets={"Brest": (np.nan, 0)})

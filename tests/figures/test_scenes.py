@@ -168,3 +168,10 @@ def test_a_supplementary_variable_in_large_units_does_not_set_the_frame(view):
     beside = draw(view, fw.pca(athletes, scale=False, supplementary="Points"), Look())
     assert beside.extent == pytest.approx(alone.extent)
     assert any("Points" in note for note in beside.notes)
+
+
+def test_a_class_whose_mean_lies_on_its_category_is_labelled_once():
+    analysis = fw.pca(random_table()[["x", "y", "z", "a"]], supplementary="a")
+    drawn = scene(analysis, "both", color_by="a")
+    names = [label.name for label in drawn.labels if isinstance(label.name, tuple)]
+    assert sorted(names) == sorted(analysis.categories.labels)

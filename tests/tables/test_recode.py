@@ -192,7 +192,7 @@ def test_changing_kind():
     text = pd.DataFrame({"t": ["6,1", " −7.5", "1 200", "2e3", "12.", "E1", None]})
     assert cells(fw.as_numbers(text, "t")["t"]) == [6.1, -7.5, 1200, 2000, 12, None, None]
     codes = fw.as_categories(DATA, "n")
-    assert fw.famd(codes).variables.empty
+    assert not len(fw.famd(codes).variables)
     assert fw.as_numbers(codes, "n").equals(DATA)
 
 
@@ -255,3 +255,12 @@ def test_a_stray_word_is_told_from_real_categories(values, mixed):
             fw.famd(data)
     else:
         assert len(fw.famd(data).categories) == len(set(values))
+
+
+def test_a_supposition_leaves_the_other_cells_and_the_types_as_they_were():
+    kinds = pd.Categorical(["u", "v", "u"])
+    data = pd.DataFrame({"key": 10**17 + np.arange(3), "kind": kinds, "x": [1.0, 2.0, 4.0]})
+    added = fw.add_row(data, 3, {"key": 5, "kind": "v", "x": 3})
+    pd.testing.assert_frame_equal(added.iloc[:3], data, check_index_type=False)
+    assert cells(added.iloc[3]) == [5, "v", 3]
+    assert fw.set_value(data, 0, "key", 7)["key"].tolist() == [7, 10**17 + 1, 10**17 + 2]

@@ -72,3 +72,13 @@ def test_hostile_labels_stay_text_and_the_figures_run(explore):
     assert explorer.code(figures=True).count("fw.plot(") == 2
     assert "os" not in run_code(explorer, data)
     assert_reproduced(explorer, data, figures=True)
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_wide_table_names_only_the_columns_that_are_left_out(explore, named):
+    values = np.random.default_rng(0).normal(size=(12, 300))
+    data = pd.DataFrame(values).add_prefix("gene ") if named else values
+    explorer = explore(data, method="pca")
+    explorer.active = explorer.active[:7] + explorer.active[9:]
+    assert len(explorer.code()) < 200
+    assert_reproduced(explorer, data)

@@ -185,3 +185,23 @@ def test_columns_given_beside_the_table_get_distinct_names():
     pca = fw.pca(cities.iloc[:, :12])
     clashing = pca.constrain(place.set_axis(["Jan", "Jan (2)"], axis=1))
     assert clashing.share == pytest.approx(pca.constrain(place).share)
+
+
+@pytest.mark.parametrize("first", ["size", "z"])
+def test_rows_come_back_when_the_number_that_they_lack_leaves_the_question(explore, first):
+    table = DATA[COUNTS].assign(size=DATA["x"].mask(DATA["y"] > 6), z=DATA["y"])
+    explorer = explore(table, method="pca", supplementary=["size", "z"])
+
+    def give(column, role):
+        explorer.store.change(lambda state: deriving.give_role(state, column, role))
+
+    for column in dict.fromkeys([first, "size", "z"]):
+        explorer.store.change(lambda state, x=column: deriving.ask(state, Call("constrain", (x,))))
+    assert explorer.analysis.rows.index.equals(table.dropna().index)
+    give("size", "supplementary")
+    assert_close(explorer.analysis.variances, fw.pca(table, active=COUNTS).constrain("z").variances)
+    give("size", "explanatory")
+    give("z", "supplementary")
+    assert explorer.analysis.rows.index.equals(table.dropna().index)
+    give("size", "supplementary")
+    assert_close(explorer.analysis.variances, fw.pca(table[COUNTS]).variances)

@@ -13,7 +13,7 @@ from facto_widgets.engine.arrays import Floats, Ints, ratio
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.engine.scaling import Embedding
 from facto_widgets.tables.labels import Label
-from facto_widgets.tables.limits import MAX_AXES, MAX_CELLS
+from facto_widgets.tables.limits import check_cells, check_sides
 from facto_widgets.text import DataError, Message
 
 MetricName: TypeAlias = Literal[
@@ -52,8 +52,7 @@ class Ruler:
     def squared_distances(self, sample: Sample) -> Floats:
         from scipy.spatial.distance import cdist
 
-        if (cells := len(sample.table) * len(self.reference)) > MAX_CELLS:
-            raise DataError("error.too_many_cells", cells=cells, limit=MAX_CELLS)
+        check_cells(len(sample.table) * len(self.reference))
         values = sample.numbers(self.columns)
         sides: list[Any] = [np.where(np.isnan(values), self.means, values), self.reference]
         if self.metric in OF_AMOUNTS and len(negative := np.argwhere(sides[0] < 0)):
@@ -88,8 +87,8 @@ class Metric(Coding):
         notes: list[Message],
         metric: str = "euclidean",
     ) -> Self:
-        if (count := int(sample.active.sum())) > MAX_AXES:
-            raise DataError("error.too_many_axes", rows=count, columns=count, limit=MAX_AXES)
+        count = int(sample.active.sum())
+        check_sides(count, count)
         ruler, name = Ruler.learn(sample, columns, metric), Message(f"ui.metric_{metric}")
         notes.append(Message("note.metric", name=name))
         embedding = embedded(ruler.squared_distances(sample), sample, name, notes)

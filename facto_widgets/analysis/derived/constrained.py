@@ -21,7 +21,7 @@ from facto_widgets.engine.arrays import Floats, Ints, Mask
 from facto_widgets.engine.matrix import Incomplete, Matrix
 from facto_widgets.engine.permutation import Share
 from facto_widgets.engine.regression import Design
-from facto_widgets.tables.limits import MAX_CELLS
+from facto_widgets.tables.limits import check_cells
 from facto_widgets.text import DataError, Message
 
 ROUNDING = 1e-22
@@ -118,8 +118,7 @@ def _derive(analysis: Analysis, coder: Cells | Linear, question: str, fitted: bo
         raise DataError("derived.constant", by=by)
     if rank >= size - 1:
         raise DataError("derived.saturated", by=by, count=rank, rows=size)
-    if (cells := len(sample.weights) * parent.triplet.table.width) > MAX_CELLS:
-        raise DataError("error.too_many_cells", cells=cells, limit=MAX_CELLS)
+    check_cells(len(sample.weights) * parent.triplet.table.width)
     solution = transformed(parent, partial((Fitted if fitted else Residual).learn, model))
     if fitted:
         solution = replace(solution, actual=(parent.root, parent.supplementary))

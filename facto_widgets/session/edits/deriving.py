@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import combinations, takewhile
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,15 @@ import numpy as np
 from facto_widgets.analysis.derived.explanatory import names_of
 from facto_widgets.analysis.groups.paths import group_label
 from facto_widgets.analysis.recipe import Recipe
+from facto_widgets.analysis.result import Analysis
 from facto_widgets.session.edits import recoding, roles
+from facto_widgets.session.edits.groups import OF_GROUPS, of_all_groups
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.labels import Label
 
 OF_VARIABLES = ("between", "constrain", "within")
-OF_GROUPS = ("separate", "group_coinertia")
 EXPLANATORY = "explanatory"
 """The role, on the board, of a variable that the question is about."""
 MOST_COLOURS = 20
@@ -30,13 +31,12 @@ def derive(state: State, call: Call) -> Settings:
     if sides and call.name in {x.name for x in sides.analyses} and not _variables_of(call):
         kept = ()
     elif call.name in OF_GROUPS:
-        kept = leave_groups(state).recipe.derivations
+        kept = of_all_groups(state.recipe).derivations
     return state.settings.with_recipe(derivations=(*_unrotated(kept), call))
 
 
 def leave_groups(state: State) -> Settings:
-    kept = takewhile(lambda each: each.name not in OF_GROUPS, state.recipe.derivations)
-    return state.settings.with_recipe(derivations=tuple(kept))
+    return replace(state.settings, recipe=of_all_groups(state.recipe))
 
 
 def _unrotated(calls: tuple[Call, ...]) -> tuple[Call, ...]:
@@ -77,9 +77,9 @@ def _with_calls(
     return settings.with_recipe(derivations=calls)
 
 
-def _with_known_rows(state: State, call: Call) -> list[Call]:
+def _with_known_rows(analysis: Analysis, call: Call) -> list[Call]:
     """A number that some rows lack explains only the others, which the trail then shows."""
-    analysis, table = state.analysis, state.analysis.sample.table
+    table = analysis.sample.table
     numbers = [c for c in _variables_of(call) if c in table and table.kind(c) == "numeric"]
     coded = {variable for variable, _ in analysis.categories.labels}
     gaps = table.gaps_in([] if call.name == "between" else [c for c in numbers if c not in coded])
@@ -88,6 +88,23 @@ def _with_known_rows(state: State, call: Call) -> list[Call]:
     if known[analysis.sample.active].all():
         return [call]
     return [Call("subcloud", (analysis.table.name_rows(analysis.sample.positions[known]),)), call]
+
+
+def _after(state: State, count: int) -> Analysis:
+    """The analysis that the first derivations give."""
+    analysis = state.analysis
+    while analysis.origin and len(analysis.recipe.derivations) > count:
+        analysis = analysis.origin.parent
+    return analysis
+
+
+def _in_place_of(state: State, place: int, question: Call | None) -> tuple[Call, ...]:
+    """The derivations with another question, or none. Rows that the old one set apart come back."""
+    calls, start = list(state.recipe.derivations), place
+    if place and _with_known_rows(_after(state, place - 1), calls[place])[0] == calls[place - 1]:
+        start -= 1
+    calls[start : place + 1] = _with_known_rows(_after(state, start), question) if question else []
+    return tuple(calls)
 
 
 def _variables_of(call: Call) -> list[Label]:
@@ -113,8 +130,7 @@ def give_role(state: State, column: Label, role: str) -> Settings:
         return roles.set_columns(state, {column: role})
     place, name, by = question
     by = [*dict.fromkeys([*by, column])] if role == EXPLANATORY else [c for c in by if c != column]
-    calls = list(state.recipe.derivations)
-    calls[place : place + 1] = _with_known_rows(state, Call(name, (_briefly(by),))) if by else []
+    calls = _in_place_of(state, place, Call(name, (_briefly(by),)) if by else None)
     is_used = column in state.analysis.roles
     was_active = column in state.settings.remembered.stepped_aside
     if role == EXPLANATORY or (role == "supplementary" and was_active):
@@ -131,9 +147,11 @@ def ask(state: State, call: Call) -> Settings:
     by, question = _variables_of(call), open_question(state.recipe)
     calls = derive(state, call).recipe.derivations[:-1]
     if question and question[:2] == (len(calls) - 1, call.name):
-        by, calls = list(dict.fromkeys([*question[2], *by])), calls[:-1]
-        call = Call(call.name, (_briefly(by),))
-    settings = _with_calls(state, [*calls, *_with_known_rows(state, call)])
+        by = list(dict.fromkeys([*question[2], *by]))
+        calls = _unrotated(_in_place_of(state, question[0], Call(call.name, (_briefly(by),))))
+    else:
+        calls += tuple(_with_known_rows(state.analysis, call))
+    settings = _with_calls(state, calls)
     settings = settings.with_look(selection=np.empty(0, np.intp), focus=())
     table, first = state.analysis.table, by[0] if len(by) == 1 else None
     if (

@@ -13,6 +13,7 @@ from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.labels import Label, Labels, as_list
 from facto_widgets.text import DataError
 
+OF_GROUPS = ("separate", "group_coinertia")
 STYLES = {"scaled": (True, False), "unscaled": (False, False), "frequencies": (True, True)}
 
 
@@ -20,13 +21,15 @@ def style_of(group: Group) -> str:
     return "frequencies" if group.frequencies else "scaled" if group.scale else "unscaled"
 
 
+def of_all_groups(recipe: Recipe) -> Recipe:
+    kept = takewhile(lambda call: call.name not in OF_GROUPS, recipe.derivations)
+    return replace(recipe, derivations=tuple(kept))
+
+
 def written(recipe: Recipe, outline: Outline) -> Recipe:
     """A group's separate analysis gives way to the whole, where the change shows."""
     if recipe.accepts("groups"):
-        kept = takewhile(
-            lambda call: call.name not in ("separate", "group_coinertia"), recipe.derivations
-        )
-        recipe = replace(recipe, derivations=tuple(kept)).with_options(groups=outline.nested())
+        recipe = of_all_groups(recipe).with_options(groups=outline.nested())
     return recipe.with_options(**outline.keywords())
 
 

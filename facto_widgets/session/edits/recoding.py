@@ -152,7 +152,7 @@ def _row_options(state: State, table: Table, origins: Ints) -> dict[str, Any]:
         if options or not np.isin(totals, found).all():
             aside = np.union1d(aside, totals)
     options["supplementary_rows"] = table.name_rows(aside)
-    for name in ("weights", "counts"):
+    for name in crossing.AMOUNTS:
         given = recipe.get(name)
         if isinstance(given, pd.Series) and not table.index.equals(before.index):
             values = read_weights(before, given)[origins]

@@ -13,7 +13,7 @@ from facto_widgets.widgets.parts.controls import button, checkbox, row, search_f
 from facto_widgets.widgets.parts.gaps import Gaps
 from facto_widgets.widgets.parts.questions import ask_buttons
 from facto_widgets.widgets.tabs.tab import Tab
-from facto_widgets.widgets.tabs.variable import VariableEditor
+from facto_widgets.widgets.tabs.variable.editor import VariableEditor
 
 MOST_LISTED = 200
 

@@ -1,0 +1,1 @@
+"""Recoding one variable: its kind, its classes, its categories."""
