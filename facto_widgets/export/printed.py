@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.export.latex import latex
 from facto_widgets.export.target import Target
 from facto_widgets.export.word import word_file
-from facto_widgets.figures.sheets.sheet import Column
+from facto_widgets.figures.sheets.sheet import Column, header
 from facto_widgets.text import DataError, Speaker
 from facto_widgets.text.markup import Element, tag
 
@@ -43,18 +42,11 @@ class Printed:
         return frame.set_axis([title for _, title in titles], axis=1)
 
     def _table(self) -> Element:
-        families = [(x, len(list(run))) for x, run in groupby(self.columns, lambda c: c.family)]
-        above = tag(
-            "tr.fw-families",
-            tag("th", colspan=len(self.stubs)),
-            (tag("th", tag("span", x) if x else None, colspan=count) for x, count in families),
+        heading = header(
+            self.columns,
+            lambda _, column: tag("th" if column.spec else "th.fw-text", column.title),
+            [tag("th.fw-text", stub) for stub in self.stubs],
         )
-        below = tag(
-            "tr",
-            (tag("th.fw-text", stub) for stub in self.stubs),
-            (tag("th" if x.spec else "th.fw-text", x.title) for x in self.columns),
-        )
-        heading = tag("thead", above if any(x for x, _ in families) else None, below)
         return tag("table.fw-table", heading, tag("tbody", map(self._row, range(len(self.labels)))))
 
     def _row(self, line: int) -> Element:

@@ -9,16 +9,15 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, largest
-from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.export.document import document_of
 from facto_widgets.export.printed import Printed
-from facto_widgets.figures.cards import ranks, share_spec
+from facto_widgets.figures.cards import share_spec
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets.clouds import cloud_sheet
 from facto_widgets.figures.sheets.groups import group_sheets
 from facto_widgets.figures.sheets.sheet import Column, Sheet, number_spec, term
-from facto_widgets.interpret.characterize import strengths
 from facto_widgets.interpret.clustering import Clustering, cluster
+from facto_widgets.interpret.traits import telling
 from facto_widgets.tables.checks import checked
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.labels import as_list
@@ -190,33 +189,16 @@ def _class_lines(clustering: Clustering, look: Look) -> Iterator[tuple[Any, ...]
     say, description = look.say, clustering.describe()
     for code, size in enumerate(clustering.sizes):
         name = say("table.class", name=look.class_name(code), count=size)
-        lines: list[tuple[Any, ...]] = []
-        for table in description.numeric, description.categories, description.frequencies:
-            own = table[table.index.get_level_values(0) == code + 1]
-            scores, floor = strengths(own), TEST_VALUE if own["v_test"].notna().any() else 1e-9
-            merits = ranks(own, scores, floor, table is description.categories)
-            keys = (
-                ("class_mean", "overall_mean")
-                if table is description.numeric
-                else ("share_in_class", "overall_share")
+        if not (traits := telling(description, code + 1, MOST_TRAITS)):
+            yield (name, "", ""), "", "", np.nan, np.nan
+        for trait in traits:
+            spec = ",.4g" if trait.kind == "numeric" else share_spec(trait.compared[1])
+            yield (
+                (name, *map(say.label, trait.label), "")[:3],
+                *(say.number(figure, spec) for figure in trait.compared),
+                trait.figures["v_test"],
+                trait.figures["p_value"],
             )
-            for k in largest(merits, MOST_TRAITS, 1e-15):
-                line = own.iloc[k]
-                spec = ",.4g" if table is description.numeric else share_spec(line[keys[1]])
-                label = (name, *map(say.label, own.index[k][1:]), "")[:3]
-                lines.append(
-                    (
-                        merits[k],
-                        scores[k],
-                        label,
-                        *(say.number(line[x], spec) for x in keys),
-                        line["v_test"],
-                        line["p_value"],
-                    )
-                )
-        best = sorted(lines, key=lambda line: -line[0])[:MOST_TRAITS]
-        nothing = [((name, "", ""), "", "", np.nan, np.nan)]
-        yield from [line[2:] for line in sorted(best, key=lambda line: -line[1])] or nothing
 
 
 def classes(analysis: Analysis, look: Look) -> Printed:

@@ -8,11 +8,11 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.engine.arrays import Floats, largest, ratio
-from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.naming import short_label
-from facto_widgets.interpret.characterize import Description, strengths
+from facto_widgets.interpret.characterize import Description
 from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.traits import Trait, is_tested, telling
 from facto_widgets.text import Speaker
 from facto_widgets.text.markup import Content, Element, tag
 
@@ -39,47 +39,19 @@ def traits(
 
     Where nothing can be tested, these are the widest gaps, with no test value.
     """
-    tables = description.numeric, description.categories, description.frequencies
-    tested = any(table["v_test"].notna().any() for table in tables)
-    found: list[tuple[float, float, str, list[Element]]] = []
-    for table in tables:
-        own = table[table.index.get_level_values(0) == of]
-        scores = own["v_test"].to_numpy() if tested else strengths(own)
-        merits = ranks(own, scores, TEST_VALUE if tested else 1e-9, table is description.categories)
-        chosen = largest(merits, count, 1e-15)
-        best = own.iloc[chosen]
-        for merit, score, label, line in zip(
-            merits[chosen], scores[chosen], best.index, best.to_dict("records"), strict=True
-        ):
-            if table is description.numeric:
-                mean, overall = line["class_mean"], line["overall_mean"]
-                reach = max(2 * line["overall_deviation"], abs(mean - overall))
-                # Bars start at 0 unless that would hide the difference.
-                from_zero = min(mean, overall) >= 0 and overall < 4 * reach
-                span = 0 if from_zero else overall - 1.2 * reach, overall + reach
-                cells = _compared(mean, overall, span, _spec(line["overall_deviation"]), say)
-            else:
-                shares = best[["share_in_class", "overall_share"]].to_numpy()
-                top = 100 if table is description.categories else shares.max()
-                cells = _compared(
-                    line["share_in_class"],
-                    line["overall_share"],
-                    (0, top),
-                    share_spec(line["overall_share"]),
-                    say,
-                )
-            found.append((merit, score, label[1:], cells))
+    found, tested = telling(description, of, count), is_tested(description)
     if not found:
         return tag("p.fw-quiet", say("card.nothing_telling" if tested else "card.no_gap"))
-    strongest = sorted(found, key=lambda line: (-round(line[0], 9), -line[1]))[:count]
+    # Shares of counts may all be small.
+    top = max((max(x.compared) for x in found if x.kind == "frequencies"), default=0)
     body = (
         tag(
             "tr",
-            _name(name, say, longest),
-            tag("td", say.number(score, "+.1f")) if tested else None,
-            cells,
+            _name(trait.label, say, longest),
+            tag("td", say.number(trait.score, "+.1f")) if tested else None,
+            _trait_cells(trait, top if trait.kind == "frequencies" else 100, say),
         )
-        for _, score, name, cells in sorted(strongest, key=lambda line: -line[1])
+        for trait in found
     )
     titles = (
         tag("span", say(f"term.{name}"), title=say(f"term.{name}_tip"))
@@ -88,18 +60,16 @@ def traits(
     return _table(["", *titles, ""], body)
 
 
-def ranks(table: pd.DataFrame, scores: Floats, floor: float, of_categories: bool) -> Floats:
-    """How much each trait says of a class; 0 if it is not worth showing.
-
-    The answers that it has come before those that it lacks, as in the reading. Of a variable with
-    two categories, fewer of one only repeats more of the other.
-    """
-    sizes = np.where(np.abs(scores) >= floor, np.abs(scores), 0)
-    if not of_categories:
-        return sizes
-    variables = pd.Series(table.index.get_level_values(1))
-    is_binary = (variables.map(variables.value_counts()) == 2).to_numpy()
-    return np.where(scores < 0, ~is_binary * sizes / 1000, sizes)
+def _trait_cells(trait: Trait, top_share: float, say: Speaker) -> list[Element]:
+    own, overall = trait.compared
+    if trait.kind != "numeric":
+        return _compared(own, overall, (0, top_share), share_spec(overall), say)
+    deviation = trait.figures["overall_deviation"]
+    reach = max(2 * deviation, abs(own - overall))
+    # Bars start at 0 unless that would hide the difference.
+    from_zero = min(own, overall) >= 0 and overall < 4 * reach
+    span = 0 if from_zero else overall - 1.2 * reach, overall + reach
+    return _compared(own, overall, span, _spec(deviation), say)
 
 
 def share_spec(overall: float) -> str:

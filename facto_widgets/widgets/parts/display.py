@@ -1,17 +1,12 @@
 """The Display menu: the options of the views on screen."""
 
-from functools import partial
-
-from facto_widgets.figures import regions
 from facto_widgets.figures.display import CHOICES, DISPLAY, FLAGS, OFFERED
 from facto_widgets.figures.naming import shortened
 from facto_widgets.figures.plot import idle_options
 from facto_widgets.figures.views import VIEWS, bars
 from facto_widgets.session.edits import showing
 from facto_widgets.text.markup import Content, Element, tag
-from facto_widgets.widgets.panel import Handler
 from facto_widgets.widgets.parts.controls import button, checkbox, menu, row, select, slider
-from facto_widgets.widgets.parts.gaps import show_gap_regions
 from facto_widgets.widgets.parts.part import Part
 
 MOST_LISTED = 100
@@ -86,12 +81,7 @@ class DisplayMenu(Part):
         say, value, handler = self.say, self.look.get(option), self.showing(option)
         label, tip = say(f"option.{option}"), say(f"option.{option}_tip")
         if option in FLAGS:
-            slow: dict[str, Handler] = {
-                "regions": self._regions,
-                "reference": self._reference,
-                "gap_regions": partial(show_gap_regions, self),
-            }
-            return checkbox(label, value, slow.get(option, handler), tip)
+            return checkbox(label, value, handler, tip)
         if option == "min_cos2":
             return slider(f"{label} {say.number(value)}", value, (0, 1, 0.05), handler, tip)
         if option in OFFERED:
@@ -104,13 +94,3 @@ class DisplayMenu(Part):
         family = option.removeprefix("row_")
         texts = {each: say(f"option.{family}_{str(each).lower()}") for each in CHOICES[option]}
         return select(texts, value, handler, tip, label)
-
-    def _regions(self, wanted: bool) -> None:
-        if wanted:
-            regions.replicates(self.analysis)
-        self.showing("regions")(wanted)
-
-    def _reference(self, wanted: bool) -> None:
-        if wanted:
-            bars.reference(self.analysis)
-        self.showing("reference")(wanted)

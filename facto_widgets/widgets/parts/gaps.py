@@ -1,23 +1,14 @@
 """The gaps of the active columns: their pattern, their treatment, and how much they matter."""
 
-from functools import partial
-
 from facto_widgets.analysis.treatments import TREATMENTS, read_missing
 from facto_widgets.engine.arrays import Ints
 from facto_widgets.engine.cross_validation import MOST_AXES
-from facto_widgets.figures import regions
 from facto_widgets.figures.gap_patterns import active_gaps, gap_patterns
 from facto_widgets.session.edits.gaps import impute_with, treat_gaps
 from facto_widgets.tables.labels import Label
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import checkbox, menu, select
 from facto_widgets.widgets.parts.part import Part
-
-
-def show_gap_regions(part: Part, wanted: bool) -> None:
-    if wanted:
-        regions.imputed(part.analysis)
-    part.showing("gap_regions")(wanted)
 
 
 class Gaps(Part):
@@ -82,7 +73,7 @@ class Gaps(Part):
             select(
                 counts, asked, self.do_with(impute_with), say("gaps.axes_tip"), say("gaps.axes")
             ),
-            checkbox(say("gaps.how_much"), wanted, partial(show_gap_regions, self), tip)
+            checkbox(say("gaps.how_much"), wanted, self.showing("gap_regions"), tip)
             if not self.analysis.sample.redrawing_obstacle
             else None,
         ]

@@ -6,8 +6,10 @@ from typing import Any, TypeVar
 
 from facto_widgets.analysis.groups.paths import Path
 from facto_widgets.analysis.result import Analysis
+from facto_widgets.figures import regions
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.naming import other_name
+from facto_widgets.figures.views import bars
 from facto_widgets.session.edits import showing
 from facto_widgets.session.state import Settings, State
 from facto_widgets.session.store import Store
@@ -15,6 +17,11 @@ from facto_widgets.text import Speaker
 from facto_widgets.widgets.panel import Handler
 
 Result = TypeVar("Result")
+DRAWN_AT_RANDOM: dict[str, Callable[[Analysis], object]] = {
+    "regions": regions.replicates,
+    "gap_regions": regions.imputed,
+    "reference": bars.reference,
+}
 
 
 class Part:
@@ -83,7 +90,12 @@ class Part:
         return self.do_with(follow)
 
     def showing(self, option: str) -> Handler:
-        return lambda value: self.do(showing.show, **{option: value})(None)
+        def show(value: Any) -> None:
+            if value and option in DRAWN_AT_RANDOM:  # before the redraw, to show progress
+                DRAWN_AT_RANDOM[option](self.analysis)
+            self.do(showing.show, **{option: value})(None)
+
+        return show
 
     def option(self, name: str) -> Handler:
         """A handler that sets one of the method's keywords."""
