@@ -12,6 +12,8 @@ from facto_widgets.figures.scene import FADED, Markers, Paths, Scene, Shape
 CANVAS_POINTS = 2_000
 LARGEST_AREA = 1_000
 THEMED = {name: f"var(--fw-{name})" for name in (palette.INK, palette.MUTED, palette.FAINT)}
+OUTLINES = {"ring": 1.5, "arrow": 1}
+"""By its width, the style sheet tells an arrow from other markers."""
 STROKES: dict[str, dict[str, Any]] = {
     "area": {"stroke_width": 1.6},
     "solid": {"stroke_width": 0, "fill": "inside"},
@@ -45,7 +47,7 @@ class Marks:
                 marker="circle" if shape == "ring" else shape,
                 fill=shape != "ring",
                 stroke=None if shape in ("ring", "arrow") else "var(--fw-page)",
-                stroke_width=1.5 if shape == "ring" else 0.7,
+                stroke_width=OUTLINES.get(shape, 0.7),
                 default_size=LARGEST_AREA,
                 display_names=False,
                 # Joined by name, points would keep their old order, and take others' styles.
