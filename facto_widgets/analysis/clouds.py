@@ -110,7 +110,7 @@ class Cloud(ReadOnlyArrays):
 
     @property
     def coordinates(self) -> pd.DataFrame:
-        return by_axis(self.positions.copy(), self.index)
+        return by_axis(self.positions.copy("K"), self.index)
 
     @property
     def contributions(self) -> pd.DataFrame:

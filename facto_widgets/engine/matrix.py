@@ -62,12 +62,18 @@ class Part(ABC):
         # Transposed, the product comes out axis by axis, which is how it is read.
         return self.spread((right.T @ self.values.T).T)
 
+    def add_product(self, right: Floats, total: Floats) -> None:
+        total += self.times(right)
+
     def sums(self, by_row: Floats) -> Floats:
         """Its transpose, times this."""
         return self.values.T @ self.gather(by_row)
 
     def row_squares(self, column_weights: Floats) -> Floats:
-        return self.spread(np.einsum("ij,ij,j->i", self.values, self.values, column_weights))
+        values = self.values
+        if len(weights := set(column_weights.tolist())) == 1:
+            return self.spread(np.einsum("ij,ij->i", values, values) * weights.pop())
+        return self.spread(np.einsum("ij,ij,j->i", values, values, column_weights))
 
     def variances(self, row_weights: Floats) -> Floats:
         by_line = self.gather(row_weights[:, None])[:, 0]
@@ -129,6 +135,11 @@ class Lookup(Part):
 
     def spread(self, by_line: Floats) -> Floats:
         return by_line.T.take(self.codes, axis=-1).T
+
+    def add_product(self, right: Floats, total: Floats) -> None:
+        by_line = self.values @ right
+        for axes in slabs(right.shape[1], len(self)):
+            total[:, axes] += self.spread(by_line[:, axes])
 
     def gather(self, by_row: Floats) -> Floats:
         return class_sums(self.codes, len(self.values), by_row)
@@ -246,10 +257,10 @@ class Matrix:
                     pieces, start = [], end
 
     def __matmul__(self, right: Floats) -> Floats:
-        products = (part.times(right[span]) for part, span in self._spans())
-        total = next(products)
-        for product in products:
-            total += product
+        (first, span), *others = self._spans()
+        total = first.times(right[span])
+        for part, span in others:
+            part.add_product(right[span], total)
         return total
 
     def squared_distances(self, column_weights: Floats) -> Floats:

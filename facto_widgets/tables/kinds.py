@@ -41,16 +41,18 @@ class Answers:
     @classmethod
     def of(cls, column: "pd.Series[Any]") -> "Answers":
         is_declared = isinstance(column.dtype, pd.CategoricalDtype)
+        values: Any = column.array
         try:
             codes, found = (
-                (column.cat.codes, column.cat.categories) if is_declared else pd.factorize(column)
+                (values.codes, values.categories) if is_declared else pd.factorize(column)
             )
         except TypeError:
             raise DataError("error.nested_cells", column=column.name) from None
         codes = np.asarray(codes, np.intp)
-        held = np.flatnonzero(np.bincount(codes + 1)[1:]) if is_declared else np.arange(len(found))
-        levels = [_plain(level) for level in found[held].tolist()]
-        ordered = is_declared and bool(column.cat.ordered)
+        held = _held(codes, len(found)) if is_declared else np.arange(len(found))
+        kept = found if len(held) == len(found) else found[held]
+        levels = [_plain(level) for level in kept.tolist()]
+        ordered = is_declared and bool(values.ordered)
         numbers = all(isinstance(level, int | float) for level in levels)
         keeps_order = ordered or (is_declared and not numbers)
         order = list(range(len(levels))) if keeps_order else usual_order(levels)
@@ -66,6 +68,12 @@ class Answers:
     @property
     def counts(self) -> Ints:
         return np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
+
+
+def _held(codes: Ints, count: int) -> Ints:
+    """The codes that some row has. The first rows often have them all."""
+    first = np.flatnonzero(np.bincount(codes[:1000] + 1)[1:])
+    return first if len(first) == count else np.flatnonzero(np.bincount(codes + 1)[1:])
 
 
 def _plain(level: Any) -> Any:
