@@ -95,7 +95,7 @@ def learn(
 ) -> list[Coding]:
     """The codings of those in which anything varies."""
     asked = (request for request in requests if request.columns)
-    codings = [x.coding.learn(sample, x.columns, active, notes, **x.options) for x in asked]
+    codings = [x.learnt or x.learn(sample, active, notes) for x in asked]
     return [coding for coding in codings if coding.columns]
 
 

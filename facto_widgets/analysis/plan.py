@@ -6,7 +6,9 @@ from typing import Any
 
 from facto_widgets.analysis.codings import Coding
 from facto_widgets.analysis.groups.paths import Path
+from facto_widgets.analysis.sample import Sample
 from facto_widgets.tables.labels import Label
+from facto_widgets.text import Message
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,11 @@ class Request:
     coding: type[Coding]
     columns: list[Label]
     options: Mapping[str, Any] = field(default_factory=dict)
+    learnt: Coding | None = None
+    """What it would learn, if that is known."""
+
+    def learn(self, sample: Sample, active: bool, notes: list[Message]) -> Coding:
+        return self.coding.learn(sample, self.columns, active, notes, **self.options)
 
     @property
     def as_read(self) -> "Request":

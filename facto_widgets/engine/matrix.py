@@ -19,6 +19,8 @@ Rows = Ints | slice
 LARGEST_BUNDLE = 256
 PRODUCT_LINES = 2048
 MANY_PARTS = 10
+SMALL_PRODUCT = 50_000
+"""With fewer multiplications for each pair of parts, one dense product is quicker."""
 
 
 class Part(ABC):
@@ -280,8 +282,14 @@ class Matrix:
 
     def covariances(self, other: "Matrix", row_weights: Floats) -> Floats:
         """X′ diag(p) Y."""
-        if other is self and len(self.parts) > MANY_PARTS and not self.has_gaps:
-            self = other = Matrix(tuple(bundled(self.parts)))
+        if other is self and len(self.parts) > 1 and not self.has_gaps:
+            if (
+                len(self) * (self.width / len(self.parts)) ** 2 < SMALL_PRODUCT
+                and not self.is_sparse
+            ):
+                self = other = Matrix.of(self.dense())
+            elif len(self.parts) > MANY_PARTS:
+                self = other = Matrix(tuple(bundled(self.parts)))
         result = np.empty((self.width, other.width))
         for left, rows in self._spans():
             for right, columns in other._spans():

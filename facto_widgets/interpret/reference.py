@@ -46,6 +46,8 @@ def permutation_reference(
         raise DataError(obstacle.key, **obstacle.places)
     plan, values = _active_part(solution.root.plan), []
     samples = _samples(solution.sample, plan.active_columns(), most_weighted(solution), random)
+    if _keeps_margins(solution.sample, plan):
+        plan = _learnt(plan, solution.sample)
     for _ in rounds(replicates, progress):
         sample = next(samples)
         if sample and analysis.imputation and solution.sample.filled:
@@ -62,6 +64,19 @@ def _active_part(plan: Plan) -> Plan:
     return replace(plan, children=children, active=True)
 
 
+def _keeps_margins(sample: Sample, plan: Plan) -> bool:
+    """Whether a shuffled column has the same mean, spread and shares as the true one."""
+    is_even = sample.repeats_rows or not np.ptp(sample.weights[sample.active])
+    is_drawn = "counts" in plan.active_columns()
+    return is_even and not is_drawn and not sample.table.gaps_in(plan.columns())
+
+
+def _learnt(plan: Plan, sample: Sample) -> Plan:
+    requests = (replace(x, learnt=x.learn(sample, True, [])) for x in plan.requests if x.columns)
+    children = (_learnt(child, sample) for child in plan.children)
+    return replace(plan, requests=tuple(requests), children=tuple(children))
+
+
 def _samples(
     sample: Sample, columns: dict[str, list[Label]], still: Label, random: np.random.Generator
 ) -> Iterator[Sample | None]:
@@ -69,7 +84,7 @@ def _samples(
     counted, numeric, categorical = (
         columns.get(x, []) for x in ("counts", "numeric", "categorical")
     )
-    table, header = sample.table, flat_index([*counted, *numeric, *categorical])
+    table, header = sample.table, flat_index([*counted, *numeric, *categorical]).astype(object)
     numbers = [table.raw_numbers(column) for column in numeric]
     answers = [table.answers(column) for column in categorical]
     # Incomplete rows are gone already, except from a supplementary group, which keeps its gaps.
