@@ -25,6 +25,19 @@ button.on_click(move)
 axes = [bqplot.Axis(scale=scales["x"]), bqplot.Axis(scale=scales["y"], side="left")]
 ipywidgets.VBox([button, bqplot.Figure(marks=[points], axes=axes)])
 """
+TWO_BARE = """
+import bqplot, ipywidgets, numpy as np
+def figure():
+    scales = {name: bqplot.LinearScale() for name in "xy"}
+    axes = [bqplot.Axis(scale=scales["x"]), bqplot.Axis(scale=scales["y"], side="left")]
+    points = bqplot.Scatter(x=np.arange(50), y=np.arange(50), scales=scales)
+    return bqplot.Figure(marks=[points], axes=axes)
+ipywidgets.HBox([figure(), figure()])
+"""
+CELLS = {
+    "`fw.explore`": "import facto_widgets as fw\nfw.explore(fw.datasets.decathlon())",
+    "Two bare bqplot figures": TWO_BARE,
+}
 # Every figure must have changed: a moved point, or a repainted canvas.
 TIMER = """async selector => {
     const figures = [...document.querySelectorAll(".bqplot.figure")];
@@ -88,26 +101,29 @@ def _milliseconds(notebook, code, selectors):
 
 
 def click_to_picture():
-    yield "Case", "Click to picture (ms)", "× bare bqplot"
+    """Bare bqplot is timed before and after each case, since the machine's pace drifts."""
+    yield "Case", "Click to picture (ms)", "Bare bqplot, 50 points (ms)", "Ratio"
     with _notebook() as notebook:
         notebook.run(f"import sys; sys.path.append({str(Path(__file__).parents[1])!r})")
         notebook.run(
             "from benchmarks import tables; from facto_widgets.datasets.examples import EXAMPLES"
         )
-        bare = _milliseconds(notebook, BARE, [".widget-button"])
-        yield "Bare bqplot, 50 points", f"{bare:.0f}", "1.0"
+        bares = [_milliseconds(notebook, BARE, [".widget-button"])]
         for name, data, selectors in CASES:
             taken = _milliseconds(notebook, f"fw.explore({data})", selectors)
-            yield name, f"{taken:.0f}", f"{taken / bare:.1f}"
+            bares.append(_milliseconds(notebook, BARE, [".widget-button"]))
+            bare = median(bares[-2:])
+            yield name, f"{taken:.0f}", f"{bare:.0f}", f"{taken / bare:.1f}"
 
 
 def cell_to_map():
     """In a new kernel, and then again."""
-    yield "Run", "First map (ms)", "Kernel free (ms)"
-    code, times = "import facto_widgets as fw\nfw.explore(fw.datasets.decathlon())", []
+    yield "Cell", "Run", "First map (ms)", "Kernel free (ms)"
+    times = {name: [] for name in CELLS}
     with _notebook() as notebook:
-        for _ in range(6):
+        for name, code in [*CELLS.items()] * 6:
             notebook.page.evaluate(f"() => {PANEL}.sessionContext.restartKernel()")
-            times.append([notebook.page.evaluate(CELL_TIMER, code) for _ in range(2)])
-    for name, own in zip(("First", "Second"), np.median(times[1:], axis=0), strict=True):
-        yield name, *(f"{each:,.0f}" for each in own)
+            times[name].append([notebook.page.evaluate(CELL_TIMER, code) for _ in range(2)])
+    for name, taken in times.items():
+        for run, own in zip(("First", "Second"), np.median(taken[1:], axis=0), strict=True):
+            yield name, run, *(f"{each:,.0f}" for each in own)

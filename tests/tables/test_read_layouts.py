@@ -342,3 +342,61 @@ def test_answers_that_look_the_same_are_the_same_all_along_a_file(size, mark):
     assert set(table["état"]) == {"très bien"}
     assert table.index.tolist() == [f"é{k}" for k in range(size)]
     assert table["prix"].tolist() == [1100 + k % 900 for k in range(size)]
+
+
+def test_blocks_may_lie_within_blocks_but_remarks_are_not_spread():
+    raw = b"region,sex,x\nN,M,1\n,,2\n,F,3\n,,4\nS,M,5\n,,6\n,F,7\n,,8\n"
+    assert "".join(fw.inspect_file(raw).table["sex"]) == "MMFFMMFF"
+    remarks = b"sex,other,x\nM,cat,1\nF,,2\nM,,3\nF,dog,4\nM,,5\n"
+    assert read_table(remarks)["other"].count() == 2
+    years = b"year,x\n2019,1.5\n,2\n2020,3\n,4\n"
+    assert "fill_down=True" in warned(years)[0]
+    assert read_table(years, fill_down=True)["year"].tolist() == [2019, 2019, 2020, 2020]
+
+
+@pytest.mark.parametrize("more", [0, 9000])
+def test_ditto_marks_swallow_no_row(more):
+    rows = ["Al;30;good"] * more + ['Bo;41;"', "Cy;22;bad", 'Di;50;"', "Ed;33;good"]
+    table = read_table("\n".join(["name;age;view", *rows]).encode(), row_labels=False)
+    assert table["age"].tolist()[-4:] == [41, 22, 50, 33]
+    assert read_table(b'n,text\n1,"Well\nyes, no"\n2,b\n')["text"][0] == "Well\nyes, no"
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("job;Men;;Women;\n;Yes;No;Yes;No", ["Men Yes", "Men No", "Women Yes", "Women No"]),
+        (
+            ";Men;;Women;\njob;2020;2021;2020;2021",
+            ["Men 2020", "Men 2021", "Women 2020", "Women 2021"],
+        ),
+        (
+            "id;Age;Hours;;Why?\n;Response;Film;Sport;Open-Ended Response",
+            ["Age", "Hours Film", "Hours Sport", "Why?"],
+        ),
+    ],
+)
+def test_names_on_two_lines(top, names):
+    raw = f"{top}\na;1;2;3;4\nb;5;3;2;8\nc;4;4;1;2\n".encode()
+    table = read_table(raw)
+    assert (table.columns.tolist(), table.index.tolist()) == (names, ["a", "b", "c"])
+    assert read_table(raw, **table.attrs["read_with"]).equals(table)
+
+
+def test_long_keys_stay_apart_beside_a_gap_and_a_shorter_key():
+    keys = ["100000000000000001", "100000000000000002", "", "999999999999999"]
+    raw = "\n".join(["name;key", *(f"r{k};{key}" for k, key in enumerate(keys))]).encode()
+    assert read_table(raw)["key"].fillna("").tolist() == keys
+
+
+def test_naming_one_stray_word_leaves_the_doubt_about_the_next():
+    raw = b"name;age;pay\na;30;10\nb;NSP;12\nc;41;Refus\nd;22;15\ne;25;11\n"
+    with pytest.warns(fw.FileWarning, match="Refus"):
+        read_table(raw, missing="NSP")
+
+
+@pytest.mark.parametrize("twin", ["D’accord ici", "D'accord  ici", "D'accord ici\u200b"])
+def test_apostrophes_and_spaces_make_no_other_answer(twin):
+    answers = ["D'accord ici"] * 4 + [twin, "Jamais", "Jamais"]
+    table = read_table("\n".join(["view;x", *(f"{x};1,5" for x in answers)]).encode())
+    assert table["view"].value_counts().to_dict() == {"D'accord ici": 5, "Jamais": 2}

@@ -90,11 +90,10 @@ def test_what_surveys_hold(name):
         assert table["size"].dtype == pd.CategoricalDtype(["S", "M", "L"], ordered=True)
 
 
-def test_named_gaps_take_the_place_of_the_guess():
+def test_named_gaps_add_to_the_guess():
     reading = read("awkward.dta", missing=["Don't know", "89"])
-    assert cells(reading.table["age"]) == [18, 25, 99, 40, GAP, 33, 61, 72]
+    assert cells(reading.table["age"]) == [18, 25, GAP, 40, GAP, 33, 61, 72]
     assert cells(reading.table["opinion"])[:3] == ["Yes", "No", GAP]
-    assert not reading.doubts
     assert read("awkward.dta", **reading.options).table.equals(reading.table)
 
 
@@ -275,3 +274,12 @@ def test_damaged_files(name):
 
 def test_a_file_that_crashes_pyreadstat_is_refused():
     assert cause(patched(content("awkward.sav"), 183, b"\x7f")) == "damaged"
+
+
+@pytest.mark.parametrize("dtype", [object, "category"])
+def test_answers_that_look_the_same_are_one(dtype):
+    answers = pd.Series(
+        ["très bien", "tre\u0300s bien", "très\u00a0bien", " ", None, "mal"], dtype=dtype
+    )
+    table = fw.read_table(pd.DataFrame({"view": answers}).to_parquet())
+    assert cells(table["view"]) == [*["très bien"] * 3, None, None, "mal"]

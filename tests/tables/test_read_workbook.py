@@ -144,3 +144,15 @@ def test_a_saved_exploration_is_no_table(tmp_path):
     fw.explore(fw.datasets.decathlon()).save(path := tmp_path / "a.facto")
     with pytest.raises(FileError, match=r"fw\.explore"):
         read_table(path)
+
+
+def test_a_cell_merged_down_a_column_is_on_each_of_its_rows():
+    book = openpyxl.Workbook()
+    for row in (["x", "year"], [1.5, 2019], [2], [3, 2020], [4, 2021], [5], [6]):
+        book.active.append(row)
+    for cells in ("B2:B3", "B5:B6"):
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    years = read_table(file.getvalue())["year"]
+    assert years.fillna(0).tolist() == [2019, 2019, 2020, 2021, 2021, 0]
+    assert read_table(file.getvalue(), fill_down=False)["year"].count() == 3

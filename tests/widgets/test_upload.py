@@ -47,8 +47,8 @@ def test_rows_kinds_and_guesses_are_in_sight(start):
 @pytest.mark.parametrize(
     ("content", "answer", "expected"),
     [
-        (AGES, "Set “Column names” to line 1", [[60, 72], [170, 168], [38, 42]]),
-        (b"n;x;y\na;1,234;7\nb;2,345;9\n", "Set “Decimals” to comma", [[1.234, 7], [2.345, 9]]),
+        (AGES, "Column names: line 1", [[60, 72], [170, 168], [38, 42]]),
+        (b"n;x;y\na;1,234;7\nb;2,345;9\n", "Decimals: comma", [[1.234, 7], [2.345, 9]]),
     ],
 )
 def test_a_refusal_shows_the_rows_and_offers_its_answers(start, content, answer, expected):

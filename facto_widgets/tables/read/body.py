@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pandas as pd
 
 from facto_widgets.tables.descriptions import DESCRIPTIONS
 from facto_widgets.tables.pandas_versions import TEXT
+from facto_widgets.tables.read.blocks import filled_down
 from facto_widgets.tables.read.cells import (
     ANY_GAP,
     LENIENT,
@@ -55,7 +57,8 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     for name, column in texts.items():
         column.name = name
     if options.fill_down is not False:
-        texts |= _filled_down(parsed[kept[0]], [texts.get(name) for name in names[:2]], options)
+        starts = [texts[name] for name in takewhile(texts.__contains__, names)]
+        texts |= {column.name: column for column in filled_down(starts, options)}
     if options.row_labels is None:
         unnamed = bool(options.header) and given[kept[0]] in _NO_NAME
         options.row_labels = len(names) > 1 and _holds_labels(texts[names[0]], unnamed, options)
@@ -91,20 +94,6 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     if questions := dict(enumerate(layout.questions)):
         table.attrs[DESCRIPTIONS] = {x: questions[k] for x, k in places.items() if questions.get(k)}
     return table
-
-
-def _filled_down(first: Any, starts: list[Column | None], options: Options) -> dict[str, Column]:
-    """Beside a key, a column with blanks holds remarks rather than the names of blocks."""
-    if not (words := [x for x in starts if x and not all(x.levels) and not x.is_numeric]):
-        return {}
-    codes = first.codes if isinstance(first, Column) else first
-    if not options.fill_down and len(pd.unique(codes)) == len(codes):
-        return {}
-    found = (x.filled_down(is_sure=bool(options.fill_down) and x is words[0]) for x in words)
-    filled = {column.name: column for column in found if column}
-    for name in filled:
-        options.doubt("file.filled_down", "fill_down", False, True, column=name)
-    return filled
 
 
 def _finished(values: Any, gaps: list[float], options: Options) -> Any:

@@ -23,8 +23,8 @@ from facto_widgets.tables.read.options import Options
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
 _CODE = re.compile(r"^(0\d+|\d+E\d+)$", re.M)
-_KEYS = re.compile(r"\n*(\d{16,})(?:\n+\d{16,})*\n*")
-"""A float would round them, and so merge some."""
+_LONG = re.compile(r"^\d{16,}$", re.M)
+_TYPED_ALIKE = str.maketrans("’‘\u200b\ufeff", "''  ")
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 
@@ -72,17 +72,6 @@ class Column:
         column = replace(self, levels=["" if x in gaps else x for x in self.levels])
         column.is_ticked = False  # a spelt gap is no empty box
         return column
-
-    def filled_down(self, is_sure: bool) -> "Column | None":
-        """If it names each block of rows once, at its top, as merged cells do."""
-        tops = np.flatnonzero(np.array(list(map(bool, self.levels)))[self.codes])
-        sizes = np.diff([*tops, len(self.codes)])
-        if not len(tops) or tops[0]:
-            return None
-        if not is_sure and (len(tops) < 2 or sizes.min() < 2 or len(self.filled) < len(tops)):
-            return None
-        names = [self.levels[code] for code in self.codes[tops]]
-        return Column(self.name, np.arange(len(tops)).repeat(sizes), names)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -170,9 +159,8 @@ def convert(column: Column, notation: Notation, lines: Ints, options: Options) -
         return np.full(len(column.codes), np.nan)
     if not column.is_numeric:
         return _dates_or_text(column, options)
-    is_whole = not re.search("[.,]", column.joined)
-    if is_whole and (code := _CODE.search(column.joined) or _KEYS.fullmatch(column.joined)):
-        options.note("file.codes", column=column.name, example=code[1])
+    if code := _example_of_code(column):
+        options.note("file.codes", column=column.name, example=code)
         return column.text
     values = column.numbers(notation)
     if column.unit:
@@ -190,6 +178,15 @@ def convert(column: Column, notation: Notation, lines: Ints, options: Options) -
         levels = [_respelt(*x, notation) for x in zip(column.levels, values.tolist(), strict=True)]
         return column.text if mixed else replace(column, levels=levels).text
     return values[column.codes]
+
+
+def _example_of_code(column: Column) -> str | None:
+    """Such as 01, or long keys, which floats would round and so merge."""
+    if re.search("[.,]", column.joined):
+        return None
+    if 2 * len(keys := _LONG.findall(column.joined)) > len(column.filled):
+        return str(keys[0])
+    return code[0] if (code := _CODE.search(column.joined)) else None
 
 
 def _respelt(level: Cell, value: float, notation: Notation) -> Cell:
@@ -215,7 +212,8 @@ def _dates_or_text(column: Column, options: Options) -> Any:
 
 def _without_twins(column: Column, answers: list[str], options: Options) -> Column:
     """Yes, yes and Yes. take their commonest spelling. In codes and names, case may count."""
-    keys = [normalize("NFKC", x).casefold().removesuffix(".") for x in answers]
+    plain = (normalize("NFKC", x).translate(_TYPED_ALIKE).casefold() for x in answers)
+    keys = [" ".join(x.split()).removesuffix(".") for x in plain]
     if len(set(keys)) == len(keys):
         return column
     twins: dict[str, list[str]] = {}

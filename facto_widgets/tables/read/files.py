@@ -12,6 +12,7 @@ from facto_widgets.tables.literals import plain
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.body import read_body
 from facto_widgets.tables.read.cells import Line
+from facto_widgets.tables.read.headings import with_joined_names
 from facto_widgets.tables.read.layout import lay_out
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.outcome import FileError, FileReading, FileWarning
@@ -103,7 +104,8 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
         else:
             for line in (read_text if kind == "text" else read_workbook)(raw, options):
                 lines.append(line)  # one at a time, so that a refusal shows those above it
-            reading = outcome(read_body(lay_out(lines, options), options))
+            layout = lay_out(with_joined_names(lines, options), options)
+            reading = outcome(read_body(layout, options))
     except DataError as cause:
         key, places = cause.message.key, cause.message.places
         error = cause if isinstance(cause, FileError) else FileError(key, **places)

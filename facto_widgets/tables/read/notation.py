@@ -85,6 +85,6 @@ def _guess_thousands(columns: list[Column], decimal: str, options: Options) -> s
             example = next(_written_with(notation.marks, column, notation), None)
             if example and not proves(OTHER_MARK[decimal], column):
                 value = notation.read([example])[0]
-                options.note("file.thousands", text=example, value=f"{value:.15g}")
+                options.note("file.thousands", text=example, value=float(value))
                 return mark
     return None

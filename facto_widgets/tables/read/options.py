@@ -57,7 +57,8 @@ class Options:
         self, key: str, option: str, /, *values: Any, slight: bool = False, **places: Any
     ) -> None:
         self.note(key, **places)
-        if option not in self.given:
+        # A list of gaps settles only the words that it holds.
+        if option not in self.given or (option == "missing" and self.missing):
             self.doubts.append(Doubt(self.notes[-1], option, values, slight))
 
     def keywords(self) -> dict[str, Any]:

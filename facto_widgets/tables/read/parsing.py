@@ -85,7 +85,8 @@ def _plain_numbers(frame: Any, labels: set[int], raw: bytes, mark: str) -> dict[
     for kind in "if":
         numbers = frame if (kinds == kind).all() else frame.loc[:, kinds == kind]
         start = (block := numbers.to_numpy(kind + "8").T)[:, :20]
-        plain = ~(np.isnan(start) | (start == 1)).all(axis=1) & (start < 1e15).any(axis=1)
+        plain = ~(np.isnan(start) | (start == 1)).all(axis=1)
+        plain &= (start >= 1e15).sum(axis=1) <= (start < 1e15).sum(axis=1)
         whole = ~(start > np.floor(start)).any(axis=1)
         if whole.any() and any(re.search(code, raw) for code in codes):
             plain &= ~whole

@@ -42,7 +42,8 @@ def read_workbook(raw: bytes, options: Options) -> list[Line]:
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
                 sheet = book.get_sheet_by_name(name)
             _check_span(sheet.height * sheet.width)
-            lines = list(_lines(sheet))
+            has_merges = options.fill_down is not False and (is_xlsx or not archive)
+            lines = list(_lines(sheet, sheet.merged_cell_ranges if has_merges else []))
             is_table = len(lines) > 1 and sheet.width > 1
             if is_table or (lines and not chosen):
                 options.sheet, chosen = name, lines
@@ -109,9 +110,15 @@ def _check_span(cells: int) -> None:
         raise refusal("file.sheet_too_large", "sheet", limit=MAX_SHEET_CELLS)
 
 
-def _lines(sheet: Any) -> Iterator[Line]:
-    top, left = sheet.start or (0, 0)
-    for number, values in enumerate(sheet.to_python(), top + 1):
+def _lines(sheet: Any, merged: Any) -> Iterator[Line]:
+    (top, left), rows = sheet.start or (0, 0), sheet.to_python()
+    # A cell that is merged down its column holds its value on each row that has others.
+    for (first, column), (last, end) in merged or []:
+        at, block = column - left, rows[first - top : last - top + 1] if first >= top else []
+        if column == end and 0 <= at < sheet.width:
+            for values in (x for x in block[1:] if x.count("") < len(x)):
+                values[at] = block[0][at]
+    for number, values in enumerate(rows, top + 1):
         if values.count("") < len(values):
             cells = [""] * min(left, 1) + [_cell(value) for value in values]
             if (line := Line(number, len(cells), cells)).reach:

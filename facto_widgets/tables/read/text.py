@@ -52,7 +52,7 @@ def read_text(raw: bytes, options: Options) -> Iterator[Line]:
             raise DataError("file.other_format", name=name)
     text = _as_utf8(raw, options).removeprefix(BOM_UTF8)
     if len(_CONTROL.findall(top := text[:4096])) > len(top) / 25:
-        raise refusal("file.not_text", "encoding")
+        raise refusal("file.not_text", "encoding", "utf_16")
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     text = (text.replace(b"\0", b"") if b"\0" in text else text).rstrip(b"\x1a")
@@ -105,7 +105,9 @@ def _lines(rows: list[bytes], start: int, mark: str) -> Iterator[Line]:
     reader, at = csv.reader(trimmed, delimiter=mark, skipinitialspace=True, strict=True), 0
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if reader.line_num > at + 1 and (own := _whole_rows(rows[at : reader.line_num], mark)):
+                yield from (Line(start + k, len(x), [*x], mark) for k, x in enumerate(own, at))
+            elif any(map(str.strip, cells)):
                 text = rows[at].strip(b" ")
                 content = text if reader.line_num == at + 1 else list[Cell](cells)
                 line = Line(start + at, len(cells), content, mark)
@@ -115,6 +117,14 @@ def _lines(rows: list[bytes], start: int, mark: str) -> Iterator[Line]:
             at = reader.line_num
     except csv.Error:
         raise refusal("file.open_quote", "separator", line=start + at) from None
+
+
+def _whole_rows(lines: list[bytes], mark: str) -> list[list[str]]:
+    """The lines between two quotation marks, if each is a row: the marks were then only signs."""
+    rows = [line.decode().split(mark) for line in lines]
+    first, *others = ([is_number(cell) for cell in row] for row in rows)
+    is_telling = any(first) or (len(first) > 2 and mark != ",")
+    return rows if mark != " " and is_telling and all(x == first for x in others) else []
 
 
 def _as_utf8(raw: bytes, options: Options) -> bytes:
@@ -131,7 +141,7 @@ def _as_utf8(raw: bytes, options: Options) -> bytes:
     # Only Excel for Mac ends its lines with a bare carriage return.
     known = ["utf_8", "utf_16", "cp1252", *["mac_roman"] * (b"\n" not in raw[:9999])]
     if not (matches := from_bytes(raw, cp_isolation=known, threshold=1.0)):
-        raise refusal("file.not_text", "encoding", *OLD_ENCODINGS[1:])
+        raise refusal("file.not_text", "encoding", *OLD_ENCODINGS[1:], "utf_16")
     # Bytes are seldom valid UTF-8 by chance, which a short file's ranking overlooks.
     best = max(matches, key=lambda x: (x.multi_byte_usage, -len(_ODD.findall(str(x), 0, 10**5))))
     name = options.encoding = best.encoding

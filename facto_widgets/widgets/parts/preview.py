@@ -87,7 +87,7 @@ class Preview:
             "section.fw-card.fw-preview",
             tag(
                 "header",
-                tag("strong", upload.file.name),
+                tag("strong", say("start.pasted") if upload.file.pasted else upload.file.name),
                 tag("span.fw-quiet.fw-grow", size),
                 button(
                     say("start.go"),
@@ -207,7 +207,7 @@ class Preview:
     def _rows(self, frame: pd.DataFrame) -> Element:
         """With each column's kind over its name."""
         say, table = self.say, Table(frame.iloc[:, :PREVIEW_COLUMNS])
-        reader, sheet = Reader(table), frame_sheet(table.frame.head(PREVIEW_LINES), say, ".10g")
+        reader, sheet = Reader(table), frame_sheet(table.frame.head(PREVIEW_LINES), say, ".15g")
         lines = printed(sheet, np.arange(len(sheet.index)), say, PREVIEW_COLUMNS)
         if self.upload.refusal:
             return lines

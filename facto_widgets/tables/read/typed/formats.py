@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from facto_widgets.tables.descriptions import CODES, DESCRIPTIONS, share_attrs
-from facto_widgets.tables.read.options import Options, refusal
+from facto_widgets.tables.read.options import OLD_ENCODINGS, Options, refusal
 from facto_widgets.tables.read.outcome import FileError
 from facto_widgets.tables.read.typed.labels import Labelling
 from facto_widgets.tables.read.typed.parquet import is_parquet, read_parquet
@@ -41,7 +41,6 @@ def is_typed(raw: bytes) -> bool:
 
 
 def read_typed(raw: bytes, options: Options) -> pd.DataFrame:
-    """`missing` gives labels or codes that are gaps besides those declared, in place of a guess."""
     format = next(format for format in FORMATS if format.recognises(raw))
     labelling = Labelling(options.missing)
     try:
@@ -99,7 +98,11 @@ def _tell_guesses(stored: Stored, labelling: Labelling, options: Options) -> Non
         if columns:
             options.note(key, columns=columns)
     if stored.encoding and not options.encoding:
-        options.note("file.encoding", encoding=stored.encoding)
+        others = (name for name in OLD_ENCODINGS if name != stored.encoding)
+        is_sure = stored.encoding != "latin_1"  # which any bytes fit
+        options.doubt(
+            "file.encoding", "encoding", *others, slight=is_sure, encoding=stored.encoding
+        )
     if options.sheet is None and len(stored.sheets) > 1:
         others = (name for name in stored.sheets if name != stored.sheet)
         options.doubt("typed.sheet", "sheet", *others, sheet=stored.sheet, sheets=stored.sheets)

@@ -13,6 +13,7 @@ import pandas as pd
 from facto_widgets.tables.keys import words
 from facto_widgets.tables.kinds import holds_numbers
 from facto_widgets.tables.pandas_versions import TEXT
+from facto_widgets.tables.read.cells import tidy
 from facto_widgets.tables.read.typed.stored import Variable
 
 _NO_ANSWER = re.compile(
@@ -33,7 +34,7 @@ class Labelling:
     """Makes the columns of one table, and keeps what there is to say of them."""
 
     missing: list[str] | None
-    """The labels, codes or texts that are gaps, besides those declared. None to guess them."""
+    """Labels, codes or texts that are gaps too. With [], only the declared ones are."""
     declared: list[Any] = field(default_factory=list)
     """The variables where a declared missing code was found."""
     guessed: dict[Any, list[str]] = field(default_factory=dict)
@@ -57,7 +58,7 @@ class Labelling:
         labels = {
             code: text
             for code, label in variable.labels.items()
-            if (text := label.strip()) not in ("", _spelt(code)) and not is_declared(code)
+            if (text := tidy(label)) not in ("", _spelt(code)) and not is_declared(code)
         }
         gaps = set(filter(is_declared, found))
         if gaps:
@@ -67,7 +68,7 @@ class Labelling:
         codes = [code for code in found if code not in gaps]
         if labels and (not holds_numbers(values.dtype) or _are_categories(codes, labels)):
             return self._categories(variable, values, sorted(codes), labels)
-        if self.missing is None and (silent := _non_answers(codes, labels)):
+        if self.missing != [] and (silent := _non_answers(codes, labels)):
             self.guessed[variable.name] = [labels[code] for code in silent]
             gaps.update(silent)
         if any(code in labels and code not in gaps for code in codes):
@@ -89,12 +90,18 @@ class Labelling:
 
 def _tidy(values: "pd.Series[Any]") -> "pd.Series[Any]":
     """These programs write a gap in text as an empty string."""
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        blanks = [level for level in values.cat.categories if not str(level).strip()]
-        return values.cat.remove_categories(blanks) if blanks else values
+    if isinstance(dtype := values.dtype, pd.CategoricalDtype):
+        levels = dtype.categories.tolist()
+        if (names := [tidy(x) or None if isinstance(x, str) else x for x in levels]) == levels:
+            return values
+        codes, kept = pd.Index([*names, None], dtype=object).factorize()
+        return pd.Series(
+            pd.Categorical.from_codes(codes[values.cat.codes], pd.Index(list(kept)), dtype.ordered)
+        )
     if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in ("string", "empty"):
-        text = values.astype(TEXT).str.strip()
-        return text.mask(text == "")
+        codes, found = values.factorize()
+        texts = [*(tidy(text) or None for text in found), None]
+        return pd.Series(pd.array(texts, TEXT).take(codes))
     return values
 
 
