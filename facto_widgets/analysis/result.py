@@ -59,6 +59,7 @@ class Analysis:
 
     separate: ClassVar[Callable[..., "Analysis"]]
     subcloud: ClassVar[Callable[..., "Analysis"]]
+    where_known: ClassVar[Callable[..., "Analysis"]]
     between: ClassVar[Callable[..., "Analysis"]]
     within: ClassVar[Callable[..., "Analysis"]]
     constrain: ClassVar[Callable[..., "Analysis"]]

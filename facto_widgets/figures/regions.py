@@ -32,6 +32,8 @@ def _add_bootstrap_regions(drawing: Drawing, name: str, scale: Floats | float) -
             drawing.notes.append(look.say(obstacle))
         return
     if (drawn := replicates(analysis).get(name)) is None:
+        if name == "rows":
+            drawing.notes.append(look.say("view.no_row_regions"))
         return
     points = drawing.clouds[name]
     shown = look.chosen(analysis, name)
@@ -90,6 +92,8 @@ def _add(
     drawing: Drawing, name: str, outlines: dict[Any, Floats | None], key: str, wanted: int
 ) -> None:
     kept = {k: outline for k, outline in outlines.items() if outline is not None}
+    if name == "variables":  # no correlation lies outside the circle
+        kept = {k: x / np.maximum(np.hypot(*x.T), 1)[:, None] for k, x in kept.items()}
     colors, say = drawing.colouring.of(name).paint.colors, drawing.look.say
     drawing.include(np.array(list(kept.values())))
     drawing.under.append(

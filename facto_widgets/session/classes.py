@@ -120,6 +120,9 @@ def with_classes(before: State, state: State) -> State:
         class_slots=_slots(now, coloured, {code: last[k] for code, k in parents.items()}),
     )
     news = _what_moved(now, last, parents, new.tree.of) + _lost_names(before.look, settings.look)
+    if not old:
+        key = "news.classes_on_axes" if (axes := new.tree.options["n_axes"]) else "news.classes"
+        news = (Message(key, count=now.count, axes=axes), *news)
     return replace(state, settings=settings, clustering=new, news=news)
 
 

@@ -45,10 +45,13 @@ def of_refit(
     # While a slider moves, the figures of its last stop would mean nothing.
     old, new = before.recipe.steps, after.recipe.steps
     is_sliding = old != new and old[:-1] == new[:-1] and len(old) == len(new)
+    shown = before.look.display
+    had_draws = shown.regions or shown.gap_regions or shown.reference
     return (
         *changes,
         *(() if is_sliding else _effects(before, after, links, successors)),
         *decisions(fresh),
+        *([Message("news.draws_dropped")] if had_draws else ()),
     )
 
 

@@ -83,3 +83,11 @@ def test_french_and_flips_change_no_finding(name):
 def test_labels_stay_text():
     cities = fw.datasets.temperatures().iloc[:, :12].rename({"Brest": "<b>{0}</b>"})
     assert "&lt;b&gt;{0}&lt;/b&gt;" in fw.interpret(fw.pca(cities))._repr_html_()
+
+
+@pytest.mark.parametrize("count", [3, 4])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_few_clumps_are_no_arch(count, seed):
+    random = np.random.default_rng(seed)
+    values = random.normal(size=(count, 200)).repeat(20, 0) + random.normal(size=(20 * count, 200))
+    assert "guttman" not in {finding.kind for finding in fw.interpret(fw.pca(values)).findings}

@@ -1,12 +1,13 @@
 """A class is known by its members: same name, same colour, everywhere."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import facto_widgets as fw
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.session.edits import recoding
-from tests.widgets.user import control, status
+from tests.widgets.user import control, status, text_of
 
 ATHLETES = fw.datasets.decathlon()
 NAMES = dict(enumerate(["Slow", "Throwers", "Runners", "Best"], 1))
@@ -98,3 +99,17 @@ def test_rows_are_followed_through_new_and_repeated_labels(explore):
     assert (names := explorer.class_names) == distinct.class_names != {}
     explorer.apply("label_rows", "code")
     assert (explorer.class_names, explorer.selection) == (names, [table["code"]["Sebrle"]])
+
+
+def test_the_classes_of_a_large_survey_follow_its_factors_and_not_its_gaps(explore):
+    random = np.random.default_rng(0)
+    traits = random.normal(size=(4000, 2))
+    scores = traits.repeat(5, axis=1) + random.normal(size=(4000, 10))
+    answers = pd.DataFrame(np.where(scores > 0, "yes", "no")).add_prefix("q")
+    answers = answers.mask(random.random(scores.shape) < 0.05)
+    explorer = explore(answers, tab="clusters")
+    control(explorer, "Find classes").click()
+    skipped = answers.isna().groupby(explorer.store.state.clustering.labels).mean()
+    assert skipped.to_numpy().max() < 0.2
+    assert "n_axes=2" in explorer.code()
+    assert "grown on 2 axes" in text_of(explorer)

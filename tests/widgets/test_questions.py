@@ -205,3 +205,42 @@ def test_rows_come_back_when_the_number_that_they_lack_leaves_the_question(explo
     assert explorer.analysis.rows.index.equals(table.dropna().index)
     give("size", "supplementary")
     assert_close(explorer.analysis.variances, fw.pca(table[COUNTS]).variances)
+
+
+WITH_GAPS = DATA[COUNTS].assign(size=DATA["x"].mask(DATA["y"] > 6), a=DATA["a"])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        Call("constrain", ("size",)),
+        Call("subcloud", (list(DATA.index[:9]),)),
+        Call("subcloud", ({"a": "q"},)),
+    ],
+)
+def test_a_new_individual_joins_the_subcloud_in_sight(explore, call):
+    explorer = explore(WITH_GAPS, method="pca", supplementary=["size", "a"])
+    explorer.store.change(lambda state: deriving.ask(state, call))
+    before, explorer.tab = explorer.analysis, "data"
+    control(explorer, "New individual").click()
+    assert explorer.selection == ["New 1"]
+    assert_close(explorer.analysis.variances, before.variances)
+    assert_reproduced(explorer, WITH_GAPS)
+    explorer.store.change(supposing.forget)
+    assert explorer.analysis.rows.index.equals(before.rows.index)
+
+
+def test_rows_that_lack_the_number_are_set_apart_by_its_name(explore):
+    explorer = explore(WITH_GAPS, method="pca", supplementary=["size", "a"], color_by="size")
+    control(explorer, "Explain by it").click()
+    assert '.where_known("size").constrain("size")' in explorer.code()
+    assert "Where “size” is known" in text_of(explorer)
+    check_saving(explorer)
+
+
+def test_a_question_can_be_left_after_its_variable_is_cut(explore):
+    explorer = explore(DATA[NUMBERS], method="pca", color_by="x")
+    control(explorer, "Explain by it").click()
+    explorer.apply("cut", "x", classes=3)
+    explorer.back()
+    assert (explorer.analysis.origin, explorer.supplementary) == (None, ["x"])

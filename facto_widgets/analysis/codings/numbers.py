@@ -52,7 +52,8 @@ class Numbers(Coding):
                 Message("note.constant", columns=[columns[k] for k in np.flatnonzero(~varies)])
             )
         kept = [columns[k] for k in np.flatnonzero(varies)]
-        if not active and (incomplete := list(sample.table.gaps_in(kept))):
+        gaps = {} if active else sample.table.gaps_in(kept)
+        if incomplete := [column for column, rows in gaps.items() if sample.active[rows].any()]:
             notes.append(Message("note.supplementary_gaps", columns=incomplete))
         column_weights = np.array([(weights or {}).get(column, 1.0) for column in kept])
         return cls(

@@ -19,7 +19,7 @@ from facto_widgets.engine.arrays import Floats, Ints
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.tables.checks import find_level
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.labels import as_list
+from facto_widgets.tables.labels import Labels, as_list
 from facto_widgets.text import Message
 
 ROUNDING = 1e-13
@@ -74,7 +74,20 @@ def subcloud(analysis: Analysis, rows: Any) -> Analysis:
     >>> len(fw.mca(fw.datasets.tea()).subcloud({"sex": "F"}).rows)
     178
     """
-    parent, kept = analysis.solution, _find(analysis, rows)
+    return _of_rows(analysis, _find(analysis, rows))
+
+
+@derivation(title=lambda columns: Message("derived.known", columns=_levels(columns)))
+def where_known(analysis: Analysis, columns: Labels) -> Analysis:
+    """The subcloud of the rows that have a value in each of these columns."""
+    table = analysis.sample.table
+    gaps = table.gaps_in(table.find_columns(columns))
+    lacking = np.concatenate([np.empty(0, np.intp), *gaps.values()])
+    return _of_rows(analysis, np.setdiff1d(np.arange(len(table)), lacking))
+
+
+def _of_rows(analysis: Analysis, kept: Ints) -> Analysis:
+    parent = analysis.solution
     weights = parent.sample.take(kept).weights
     solution = transformed(parent, lambda matrix: Centred.learn(matrix, weights), kept)
     mass = float(parent.sample.weights[kept].sum())

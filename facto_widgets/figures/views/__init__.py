@@ -103,7 +103,10 @@ def available_views(analysis: Analysis, look: Look | None = None) -> list[str]:
 def default_views(analysis: Analysis) -> tuple[str, str]:
     """The rows, beside whatever built the axes."""
     if analysis.variables.index.isin(analysis.explanatory).any():
-        return "both" if analysis.has_counts else "rows", "circle"
+        if analysis.has_counts:
+            return "both", "circle"
+        is_of_answers = analysis.categories.is_active.any() > analysis.variables.is_active.any()
+        return "categories" if is_of_answers else "rows", "circle"
     if analysis.has_counts:
         return "both", "groups" if len(analysis.groups) else "contributions"
     if analysis.variables.is_active.any():

@@ -18,6 +18,8 @@ class Extent:
     read: int
     """Those, and the next ones that chance could just give."""
     is_tested: bool
+    passing: int
+    """The same, however many they are."""
     goes_on: bool
     """Whether later axes would pass too, and are left only for want of room."""
 
@@ -30,7 +32,7 @@ def effective_size(analysis: Analysis) -> float:
 def extent(analysis: Analysis) -> Extent:
     values, most = analysis.variances, min(analysis.n_axes, rule.MOST_AXES)
     if analysis.is_rotated:
-        return Extent(most, most, False, analysis.n_axes > most)
+        return Extent(most, most, False, most, analysis.n_axes > most)
     large = values > analysis.mean_variance
     if (rates := analysis.corrected_rates.get("benzecri_percent")) is not None:
         large &= rates >= rule.CORRECTED_RATE
@@ -42,7 +44,7 @@ def extent(analysis: Analysis) -> Extent:
         for x in excesses
     )
     goes_on = read > most or read == len(values) < analysis.n_dimensions
-    return Extent(min(sure, most), min(read, most), excesses[0] is not None, goes_on)
+    return Extent(min(sure, most), min(read, most), excesses[0] is not None, read, goes_on)
 
 
 def _excess(analysis: Analysis, quantile: float) -> np.ndarray | None:

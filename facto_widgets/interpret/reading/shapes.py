@@ -198,7 +198,8 @@ def guttman(analysis: Analysis, s: int) -> Iterator[Finding]:
     if not s or any(next(outliers(analysis, each), None) for each in range(s + 1)):
         return
     fits = [_polynomial_fit(analysis, each) for each in range(1, s + 1) if s < 3]
-    if min(fits, default=0) >= rule.GUTTMAN_FIT:
+    # A curve passes through any few clumps of rows.
+    if min(fits, default=0) >= rule.GUTTMAN_FIT and not next(gaps(analysis, 0), None):
         remedies: tuple[Remedy, ...] = ()
         if s + 2 <= analysis.n_axes:
             remedies = (

@@ -69,6 +69,7 @@ def _with_calls(
     earlier = [column for call in state.recipe.derivations for column in _variables_of(call)]
     leaving = [c for c in asked if c in analysis.sample.columns and c not in earlier]
     back = [c for c in remembered.stepped_aside if c not in asked and c in analysis.table]
+    back = list(filter(roles.activable(state), back))  # it may have been recoded since
     moves = dict.fromkeys(back, "active") | dict.fromkeys(leaving, "supplementary")
     moves |= changes or {}
     settings = roles.set_columns(state, moves) if moves else state.settings
@@ -83,11 +84,8 @@ def _with_known_rows(analysis: Analysis, call: Call) -> list[Call]:
     numbers = [c for c in _variables_of(call) if c in table and table.kind(c) == "numeric"]
     coded = {variable for variable, _ in analysis.categories.labels}
     gaps = table.gaps_in([] if call.name == "between" else [c for c in numbers if c not in coded])
-    known = np.ones(len(table), bool)
-    known[np.concatenate([[], *gaps.values()]).astype(np.intp)] = False
-    if known[analysis.sample.active].all():
-        return [call]
-    return [Call("subcloud", (analysis.table.name_rows(analysis.sample.positions[known]),)), call]
+    lacking = [column for column, rows in gaps.items() if analysis.sample.active[rows].any()]
+    return [Call("where_known", (_briefly(lacking),)), call] if lacking else [call]
 
 
 def _after(state: State, count: int) -> Analysis:
@@ -98,11 +96,14 @@ def _after(state: State, count: int) -> Analysis:
     return analysis
 
 
+def _serves(call: Call, question: Call) -> bool:
+    return call.name == "where_known" and {*variables_named(call)} <= {*_variables_of(question)}
+
+
 def _in_place_of(state: State, place: int, question: Call | None) -> tuple[Call, ...]:
     """The derivations with another question, or none. Rows that the old one set apart come back."""
-    calls, start = list(state.recipe.derivations), place
-    if place and _with_known_rows(_after(state, place - 1), calls[place])[0] == calls[place - 1]:
-        start -= 1
+    calls = list(state.recipe.derivations)
+    start = place - 1 if place and _serves(calls[place - 1], calls[place]) else place
     calls[start : place + 1] = _with_known_rows(_after(state, start), question) if question else []
     return tuple(calls)
 
@@ -111,6 +112,14 @@ def _variables_of(call: Call) -> list[Label]:
     """Those that a question is about, unless they were given beside the table."""
     by = [*call.arguments, *call.keywords.values(), None][0]
     return names_of(by) if call.name in OF_VARIABLES and not hasattr(by, "iloc") else []
+
+
+def variables_named(call: Call) -> list[Label]:
+    """Those that a derivation asks about, or chooses its rows by."""
+    given = [*call.arguments, *call.keywords.values(), None][0]
+    if call.name == "where_known" or (call.name == "subcloud" and isinstance(given, Mapping)):
+        return list(given) if isinstance(given, Mapping) else names_of(given)
+    return _variables_of(call)
 
 
 def open_question(recipe: Recipe) -> tuple[int, str, list[Label]] | None:

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from facto_widgets.engine.arrays import Ints
+from facto_widgets.engine.ward import FEW_POINTS
 from facto_widgets.figures.look import CLUSTER
 from facto_widgets.figures.views import default_views
+from facto_widgets.interpret.reading.extent import extent
 from facto_widgets.session.state import Cut, Settings, State
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.labels import Label
@@ -114,6 +116,16 @@ def set_cut(state: State, **changes: Any) -> Settings:
     views = settings.views if "tree" in settings.views else (settings.views[0], "tree")
     settings = replace(settings, cut=Cut(**changes), views=views)
     return settings.with_look(color_by=CLUSTER, ellipses=settings.look.display.ellipses or "hulls")
+
+
+def find_classes(state: State) -> Settings:
+    """Among many rows, the axes of noise would sort them by their rare answers and their gaps."""
+    analysis = state.analysis
+    if np.count_nonzero(analysis.rows.weights) > FEW_POINTS:
+        found = extent(analysis)
+        if found.is_tested and (count := max(found.passing, 2)) <= analysis.n_axes:
+            return set_cut(state, n_axes=count)
+    return set_cut(state)
 
 
 def drop_cut(state: State) -> Settings:

@@ -1,15 +1,17 @@
 """Edits that ask "what if?": another value in a cell, or a new individual."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from facto_widgets.session.edits import crossing, recoding, roles
+from facto_widgets.session.edits import crossing, deriving, recoding, roles
 from facto_widgets.session.state import Settings, State
 from facto_widgets.tables.calls import Call
 from facto_widgets.tables.labels import Label, as_list
 from facto_widgets.tables.suppositions import suppositions
+from facto_widgets.text import DataError
 
 
 def repeats(state: State, row: Label, column: Label) -> bool:
@@ -32,7 +34,19 @@ def add_row(state: State, name: Label, values: dict[Label, Any]) -> Settings:
     amounts = {given: 1 for x in crossing.AMOUNTS if (given := recipe.get(x)) in table}
     settings = recoding.recode(state, Call("add_row", (name, {**amounts, **values})))
     aside = [x for x in as_list(settings.recipe.get("supplementary_rows")) if x != name]
-    return settings.with_options(supplementary_rows=[*aside, name])
+    derivations = (_with_rows(x, lambda rows: [*rows, name]) for x in recipe.derivations)
+    return settings.with_options(supplementary_rows=[*aside, name]).with_recipe(
+        derivations=tuple(derivations)
+    )
+
+
+def _with_rows(call: Call, change: Callable[[list[Label]], list[Label]]) -> Call:
+    """If it keeps a list of rows."""
+    match call:
+        case Call(name="keep_rows" | "subcloud", arguments=(list(rows),)):
+            if not any(isinstance(row, bool) for row in rows):
+                return replace(call, arguments=(change(rows),))
+    return call
 
 
 def add_typical_row(state: State) -> Settings:
@@ -44,8 +58,11 @@ def add_typical_row(state: State) -> Settings:
         row = int(np.argsort(counts.sum(axis=1), kind="stable")[len(table) // 2])
         line = table.some_numbers(active, [row])[0].tolist()
         values, active = {x: cell for x, cell in zip(active, line, strict=True) if cell}, []
-    for column in active:
-        cells = table[column].dropna()
+    named = (x for call in state.recipe.derivations for x in deriving.variables_named(call))
+    for column in [*active, *(x for x in named if x in table)]:
+        # Among the rows in sight, so that it belongs to their subcloud.
+        if not len(cells := table[column].iloc[analysis.sample.positions].dropna()):
+            continue
         is_number = table.kind(column) == "numeric" and not table.holds_times(column)
         typical = cells.sort_values().iloc[[len(cells) // 2]] if is_number else cells.mode()
         values[column] = typical.tolist()[0]
@@ -55,6 +72,8 @@ def add_typical_row(state: State) -> Settings:
 
 
 def select_last_row(state: State) -> Settings:
+    if state.analysis.sample.positions[-1] != len(state.analysis.table) - 1:
+        raise DataError("suppose.outside")
     return state.settings.with_look(selection=np.array([len(state.analysis.rows) - 1]), focus=())
 
 
@@ -66,10 +85,7 @@ def forget(state: State) -> Settings:
     aside = [x for x in as_list(state.recipe.get("supplementary_rows")) if x not in added]
 
     def real(call: Call) -> Call:
-        match call:
-            case Call(name="keep_rows" | "subcloud", arguments=(list(rows),)):
-                return replace(call, arguments=([x for x in rows if x not in added],))
-        return call
+        return _with_rows(call, lambda rows: [x for x in rows if x not in added])
 
     recipe = replace(
         state.recipe,

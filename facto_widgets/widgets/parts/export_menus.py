@@ -15,7 +15,7 @@ from facto_widgets.session.origin import find_origin
 from facto_widgets.session.saved.exploration import SUFFIX, saved_bytes
 from facto_widgets.session.store import Store
 from facto_widgets.text.markup import Content, Element, tag
-from facto_widgets.widgets.panel import Download, Handler
+from facto_widgets.widgets.panel import Copied, Download, Handler
 from facto_widgets.widgets.parts.controls import button, checkbox, menu, row, select, text_field
 from facto_widgets.widgets.parts.part import Part
 
@@ -52,12 +52,13 @@ class ExportMenus(Part):
                     tabindex=0,
                 ),
                 row(
-                    tag(
+                    button(say("ui.copy"), lambda _: Copied(code), say("ui.copy_tip"))
+                    if len(code) > LONGEST_CODE
+                    else tag(
                         "button.fw-button",
                         say("ui.copy"),
                         title=say("ui.copy_tip"),
                         data_copy="pre",
-                        disabled=len(code) > LONGEST_CODE,
                     ),
                     button(
                         say("ui.download"),

@@ -20,7 +20,7 @@ class ClustersTab(Tab):
         say, clustering, look = self.say, self.state.clustering, self.look
         if clustering is None:
             return row(
-                button(say("ui.cluster"), self.do(showing.set_cut), say("ui.cluster_tip")),
+                button(say("ui.cluster"), self.do(showing.find_classes), say("ui.cluster_tip")),
                 tag("span.fw-quiet", say("ui.cluster_hint")),
             )
         description = self.remember("description", clustering.describe, clustering)
