@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats
-from facto_widgets.tables.keys import coded_columns, purposes, year_columns
+from facto_widgets.tables.keys import coded_columns, measure_columns, purposes, year_columns
 from facto_widgets.tables.labels import Label, Labels
 from facto_widgets.tables.limits import MAX_CATEGORIES
 from facto_widgets.tables.table import Data, Table, remembered
@@ -21,6 +21,7 @@ from facto_widgets.text import DataError, Message
 HELD_BACK = {
     "totals": "supplementary",
     "years": "supplementary",
+    "measures": "supplementary",
     "beside_sparse": "supplementary",
     "identifier": "out",
     "date": "out",
@@ -34,6 +35,8 @@ HELD_BACK = {
 @remembered
 def _held_back(table: Table, counted: bool) -> dict[Label, str]:
     reasons = dict.fromkeys(table.dense_numbers if table.is_sparse else [], "beside_sparse")
+    if counted and not table.is_sparse:
+        reasons |= dict.fromkeys(measure_columns(table), "measures")
     for column in table.columns_of("categorical", "identifier", "date", "mixed"):
         if (kind := table.kind(column)) != "categorical":
             reasons[column] = kind

@@ -9,7 +9,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Ints, Mask, largest
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.figures.look import Look
-from facto_widgets.tables.labels import Label
+from facto_widgets.tables.labels import Label, among
 from facto_widgets.text import DataError, nearest
 
 PASSIVE = "passive categories"
@@ -41,7 +41,7 @@ def named(analysis: Analysis, look: Look, name: str, names: Collection[Label]) -
     if not wanted:
         return found
     if name == "rows":
-        found |= cloud.index.to_flat_index().astype(object).isin(wanted)
+        found |= among(cloud.index, wanted)
     else:
         found |= np.array([not wanted.isdisjoint(x) for x in _aliases(analysis, name)], bool)
     colouring = Colouring(analysis, look)

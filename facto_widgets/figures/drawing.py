@@ -27,6 +27,7 @@ from facto_widgets.figures.scene import (
     dots,
     paths,
 )
+from facto_widgets.tables.labels import among
 
 MOST_POINTS = 100_000
 FURTHEST_TOTAL = 1.5
@@ -167,7 +168,7 @@ class Drawing:
             return self.add_points(name, tips, only)
         chosen = self.look.chosen(self.analysis, name)
         faded = self._faded(len(cloud), chosen)
-        explains = cloud.index.isin(self.analysis.explanatory if name == "variables" else [])
+        explains = among(cloud.index, self.analysis.explanatory if name == "variables" else [])
         strokes: dict[Stroke, Mask] = {
             "thin": cloud.is_used & ~explains,
             "bold": explains,
@@ -317,11 +318,17 @@ class Drawing:
 
 def _once_each(labels: list[Label], size: float) -> list[Label]:
     """A class's mean may be drawn on its own category, which then needs no second label."""
-    first: dict[object, Label] = {}
-    for k, label in enumerate(labels):
-        place = round(label.x / size, 9), round(label.y / size, 9)
-        first.setdefault(k if label.name is None else (label.name, place), label)
-    return list(first.values())
+
+    def place(label: Label) -> tuple[float, float]:
+        return round(label.x / size, 9), round(label.y / size, 9)
+
+    means = {place(label): label for label in labels if label.key.startswith("centre/")}
+
+    def repeats(label: Label) -> bool:
+        mean = means.get(place(label), label)
+        return mean is not label and (label.name == mean.name or label.text.endswith(mean.text))
+
+    return [label for label in labels if not repeats(label)] if means else labels
 
 
 def _only(points: Floats, drawn: Ints) -> Floats:

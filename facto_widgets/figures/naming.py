@@ -7,7 +7,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, Mask, largest, ratio
 from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.figures.look import Look
-from facto_widgets.tables.labels import Label
+from facto_widgets.tables.labels import Label, among
 from facto_widgets.tables.table import Table
 from facto_widgets.text import MISSING, Speaker
 
@@ -99,7 +99,7 @@ def labelled(
         count = 2 * FEW_ROWS
     picked = np.isin(drawn, chosen if len(chosen) <= FEW_ROWS + 5 else [])
     if touched := {*look.rename, *look.offsets}:
-        picked |= cloud.index.to_flat_index()[drawn].astype(object).isin(touched)
+        picked |= among(cloud.index[drawn], touched)
     scores[picked] = 2
     best = largest(scores, count + int(picked.sum()), at_least=0)
     return drawn[best], scores[best]

@@ -14,7 +14,7 @@ from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.uncertainty import unfilled_axis
 from facto_widgets.tables.checks import checked, find_level
 from facto_widgets.tables.crossing import codes_with_gaps
-from facto_widgets.tables.labels import Label, as_list
+from facto_widgets.tables.labels import Label, among, as_list
 from facto_widgets.text import DataError
 
 MOST_AXES = 50
@@ -34,7 +34,7 @@ def correlation_p_values(analysis: Analysis, s: int, wanted: Mask | None = None)
             values, analysis.solution.factors[:, s], sample.weights, sample.squares
         )
     p_values = inference.correlation_p_values(cloud.cosines[:, s], freedoms)
-    if (filled := cloud.index.isin(list(sample.filled))).any():
+    if (filled := among(cloud.index, sample.filled)).any():
         return np.where(filled, correlation_p_values(*unfilled_axis(analysis, s), wanted), p_values)
     return p_values
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from facto_widgets.engine.arrays import Floats
+from facto_widgets.engine.arrays import Floats, correlations
 from facto_widgets.tables.kinds import FEW_VALUES
 from facto_widgets.tables.labels import Label
 from facto_widgets.tables.table import Table, remembered
@@ -65,6 +65,8 @@ SERIAL_DAYS = 10_000
 """Spreadsheets count days from 1900, and computers seconds from 1970: both give more."""
 LIKELY_DAYS = 20_000, 60_000
 """From 1954 to 2064."""
+FOLLOWS_TOTAL = 0.9
+"""The correlation with the rows' totals from which decimals are rather a mean or a share."""
 
 
 @lru_cache(maxsize=2**15, typed=True)
@@ -237,3 +239,21 @@ def _spells_dates(table: Table, column: Label) -> bool:
     return (
         len(values) >= FEWEST_DATES and _is_whole(values) and bool((valid & (year >= 1900)).all())
     )
+
+
+def measure_columns(table: Table) -> list[Label]:
+    """Beside mostly whole counts, those of decimals that do not follow the rows' totals."""
+    numeric = table.dense_numbers
+    values = table.some_numbers(numeric, slice(200)) if len(numeric) > 2 else np.empty((1, 0))
+    is_split, present = values > np.floor(values), np.count_nonzero(~np.isnan(values), axis=0)
+    is_whole = ~is_split.any(axis=0)
+    found = np.flatnonzero(2 * is_split.sum(axis=0) > present)
+    if not len(found) or 3 * is_whole.sum() < 2 * len(numeric):
+        return []
+    values, weights = (
+        np.nan_to_num(values, posinf=0, neginf=0),
+        np.full(len(values), 1 / len(values)),
+    )
+    totals = values[:, is_whole].sum(axis=1, keepdims=True)
+    follows = correlations(values[:, found], totals, weights)[:, 0] > FOLLOWS_TOTAL
+    return [numeric[k] for k in found[~follows]]

@@ -41,6 +41,13 @@ def flat_index(labels: Iterable[Label], name: Label = None) -> "pd.Index[Any]":
     return index
 
 
+def among(index: "pd.Index[Any]", labels: Iterable[Label]) -> Mask:
+    """Pandas' own `isin` refuses plain labels for an index with several levels."""
+    if not (wanted := list(labels)):
+        return np.zeros(len(index), bool)
+    return np.asarray(index.to_flat_index().astype(object).isin(wanted))
+
+
 def read_mask(labels: Labels, index: "pd.Index[Any]") -> Mask | None:
     """Booleans as one for each label of `index`, a gap being false; None for anything else."""
     own = labels.index if isinstance(labels, pd.Series) else None

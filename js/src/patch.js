@@ -27,8 +27,8 @@ function patch(old, tree) {
   }
   const [name, attributes, children] = tree;
   const before = old instanceof Element ? trees.get(old) : undefined;
-  // What was typed in one field must not turn up in another.
-  const identity = name === "input" ? ["type", "aria-label"] : [];
+  // What was typed in one field must not turn up in another, nor one menu open for another.
+  const identity = name === "input" ? ["type", "aria-label"] : ["data-menu"];
   const reusable = before?.[0] === name && identity.every((x) => before[1][x] === attributes[x]);
   const element = reusable && old instanceof Element ? old : document.createElement(name);
   const previous = reusable ? before[1] : {};

@@ -326,3 +326,14 @@ def test_a_country_under_its_regions_is_a_total_whatever_its_name():
     whole = [*regions.sum()[:2], *np.average(regions.iloc[:, 2:], 0, regions[0])]
     table = pd.concat([regions, pd.DataFrame([whole], ["Freedonia"])])
     assert fw.pca(table).variances == pytest.approx(fw.pca(regions).variances)
+
+
+def test_decimals_beside_whole_counts_are_measurements_unless_they_follow_the_totals():
+    random = np.random.default_rng(0)
+    counts = pd.DataFrame(random.poisson(np.outer(range(2, 22), [1, 2, 3, 2, 1, 4])))
+    table = counts.assign(pH=random.uniform(4, 8, 20), weighted=counts[5] * 1.013)
+    analysis = fw.ca(table)
+    assert analysis.variables.index.tolist() == ["pH"]
+    assert analysis.variances == pytest.approx(fw.ca(table.drop(columns="pH")).variances)
+    assert analysis.columns.active.all()
+    assert len(fw.ca(table, active=table.columns).columns) == 8

@@ -91,3 +91,32 @@ def test_a_few_clumps_are_no_arch(count, seed):
     random = np.random.default_rng(seed)
     values = random.normal(size=(count, 200)).repeat(20, 0) + random.normal(size=(20 * count, 200))
     assert "guttman" not in {finding.kind for finding in fw.interpret(fw.pca(values)).findings}
+
+
+def test_a_long_gradient_is_an_arch_and_no_blocks():
+    sites, optima = np.linspace(0, 10, 40), np.linspace(0, 10, 18)
+    counts = np.random.default_rng(0).poisson(25 * np.exp(-((sites[:, None] - optima) ** 2) / 1.5))
+    analysis = fw.ca(counts)
+    assert analysis.variances[0] > 0.9
+    kinds = {finding.kind for finding in fw.interpret(analysis).findings}
+    assert kinds & {"guttman", "partition"} == {"guttman"}
+
+
+def test_variables_that_are_opposed_make_no_size_effect():
+    random = np.random.default_rng(0)
+    loadings = [[1, 1, -1, -1], [0.6, 0.6, 0.6, 0.6]]
+    values = random.normal(size=(300, 2)) @ loadings + 0.3 * random.normal(size=(300, 4))
+    assert "size_effect" not in {x.kind for x in fw.interpret(fw.pca(values)).findings}
+
+
+def test_columns_on_two_levels_are_read_with_a_supplementary_group():
+    random = np.random.default_rng(0)
+    values = (
+        random.normal(size=(18, 2)) @ random.normal(size=(2, 9)) + random.normal(size=(18, 9)) / 2
+    )
+    table = pd.DataFrame(values, columns=pd.MultiIndex.from_product([list("xyz"), list("abc")]))
+    flat = table.set_axis([a + b for a, b in table], axis=1)
+    groups = {name: [name + x for x in "abc"] for name in "xyz"}
+    fits = fw.mfa(table, supplementary_groups="z"), fw.mfa(flat, groups, supplementary_groups="z")
+    first, second = ([x.kind for x in fw.interpret(fit).findings] for fit in fits)
+    assert first == second

@@ -356,7 +356,7 @@ def test_blocks_may_lie_within_blocks_but_remarks_are_not_spread():
 
 @pytest.mark.parametrize("more", [0, 9000])
 def test_ditto_marks_swallow_no_row(more):
-    rows = ["Al;30;good"] * more + ['Bo;41;"', "Cy;22;bad", 'Di;50;"', "Ed;33;good"]
+    rows = ["Al;30;good"] * more + ['Bo;41;"', "Cy;22;7", "", 'Di;50;"', "Ed;33;good"]
     table = read_table("\n".join(["name;age;view", *rows]).encode(), row_labels=False)
     assert table["age"].tolist()[-4:] == [41, 22, 50, 33]
     assert read_table(b'n,text\n1,"Well\nyes, no"\n2,b\n')["text"][0] == "Well\nyes, no"
@@ -400,3 +400,49 @@ def test_apostrophes_and_spaces_make_no_other_answer(twin):
     answers = ["D'accord ici"] * 4 + [twin, "Jamais", "Jamais"]
     table = read_table("\n".join(["view;x", *(f"{x};1,5" for x in answers)]).encode())
     assert table["view"].value_counts().to_dict() == {"D'accord ici": 5, "Jamais": 2}
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize("names", [None, ["job"], ["job", "town"]])
+@pytest.mark.parametrize("lower", [[["Yes", "No"]], [[2020, 2021]], [[2020, 2021], ["n", "mean"]]])
+@pytest.mark.parametrize("titled", [False, True])
+def test_what_pandas_writes_for_columns_on_several_levels(tmp_path, suffix, names, lower, titled):
+    header = pd.MultiIndex.from_product([["Men", "Women"], *lower])
+    header.names = list("pqr")[: header.nlevels] if titled else header.names
+    values = np.random.default_rng(0).integers(99, size=(4, len(header)))
+    levels = [list("abcd"), list("uvuv")][: len(names or [0])]
+    table = pd.DataFrame(values, pd.MultiIndex.from_arrays(levels, names=names), header)
+    table.index = table.index if len(levels) > 1 else table.index.get_level_values(0)
+    (table.to_csv if suffix == "csv" else table.to_excel)(path := tmp_path / f"t.{suffix}")
+    found = read_table(path).select_dtypes("number")
+    assert found.columns.tolist() == [" ".join(map(str, name)) for name in header]
+    assert (found.index.tolist(), found.to_numpy().tolist()) == (list("abcd"), values.tolist())
+
+
+@pytest.mark.parametrize("cells", ["T1,T2,T1,T2\nAl,A,B,C,A", "1,2,1,2\nAl,5,6,7,8"])
+def test_a_second_line_with_no_label_holds_names(cells):
+    last = cells.partition("Al")[2]
+    reading = fw.inspect_file(f"Pupil,Maths,,Art,\n,{cells}\nBo{last}\nCy{last}\n".encode())
+    table, doubted = reading.table, [x.option for x in reading.doubts if not x.slight]
+    assert doubted == (["header"] if cells[0] == "1" else [])
+    assert table.index.tolist() == ["Al", "Bo", "Cy"]
+    assert [name.split()[0] for name in table] == ["Maths", "Maths", "Art", "Art"]
+
+
+def test_a_quoted_cell_that_looks_like_rows_stays_one_cell_with_a_warning():
+    raw = b'name,a,note\nAl,1,"Marks:\nart,9,poor"\nBo,3,ok\nCy,5,ok\n'
+    with pytest.warns(fw.FileWarning, match="line 2"):
+        assert read_table(raw).index.tolist() == ["Al", "Bo", "Cy"]
+
+
+def test_remarks_in_the_first_column_are_not_filled_down():
+    raw = b"remark,pupil,x\nlate,Al,1\n,Bo,2\nnew,Cy,3\n,Di,4\n,Ed,5\n"
+    with pytest.warns(fw.FileWarning, match="fill_down=True"):
+        assert read_table(raw)["remark"].count() == 2
+
+
+def test_genotypes_stay_apart_and_large_round_amounts_are_numbers():
+    types = ["AaBbCc", "AABBCC", "aabbcc"] * 3
+    raw = "\n".join(["type,gdp", *(f"{x},{k + 11}{'0' * 15}" for k, x in enumerate(types))])
+    table = fw.inspect_file(raw.encode()).table
+    assert table.to_dict("list") == {"type": types, "gdp": [k * 10**15 for k in range(11, 20)]}

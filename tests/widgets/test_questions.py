@@ -244,3 +244,26 @@ def test_a_question_can_be_left_after_its_variable_is_cut(explore):
     explorer.apply("cut", "x", classes=3)
     explorer.back()
     assert (explorer.analysis.origin, explorer.supplementary) == (None, ["x"])
+
+
+def test_the_real_data_come_back_under_kept_classes(explore):
+    explorer = explore(DATA[NUMBERS], method="pca", n_clusters=3)
+    explorer.store.change(supposing.add_typical_row)
+    explorer.tab = "clusters"
+    control(explorer, "Keep as a variable").click()
+    explorer.store.change(supposing.forget)
+    assert explorer.analysis.rows.index.equals(DATA.index)
+
+
+def test_a_new_individual_stays_when_a_number_that_it_lacks_is_asked_about(explore):
+    explorer = explore(WITH_GAPS, method="pca", supplementary=["size", "a"])
+    explorer.store.change(supposing.add_typical_row)
+    explorer.store.change(lambda state: deriving.ask(state, Call("constrain", ("size",))))
+    assert explorer.analysis.rows.index.tolist() == [*WITH_GAPS.dropna().index, "New 1"]
+
+
+def test_the_category_that_one_is_inside_is_not_merged_away(explore):
+    explorer = explore(DATA[[*NUMBERS, "c"]], method="pca")
+    explorer.apply("subcloud", {"c": "p"})
+    with pytest.raises(fw.DataError, match="Go back"):
+        explorer.apply("merge_categories", "c", ["p", "q"])

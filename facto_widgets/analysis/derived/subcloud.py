@@ -1,7 +1,7 @@
 """Some of the rows, at the distances that the whole cloud gave them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,8 +42,11 @@ class Centred:
 def _title(rows: Any) -> Message:
     if not isinstance(rows, Mapping):
         return Message("derived.some_rows")
-    cells = [(variable, x) for variable, levels in rows.items() for x in _levels(levels)]
-    return Message("derived.inside", categories=cells)
+    return Message("derived.inside", categories=categories_of(rows))
+
+
+def categories_of(rows: Mapping[Any, Any]) -> list[tuple[Any, Any]]:
+    return [(variable, x) for variable, levels in rows.items() for x in _levels(levels)]
 
 
 def _levels(given: Any) -> list[Any]:
@@ -79,11 +82,13 @@ def subcloud(analysis: Analysis, rows: Any) -> Analysis:
 
 @derivation(title=lambda columns: Message("derived.known", columns=_levels(columns)))
 def where_known(analysis: Analysis, columns: Labels) -> Analysis:
-    """The subcloud of the rows that have a value in each of these columns."""
-    table = analysis.sample.table
-    gaps = table.gaps_in(table.find_columns(columns))
-    lacking = np.concatenate([np.empty(0, np.intp), *gaps.values()])
-    return _of_rows(analysis, np.setdiff1d(np.arange(len(table)), lacking))
+    """The subcloud without the active rows that lack a value in one of these columns."""
+    sample, names = analysis.sample, analysis.sample.table.find_columns(columns)
+    lacking = np.concatenate([np.empty(0, np.intp), *sample.table.gaps_in(names).values()])
+    kept = np.setdiff1d(np.arange(len(sample.table)), lacking[sample.active[lacking]])
+    stale = Message("note.supplementary_gaps", columns=names)
+    notes = tuple(note for note in analysis.notes if note != stale)
+    return replace(_of_rows(analysis, kept), notes=notes)
 
 
 def _of_rows(analysis: Analysis, kept: Ints) -> Analysis:

@@ -10,6 +10,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.sheets.sheet import Column, Sheet, number_spec, term
 from facto_widgets.tables.kinds import holds_numbers
+from facto_widgets.tables.labels import among
 from facto_widgets.tables.suppositions import suppositions
 from facto_widgets.tables.table import Table
 from facto_widgets.text import Speaker
@@ -85,7 +86,7 @@ def data_sheet(analysis: Analysis, say: Speaker) -> Sheet:
         name = table.columns[position]
         rows, _ = filled.get(name, ([], None))
         own = [x.arguments[0] for x in steps if x.name == "add_row" or x.arguments[1] == name]
-        changed = table.index.to_flat_index().astype(object).isin(own) if own else None
+        changed = among(table.index, own) if own else None
         spec = ".10g" if holds_numbers((values := table[name]).dtype) else None
         marks = np.isin(np.arange(size), rows)
         return Column(say.label(name), values, spec, filled=marks, supposed=changed)

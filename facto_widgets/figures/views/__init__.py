@@ -11,6 +11,7 @@ from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Scene
 from facto_widgets.figures.views import bars, dendrogram, maps, pairs, space
 from facto_widgets.interpret.pairs import paired_variables
+from facto_widgets.tables.labels import among
 from facto_widgets.text import check_choice
 
 EVERY_VIEW = ("style", "legend", "rename")
@@ -102,7 +103,7 @@ def available_views(analysis: Analysis, look: Look | None = None) -> list[str]:
 
 def default_views(analysis: Analysis) -> tuple[str, str]:
     """The rows, beside whatever built the axes."""
-    if analysis.variables.index.isin(analysis.explanatory).any():
+    if among(analysis.variables.index, analysis.explanatory).any():
         if analysis.has_counts:
             return "both", "circle"
         is_of_answers = analysis.categories.is_active.any() > analysis.variables.is_active.any()

@@ -97,7 +97,11 @@ class Poles:
         shares = np.nan_to_num(cloud.contributions_on([self.s]))
         is_shared = shares.max(initial=0) < rule.SOLE_SHARE and shares.sum() > 100 - rule.SOLE_SHARE
         is_shared &= np.sort(shares, axis=None)[-2:].sum() < 100 - rule.CLOUD_SHARE
-        return bool(one_way and is_shared and np.median(np.abs(active)) >= rule.CORRELATED)
+        if not (one_way and is_shared and np.median(np.abs(active)) >= rule.CORRELATED):
+            return False
+        # Variables may share a side of this axis, and be opposed on another.
+        some = cloud.cosines[cloud.is_active][:: len(active) // 200 + 1]
+        return bool(np.mean(some @ some.T < rule.OPPOSED) <= rule.OPPOSED_PAIRS)
 
     def sentence(self) -> Message:
         high, low = self.rows(0), self.rows(1)

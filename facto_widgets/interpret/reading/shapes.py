@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from facto_widgets.analysis.result import Analysis
-from facto_widgets.engine.arrays import Floats, Mask, largest
+from facto_widgets.engine.arrays import Floats, Mask, class_masses, class_means, largest
 from facto_widgets.engine.inference import SIGNIFICANCE, normal_gaps
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, Remedy, called, found, spoken
@@ -131,7 +131,9 @@ def _grain(analysis: Analysis, s: int) -> float:
 def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
     rows, value = analysis.rows, analysis.solution.eigenvalues[s]
     standard = rows.positions[:, s] / analysis.solution.observed.spreads[s]
-    if analysis.is_of_counts and not analysis.origin and value >= rule.BLOCK_EIGENVALUE:
+    is_large = analysis.is_of_counts and not analysis.origin and value >= rule.BLOCK_EIGENVALUE
+    # A long gradient has such an eigenvalue too, but its rows do not keep to two places.
+    if is_large and _share_of_sides(standard, rows.weights) >= rule.BLOCK_SIDES:
         side = _smaller_side(rows.is_active, standard > 0)
         sentence = Message("reading.blocks", value=value, names=rows.labels_at(side))
         yield found("partition", s, sentence, positions=side)
@@ -148,6 +150,13 @@ def gaps(analysis: Analysis, s: int) -> Iterator[Finding]:
             sentences.append(Message("reading.matches", variable=name))
             remedies = (Remedy("colour", (name,), Message("reading.colour_by", variable=name)),)
         yield found(kind, s, *sentences, positions=side, remedies=remedies)
+
+
+def _share_of_sides(standard: Floats, weights: Floats) -> float:
+    """η² of the positive and the negative side."""
+    sides = (standard > 0).astype(np.intp)
+    means = class_means(sides, 2, standard[:, None], weights)[:, 0]
+    return float(class_masses(sides, weights, 2) @ means**2)
 
 
 def _telling_ratios(analysis: Analysis, s: int) -> Floats:

@@ -25,6 +25,8 @@ CLOSE_EIGENVALUES = 0.8, 0.95
 """λ over the previous λ: 1 − √(2/n), within these bounds."""
 BLOCK_EIGENVALUE = 0.9
 """In a table of counts."""
+BLOCK_SIDES = 0.9
+"""η² of the two sides of that axis."""
 
 OUTLIERS = 3
 OUTLIER_SHARE = 45
@@ -44,6 +46,8 @@ CLOUD_SHARE = 10
 """Categories or columns are named only if together they make this percentage of the axis."""
 CORRELATED = 0.4
 SIZE_VARIABLES = 3
+OPPOSED, OPPOSED_PAIRS = -0.3, 0.05
+"""A size effect has no more than this share of pairs of variables correlated below that."""
 SOLE_SHARE = 50
 """One variable that makes this percentage of an axis leaves it no size effect."""
 UNITS_SHARE, UNITS_LEAD = 75, 10

@@ -14,6 +14,7 @@ from facto_widgets.interpret.reading.extent import effective_size
 from facto_widgets.interpret.reading.finding import Evidence, Finding, Remedy, found, spoken
 from facto_widgets.interpret.reading.poles import ends
 from facto_widgets.interpret.significance import correlation_p_values, ratio_p_values
+from facto_widgets.tables.labels import among
 from facto_widgets.text import MISSING, Message
 
 
@@ -39,7 +40,7 @@ def explanatory(analysis: Analysis, s: int) -> Iterator[Finding]:
         np.abs(analysis.variables.cosines[:, s]),
         np.abs(analysis.categories.scores[:, s]),
     )
-    strong = analysis.variables.index.isin(analysis.explanatory) & (cosines >= rule.CORRELATED)
+    strong = among(analysis.variables.index, analysis.explanatory) & (cosines >= rule.CORRELATED)
     yield from _at_ends(analysis, "variables", s, cosines * strong, "explanatory")
     scores = np.where(_owners(analysis, analysis.explanatory), np.nan_to_num(scores), 0)
     strong = scores >= scores.max(initial=0) / 3
@@ -124,7 +125,7 @@ def on_plane(analysis: Analysis, axes: list[int], mentioned: set[object]) -> Ite
     factors = [x for x, k in zip(names, linked, strict=False) if k >= len(analysis.variables)]
     sentences += [x for factor in factors[:2] for x in _contrast(analysis, factor, axes)]
     others = np.setdiff1d(tested, linked)
-    others = others[~links.index[others].astype(object).isin(mentioned)]
+    others = others[~among(links.index[others], mentioned)]
     for key, some in ("slight", p_values <= SIGNIFICANCE), ("unlinked", p_values > SIGNIFICANCE):
         if labels := links.labels_at(others[some[others]]):
             few = "" if len(labels) <= rule.MOST_LISTED else "_many"

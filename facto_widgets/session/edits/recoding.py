@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.analysis.derived.subcloud import categories_of
 from facto_widgets.analysis.groups.outline import ROLES
 from facto_widgets.analysis.recipe import Recipe
 from facto_widgets.analysis.treatments import read_missing
@@ -48,6 +49,7 @@ def recode(state: State, step: Call, newcomers: str = "supplementary") -> Settin
     for column in (given for name in crossing.AMOUNTS if (given := recipe.get(name)) in before):
         if column not in table or table.kind(column) != "numeric":
             raise DataError("recode.holds_the_weights", column=column)
+    _check_subclouds(recipe, before)
     options = _column_options(state, recipe, step) | _row_options(
         state, table, origins(before, step)
     )
@@ -63,6 +65,15 @@ def recode(state: State, step: Call, newcomers: str = "supplementary") -> Settin
     if recipe.accepts("groups"):
         return replace(settings, recipe=_regrouped(settings.recipe, state, [*wanted], new))
     return _with_roles(settings, state, wanted | dict.fromkeys(new, newcomers))
+
+
+def _check_subclouds(recipe: Recipe, before: Table) -> None:
+    """The categories that the analysis is inside must outlast the step."""
+    chosen = (x.arguments[0] for x in recipe.derivations if x.name == "subcloud" and x.arguments)
+    pairs = [pair for rows in chosen if isinstance(rows, dict) for pair in categories_of(rows)]
+    kept = existing_categories(recipe.table, pairs)
+    if lost := [pair for pair in existing_categories(before, pairs) if pair not in kept]:
+        raise DataError("recode.inside_category", categories=lost)
 
 
 def _regrouped(recipe: Recipe, state: State, used: list[Label], new: list[Label]) -> Recipe:

@@ -1,6 +1,5 @@
 """Edits that ask "what if?": another value in a cell, or a new individual."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -34,18 +33,16 @@ def add_row(state: State, name: Label, values: dict[Label, Any]) -> Settings:
     amounts = {given: 1 for x in crossing.AMOUNTS if (given := recipe.get(x)) in table}
     settings = recoding.recode(state, Call("add_row", (name, {**amounts, **values})))
     aside = [x for x in as_list(settings.recipe.get("supplementary_rows")) if x != name]
-    derivations = (_with_rows(x, lambda rows: [*rows, name]) for x in recipe.derivations)
+    derivations = (_with_row(x, name) for x in recipe.derivations)
     return settings.with_options(supplementary_rows=[*aside, name]).with_recipe(
         derivations=tuple(derivations)
     )
 
 
-def _with_rows(call: Call, change: Callable[[list[Label]], list[Label]]) -> Call:
-    """If it keeps a list of rows."""
+def _with_row(call: Call, name: Label) -> Call:
     match call:
-        case Call(name="keep_rows" | "subcloud", arguments=(list(rows),)):
-            if not any(isinstance(row, bool) for row in rows):
-                return replace(call, arguments=(change(rows),))
+        case Call(name="subcloud", arguments=(list(rows),)) if not isinstance(rows[0], bool):
+            return replace(call, arguments=([*rows, name],))
     return call
 
 
@@ -84,8 +81,17 @@ def forget(state: State) -> Settings:
     added = [step.arguments[0] for step in supposed if step.name == "add_row"]
     aside = [x for x in as_list(state.recipe.get("supplementary_rows")) if x not in added]
 
+    def kept(rows: Any) -> Any:
+        return [row for row in rows if row not in added] if isinstance(rows, list) else rows
+
     def real(call: Call) -> Call:
-        return _with_rows(call, lambda rows: [x for x in rows if x not in added])
+        """Kept classes hold the call of their analysis, which may name the added rows."""
+        keywords = dict(call.keywords)
+        if "supplementary_rows" in keywords:
+            keywords["supplementary_rows"] = kept(keywords["supplementary_rows"])
+        read = kept if call.name.endswith(("_rows", "subcloud")) else lambda value: value
+        arguments = tuple(real(x) if isinstance(x, Call) else read(x) for x in call.arguments)
+        return replace(call, on=call.on and real(call.on), arguments=arguments, keywords=keywords)
 
     recipe = replace(
         state.recipe,

@@ -33,9 +33,13 @@ def _is_inner(column: Column, sizes: Ints) -> bool:
 
 
 def _is_outer(column: Column, sizes: Ints, options: Options) -> bool:
-    if options.fill_down or (_is_inner(column, sizes) and 1 < len(sizes) == len(column.filled)):
+    """Unless its blocks are even, nothing tells it from a column of remarks."""
+    is_named_once = 1 < len(sizes) == len(column.filled)
+    if options.fill_down or (is_named_once and _is_inner(column, sizes) and not np.ptp(sizes)):
         return True
     if len(sizes) > 1 and sizes.mean() >= 1.5:
-        recur = len(column.filled) < len(sizes)
-        options.doubt("file.maybe_blocks", "fill_down", True, slight=recur, column=column.name)
+        slight = not is_named_once
+        options.doubt(
+            "file.maybe_blocks", "fill_down", True, False, slight=slight, column=column.name
+        )
     return False

@@ -23,7 +23,8 @@ from facto_widgets.tables.read.options import Options
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
 _CODE = re.compile(r"^(0\d+|\d+E\d+)$", re.M)
-_LONG = re.compile(r"^\d{16,}$", re.M)
+_LONG = re.compile(r"^\d{16,}(?<!00)$", re.M)
+"""Amounts of that size are rounded."""
 _TYPED_ALIKE = str.maketrans("’‘\u200b\ufeff", "''  ")
 _INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
@@ -213,7 +214,7 @@ def _dates_or_text(column: Column, options: Options) -> Any:
 def _without_twins(column: Column, answers: list[str], options: Options) -> Column:
     """Yes, yes and Yes. take their commonest spelling. In codes and names, case may count."""
     plain = (normalize("NFKC", x).translate(_TYPED_ALIKE).casefold() for x in answers)
-    keys = [" ".join(x.split()).removesuffix(".") for x in plain]
+    keys = ["".join(x.split()).removesuffix(".") for x in plain]
     if len(set(keys)) == len(keys):
         return column
     twins: dict[str, list[str]] = {}
@@ -222,7 +223,8 @@ def _without_twins(column: Column, answers: list[str], options: Options) -> Colu
         twins.setdefault(key_of[answer], []).append(answer)
     example = max(twins.values(), key=len)
     words = sum(len(set(key)) > 2 for key in twins)
-    if 2 * words < len(twins) or 2 * len(twins) >= len(column.codes):
+    is_code = any(re.search("[a-z][A-Z]", x) for x in example)
+    if is_code or 2 * words < len(twins) or 2 * len(twins) >= len(column.codes):
         options.note("file.twins", column=column.name, answers=example)
         return column
     options.note("file.twins_merged", column=column.name, answers=example)

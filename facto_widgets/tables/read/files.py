@@ -22,6 +22,8 @@ from facto_widgets.tables.read.text import read_text
 from facto_widgets.tables.read.typed import is_typed, read_typed
 from facto_widgets.text import DataError
 
+_UNSETTLED = ("file.twins", "file.rows_in_cell")
+"""Doubts that no keyword settles."""
 _UNUSED = {
     "text": ("sheet",),
     "workbook": ("separator", "encoding"),
@@ -73,8 +75,7 @@ def read_table(
     """
     reading = inspect_file(**locals())
     doubts = [doubt.in_python() for doubt in reading.doubts if not doubt.slight]
-    # No keyword settles answers that may be twins.
-    if doubts := doubts + [note for note in reading.notes if note.key == "file.twins"]:
+    if doubts := doubts + [note for note in reading.notes if note.key in _UNSETTLED][:20]:
         warnings.warn("\n".join(doubts), FileWarning, stacklevel=3)
     return reading.table
 

@@ -1,9 +1,9 @@
-"""Names that take two lines: groups or questions, over the answers that they span."""
+"""Names that take two or three lines: groups or questions, over the answers that they span."""
 
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
-from facto_widgets.tables.read.cells import ANY_GAP, Cell, Line, is_number
+from facto_widgets.tables.read.cells import ANY_GAP, Line, is_number
 from facto_widgets.tables.read.options import Options
 
 _SOLE_ANSWER = {"Response", "Open-Ended Response"}
@@ -11,17 +11,24 @@ _SOLE_ANSWER = {"Response", "Open-Ended Response"}
 
 
 def with_joined_names(lines: list[Line], options: Options) -> list[Line]:
-    """Where the lower line alone would not tell the columns apart, each name takes both."""
-    for at, (upper, lower) in enumerate(pairwise(lines[: min(10, len(lines) - 1)])):
-        if options.header not in (None, lower.number) or upper.number + 1 != lower.number:
-            continue
-        if any(map(_is_figure, upper.texts)):
+    """Where no one line tells the columns apart, each name takes them all."""
+    for at, depth in product(range(min(10, len(lines))), (2, 3)):
+        top, below = lines[at : at + depth], lines[at + depth : at + depth + 2]
+        is_under_names = at and 2 * sum(map(bool, lines[at - 1].texts)) > top[0].width
+        if is_under_names or any(map(_is_figure, top[0].texts)):
             break
-        if _is_survey(upper, lower) or _is_grouped(upper, lower, lines[at + 2]):
-            options.header = lower.number
-            options.note("file.two_headers", lines=[upper.number, lower.number])
-            names = _joined(upper, lower)
-            return [*lines[:at], Line(lower.number, len(names), names), *lines[at + 2 :]]
+        if len(below) < 2 or options.header not in (None, top[-1].number):
+            continue
+        if _is_survey(top) or _is_grouped(top, below[-1]):
+            options.header = top[-1].number
+            numbers, is_sure = [x.number for x in top], not any(map(_is_figure, top[-1].texts))
+            options.doubt("file.two_headers", "header", numbers[0], slight=is_sure, lines=numbers)
+            names, rest = _joined(top), lines[at + depth :]
+            # Pandas gives the names of the labels a line of their own.
+            reach = rest[0].reach
+            if reach <= _first_group(top[0]) + 1 and not any(map(is_number, rest[0].texts)):
+                names[:reach] = rest.pop(0).texts[:reach]
+            return [*lines[:at], Line(options.header, len(names), [*names]), *rest]
     return lines
 
 
@@ -29,24 +36,39 @@ def _is_figure(text: str) -> bool:
     return is_number(text) and not (len(text) == 4 and text[:2] in ("19", "20"))
 
 
-def _is_survey(upper: Line, lower: Line) -> bool:
-    return bool(upper.texts[0]) > bool(lower.texts[0]) and not _SOLE_ANSWER.isdisjoint(lower.texts)
+def _first_group(line: Line) -> int:
+    return next((at for at, text in enumerate(line.texts) if at and text), line.width)
 
 
-def _is_grouped(upper: Line, lower: Line, below: Line) -> bool:
-    answers, groups = lower.texts[1:], upper.texts[1:]
-    if "" not in groups or len(set(groups) - {""}) < 2 or len(set(answers)) == len(answers):
+def _is_survey(top: list[Line]) -> bool:
+    upper, lower = top[0].texts, top[-1].texts
+    return len(top) == 2 and bool(upper[0]) > bool(lower[0]) and bool(_SOLE_ANSWER & {*lower})
+
+
+def _is_grouped(top: list[Line], body: Line) -> bool:
+    start = _first_group(top[0])
+    groups, answers = top[0].texts[start:], top[-1].texts[start:]
+    spans = [at for at, (left, right) in enumerate(pairwise(groups)) if right in ("", left)]
+    if not spans or len({*groups} - {""}) < 2 or len({*answers}) == len(answers):
         return False
-    if any(x in ANY_GAP or _is_figure(x) for x in answers[groups.index("") :]):
+    if len(answers) < len(groups) or any(answers[at + 1] in ANY_GAP for at in spans):
         return False
-    names = _joined(upper, lower)
-    return len(set(names)) == len(names) and any(map(is_number, below.texts[1:]))
+    # A row of data would have a label of its own, and cells like those under it.
+    has_numbers = any(is_number(x) for at in spans for x in body.texts[start + at :][:2])
+    for line in top[1:]:
+        is_unlabelled = line.texts[0] in ("", top[0].texts[0]) and body.texts[0]
+        if not is_unlabelled and (not has_numbers or any(map(_is_figure, line.texts))):
+            return False
+    return len({*_joined(top)[start:]}) == len(answers)
 
 
-def _joined(upper: Line, lower: Line) -> list[Cell]:
-    texts = upper.texts + [""] * lower.width
-    groups: Iterable[str] = accumulate(texts, lambda last, text: text or last)
+def _joined(top: list[Line]) -> list[str]:
+    *upper, lower = top
+    padded = (line.texts + [""] * lower.width for line in upper)
+    spread: Iterable[Iterable[str]] = (
+        accumulate(x, lambda last, text: text or last) for x in padded
+    )
     return [
-        group if answer in (group, "", *_SOLE_ANSWER) else f"{group} {answer}".strip()
-        for group, answer in zip(groups, lower.texts, strict=False)
+        " ".join(part for part in dict.fromkeys(parts) if part and part not in _SOLE_ANSWER)
+        for parts in zip(*spread, lower.texts, strict=False)
     ]

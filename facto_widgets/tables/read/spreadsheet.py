@@ -31,7 +31,7 @@ def read_workbook(raw: bytes, options: Options) -> list[Line]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         options.sheets = names = [sheet.name for sheet in sheets]
-        wanted, chosen = options.sheet, list[Line]()
+        wanted, chosen, merged = options.sheet, list[Line](), list[bool]()
         if wanted not in (None, *names):
             raise refusal("file.unknown_sheet", "sheet", sheet=wanted, hint=nearest(wanted, names))
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
@@ -43,10 +43,12 @@ def read_workbook(raw: bytes, options: Options) -> list[Line]:
                 sheet = book.get_sheet_by_name(name)
             _check_span(sheet.height * sheet.width)
             has_merges = options.fill_down is not False and (is_xlsx or not archive)
-            lines = list(_lines(sheet, sheet.merged_cell_ranges if has_merges else []))
+            rows = sheet.to_python()
+            spread = _spread_merged(sheet, rows) if has_merges else []
+            lines = list(_lines(sheet, rows))
             is_table = len(lines) > 1 and sheet.width > 1
             if is_table or (lines and not chosen):
-                options.sheet, chosen = name, lines
+                options.sheet, chosen, merged = name, lines, spread
             if is_table:
                 break
     except (DataError, MemoryError, KeyboardInterrupt):
@@ -59,6 +61,8 @@ def read_workbook(raw: bytes, options: Options) -> list[Line]:
         options.doubt(
             "file.sheet", "sheet", *others, slight=True, sheet=options.sheet, sheets=names
         )
+    if merged:
+        options.doubt("file.merged", "fill_down", False, True, slight=not any(merged))
     return chosen
 
 
@@ -110,14 +114,20 @@ def _check_span(cells: int) -> None:
         raise refusal("file.sheet_too_large", "sheet", limit=MAX_SHEET_CELLS)
 
 
-def _lines(sheet: Any, merged: Any) -> Iterator[Line]:
-    (top, left), rows = sheet.start or (0, 0), sheet.to_python()
-    # A cell that is merged down its column holds its value on each row that has others.
-    for (first, column), (last, end) in merged or []:
-        at, block = column - left, rows[first - top : last - top + 1] if first >= top else []
-        if column == end and 0 <= at < sheet.width:
+def _spread_merged(sheet: Any, rows: list[list[Any]]) -> list[bool]:
+    """Give a cell that is merged down a column to its rows. For each, whether it is an amount."""
+    (top, left), amounts = sheet.start or (0, 0), []
+    for (first, column), (last, end) in sheet.merged_cell_ranges or []:
+        at, block = column - left, rows[first - top : last - top + 1]
+        if first >= top and column == end and 0 <= at < sheet.width:
             for values in (x for x in block[1:] if x.count("") < len(x)):
                 values[at] = block[0][at]
+                amounts.append(at > 1 and isinstance(values[at], int | float))
+    return amounts
+
+
+def _lines(sheet: Any, rows: list[list[Any]]) -> Iterator[Line]:
+    top, left = sheet.start or (0, 0)
     for number, values in enumerate(rows, top + 1):
         if values.count("") < len(values):
             cells = [""] * min(left, 1) + [_cell(value) for value in values]

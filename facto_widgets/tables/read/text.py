@@ -66,16 +66,17 @@ def read_text(raw: bytes, options: Options) -> Iterator[Line]:
     elif b'"' in text:
         closing = rb'("(?<!"")(?:"")*)(?: |\xc2\xa0)+(?=%b)' % re.escape(mark.encode())
         text = re.sub(closing, rb"\1", text)
-    return _split(text, mark, [options.header or 0, *(options.skip or [])])
+    return _split(text, mark, options)
 
 
-def _split(text: bytes, mark: str, named: list[int]) -> Iterator[Line]:
-    """The first, last and `named` lines one by one, and the others in runs while they are even."""
+def _split(text: bytes, mark: str, options: Options) -> Iterator[Line]:
+    """The first, last and named lines one by one, and the others in runs while they are even."""
+    named = [options.header or 0, *(options.skip or [])]
     start = max((x.end() for x in islice(re.finditer(b"\n", text), 2 * SAMPLE)), default=0)
     # A cell of several lines may straddle a cut.
     if mark == " " or not mark.isascii() or text.count(b'"', 0, start) % 2:
         start = 0
-    yield from _lines(head := text[:start].split(b"\n"), 1, mark)
+    yield from _lines(head := text[:start].split(b"\n"), 1, mark, options)
     number, last = len(head), max(0, len(text) - 5_000)
     while start and (end := text.rfind(b"\n", start, min(start + _RUN, last))) > 0:
         run = _in_one_piece(text[start:end], number, mark)
@@ -83,7 +84,7 @@ def _split(text: bytes, mark: str, named: list[int]) -> Iterator[Line]:
             break
         yield run
         start, number = end + 1, number + run.rows
-    yield from _lines(text[start:].split(b"\n"), number, mark)
+    yield from _lines(text[start:].split(b"\n"), number, mark, options)
 
 
 def _in_one_piece(text: bytes, number: int, mark: str) -> Line | None:
@@ -99,15 +100,19 @@ def _in_one_piece(text: bytes, number: int, mark: str) -> Line | None:
     return Line(number, len(shape), text, mark, rows) if is_regular else None
 
 
-def _lines(rows: list[bytes], start: int, mark: str) -> Iterator[Line]:
+def _lines(rows: list[bytes], start: int, mark: str, options: Options) -> Iterator[Line]:
     # Without strict, a quotation mark left open would swallow the lines after it.
     trimmed = (row.strip(b" ").decode() + "\n" for row in rows)
     reader, at = csv.reader(trimmed, delimiter=mark, skipinitialspace=True, strict=True), 0
     try:
         for cells in reader:
-            if reader.line_num > at + 1 and (own := _whole_rows(rows[at : reader.line_num], mark)):
-                yield from (Line(start + k, len(x), [*x], mark) for k, x in enumerate(own, at))
+            own = _whole_rows(rows[at : reader.line_num], mark) if reader.line_num > at + 1 else {}
+            if own and '"' in own[0]:
+                options.note("file.ditto", line=start + at)
+                yield from (Line(start + at + k, len(x), [*x], mark) for k, x in own.items())
             elif any(map(str.strip, cells)):
+                if own:
+                    options.note("file.rows_in_cell", line=start + at)
                 text = rows[at].strip(b" ")
                 content = text if reader.line_num == at + 1 else list[Cell](cells)
                 line = Line(start + at, len(cells), content, mark)
@@ -119,12 +124,13 @@ def _lines(rows: list[bytes], start: int, mark: str) -> Iterator[Line]:
         raise refusal("file.open_quote", "separator", line=start + at) from None
 
 
-def _whole_rows(lines: list[bytes], mark: str) -> list[list[str]]:
-    """The lines between two quotation marks, if each is a row: the marks were then only signs."""
-    rows = [line.decode().split(mark) for line in lines]
-    first, *others = ([is_number(cell) for cell in row] for row in rows)
-    is_telling = any(first) or (len(first) > 2 and mark != ",")
-    return rows if mark != " " and is_telling and all(x == first for x in others) else []
+def _whole_rows(lines: list[bytes], mark: str) -> dict[int, list[str]]:
+    """The lines between two quotation marks, if each looks like a row."""
+    rows = {k: x.split(mark) for k, x in enumerate(map(bytes.decode, lines)) if x.strip(f" {mark}")}
+    first, *others = ([is_number(cell) for cell in row] for row in rows.values())
+    is_telling = mark != " " and (any(first) or (len(first) > 2 and mark != ","))
+    is_even = others[-1] == first and all(len(row) == len(first) for row in others)
+    return rows if is_telling and is_even else {}
 
 
 def _as_utf8(raw: bytes, options: Options) -> bytes:

@@ -147,6 +147,7 @@ def menu(
         tag("summary.fw-button", title, title=tip),
         tag("div.fw-popup", content),
         on_toggle=on_toggle,
+        data_menu=tip,
     )
 
 

@@ -13,6 +13,7 @@ from facto_widgets.figures.cards import contributors, signed_bars
 from facto_widgets.figures.sheets.clouds import eigenvalue_sheet
 from facto_widgets.figures.views import bars
 from facto_widgets.session.edits import deriving, showing
+from facto_widgets.tables.labels import among
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, select, text_field
 from facto_widgets.widgets.tabs.tab import Tab
@@ -79,7 +80,7 @@ class AxesTab(Tab):
         variables, categories = analysis.variables, analysis.categories
         # A correlation on a handful of values would come first, and mean nothing.
         rows, gaps = len(analysis.rows), analysis.sample.table.gaps_in(variables.index.tolist())
-        scant = variables.index.isin([c for c in gaps if len(gaps[c]) > (1 - SPARSEST) * rows])
+        scant = among(variables.index, [c for c in gaps if len(gaps[c]) > (1 - SPARSEST) * rows])
         cosines = np.where(scant & ~variables.is_active, np.nan, variables.cosines[:, s])
         ties = [
             self._ranked("variables", "correlation", cosines, ".2f", (-1, 1)),
