@@ -11,6 +11,7 @@ import pandas as pd
 
 from facto_widgets.analysis.clouds import Barycentres, Cloud, Directions
 from facto_widgets.analysis.codings import Categories, Coding, Counts, Numbers
+from facto_widgets.analysis.codings.categories import Variable
 from facto_widgets.analysis.nodes import Block
 from facto_widgets.analysis.sample import Sample
 from facto_widgets.analysis.solution import Solution
@@ -84,7 +85,7 @@ class CodedColumns:
     def _recoded(self) -> tuple["CodedColumns | None", "CodedColumns | None"]:
         """None stands for these columns, since a cycle would keep their tables in memory."""
         sample = self.solution.sample
-        members = self._held_in(sample) if sample.derived and self.labels else None
+        members = self._held_in(self._narrowed(sample)) if sample.derived and self.labels else None
         is_filled = any(variable in sample.filled for variable, _ in self.labels)
         return members, self._held_in(replace(sample, filled={})) if is_filled else members
 
@@ -97,6 +98,20 @@ class CodedColumns:
     def answered(self) -> "CodedColumns":
         """The same, held only by the rows that gave them: tests take no imputed answer."""
         return self._recoded[1] or self
+
+    def _narrowed(self, sample: Sample) -> Sample:
+        """An imputed answer was shared among categories that a subcloud's rows may not all hold."""
+        filled, bare = dict(sample.filled), replace(sample, filled={})
+        learnt = {
+            x.name: x.levels
+            for block, _ in self.blocks
+            for x in cast(Categories, block.coding).variables
+        }
+        for variable in filled.keys() & learnt:
+            own = learnt[variable]
+            held = Variable.learn(bare, variable, "impute").levels
+            filled[variable] = filled[variable][:, [own.index(x) for x in held if x in own]]
+        return replace(sample, filled=filled)
 
     def _held_in(self, sample: Sample) -> "CodedColumns":
         """A category that no row holds reads a column of zeros, after the last."""

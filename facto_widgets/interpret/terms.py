@@ -7,6 +7,7 @@ import pandas as pd
 
 from facto_widgets.analysis.codings import Categories
 from facto_widgets.analysis.nodes import Block
+from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, Mask, ratio
@@ -65,8 +66,11 @@ def terms(analysis: Analysis, of: str, position: int, s: int) -> "pd.Series[floa
         # The −1 of y / p − 1 adds up to nothing against a centred factor.
         values = values + 1
         if solution.sample.derived and not (solution.dilates and cloud.is_active[position]):
-            held = Categories.as_held(solution.sample, [label[0]])
-            values = 1 + held.encode(solution.sample).dense()[:, held.labels.index(label)]
+            members = CodedColumns.of(solution, Categories).members
+            ((block, _),), place = members.blocks, members.kept[members.labels.index(label)]
+            is_held = place < block.matrix.width
+            picked = 1.0 * (np.arange(block.matrix.width) == place)
+            values = is_held + (block.matrix @ picked[:, None])[:, 0]
             factors = (solution if solution.dilates else solution.observed).factors
             pulls = solution.sample.weights * factors[:, s]
         bearing = bearing & (np.abs(values) > 1e-9)

@@ -314,3 +314,17 @@ def test_separate_analyses_are_a_mapping():
     separate = fw.mfa(random_table(), {"one": ["x", "y"], "two": ["a", "b"]}).groups.separate
     assert separate.get("three") is None
     assert_close(separate.get("one").variances, fw.pca(random_table()[["x", "y"]]).variances)
+
+
+@pytest.mark.parametrize("method", [fw.mca, fw.famd])
+def test_a_subcloud_may_lack_a_category_of_an_imputed_variable(method):
+    table = random_table(size=60)[["a", "b", "c"]]
+    table.loc[table.index[:4], "c"] = None
+    part = method(table, missing="impute").subcloud(table["c"] != "s")
+    cloud = part.categories
+    for label in [("c", "p"), ("a", "q")]:
+        assert fw.explain(part, label, 1, "categories").sum() == pytest.approx(
+            cloud.coordinates.loc[label, 1]
+        )
+    assert cloud.shares[cloud.labels.index(("c", "s"))] == 0
+    assert np.isfinite(fw.explain(part, ("c", "s"), 1, "categories")).all()

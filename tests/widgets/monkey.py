@@ -130,7 +130,7 @@ def use_control(explorer, random, downloads=False):
         value = str(random.integers(len(target.children)))
     elif attributes.get("type") == "range":
         value = str(pick(random, [attributes["min"], attributes["step"], attributes["max"]]))
-    elif attributes.get("type") in ("text", "search"):
+    elif target.name == "textarea" or attributes.get("type") in ("text", "search"):
         value = pick(random, TYPED)
     else:
         value = "checked" not in attributes

@@ -267,3 +267,12 @@ def test_the_category_that_one_is_inside_is_not_merged_away(explore):
     explorer.apply("subcloud", {"c": "p"})
     with pytest.raises(fw.DataError, match="Go back"):
         explorer.apply("merge_categories", "c", ["p", "q"])
+
+
+def test_a_category_that_no_row_of_the_subcloud_holds_can_be_selected(explore):
+    explorer = explore(fw.mca(DATA[WORDS]).subcloud({"c": ["p", "q"]}))
+    labels = explorer.analysis.categories.labels
+    absent = next(x for x in labels if x[0] == "c" and x[1] not in "pq")
+    lasso(explorer, "categories", [labels.index(absent)], slot=1)
+    assert (explorer.store.refusal, explorer.selection) == (None, [])
+    assert ("categories", absent) in explorer.store.state.look.focus

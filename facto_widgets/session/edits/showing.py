@@ -93,7 +93,8 @@ def select(state: State, points: Mapping[str, Ints], add: bool = False) -> Setti
         label for name, label in focus if name == "categories" and "rows" not in points
     ):
         codes, levels = codes_with_gaps(analysis.sample.table, variable)
-        rows = np.union1d(rows, np.flatnonzero(codes == levels.index(level)))
+        if level in levels:  # no row of a subcloud need hold it
+            rows = np.union1d(rows, np.flatnonzero(codes == levels.index(level)))
     if add and set(focus) <= set(look.focus) and np.isin(rows, look.selection).all():
         rows, focus = np.setdiff1d(look.selection, rows), [x for x in look.focus if x not in focus]
     elif add:
