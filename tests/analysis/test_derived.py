@@ -320,7 +320,9 @@ def test_separate_analyses_are_a_mapping():
 def test_a_subcloud_may_lack_a_category_of_an_imputed_variable(method):
     table = random_table(size=60)[["a", "b", "c"]]
     table.loc[table.index[:4], "c"] = None
-    part = method(table, missing="impute").subcloud(table["c"] != "s")
+    whole = method(table, missing="impute")
+    assert whole.subcloud(table["c"] != "p").completed.equals(whole.completed)
+    part = whole.subcloud(table["c"] != "s")
     cloud = part.categories
     for label in [("c", "p"), ("a", "q")]:
         assert fw.explain(part, label, 1, "categories").sum() == pytest.approx(

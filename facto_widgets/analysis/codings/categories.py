@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 
 from facto_widgets.analysis.clouds import RARE
 from facto_widgets.analysis.codings.coding import Coding, OwnInertias
@@ -225,14 +226,13 @@ class Categories(Coding):
         return decoded
 
     def filled_cells(self, sample: Sample) -> dict[Label, tuple[Ints, Any]]:
-        """Each takes the cell of a row that gave its likeliest answer."""
-        found = {}
+        """Each takes its likeliest answer, in the type of its column."""
+        found, table = {}, sample.table
         for each in (x for x in self.variables if x.imputed and x.name in sample.filled):
-            givers = np.unique(each.codes(sample.table), return_index=True)[1]
-            likeliest = givers[sample.filled[each.name].argmax(axis=1)]
+            levels = pd.Series(each.levels, dtype=table[each.name].dtype).array
             found[each.name] = (
-                sample.table.gaps(each.name),
-                sample.table[each.name].array[likeliest],
+                table.gaps(each.name),
+                levels[sample.filled[each.name].argmax(axis=1)],
             )
         return found
 
