@@ -32,7 +32,7 @@ def _add_bootstrap_regions(drawing: Drawing, name: str, scale: Floats | float) -
             drawing.notes.append(look.say(obstacle))
         return
     if (drawn := replicates(analysis).get(name)) is None:
-        if name == "rows":
+        if name == "rows" and not len(analysis.categories):
             drawing.notes.append(look.say("view.no_row_regions"))
         return
     points = drawing.clouds[name]
