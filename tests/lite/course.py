@@ -7,7 +7,7 @@ import json
 import os
 from io import BytesIO
 from pathlib import Path
-from urllib.parse import unquote, urlparse
+from urllib.parse import unquote, urljoin, urlparse
 
 import pytest
 from playwright.sync_api import expect
@@ -90,9 +90,11 @@ def test_ones_own_file_is_analysed_with_no_code_in_sight_and_never_leaves(site, 
         assert download.value.path().read_bytes().startswith(b"PK")
         expect(page.locator(".fw-refusal")).to_have_count(0)
         libraries = {x["file_name"] for x in Pyodide.read(site / RUNTIME).packages.values()}
+        # The service worker answers in the page: the kernel's calls to its files, and the
+        # heartbeat that JupyterLite sends it during a long visit.
+        heartbeat = urljoin(visits.root, "/api/service-worker-heartbeat")
         for request in requests:
-            # The kernel's calls to its own files are answered in the page, by the service worker.
-            if not request.url.startswith(("blob:", f"{visits.root}api/drive")):
+            if not request.url.startswith(("blob:", f"{visits.root}api/drive", heartbeat)):
                 assert request.url.startswith(visits.root) or request.url in libraries
                 assert request.method == "GET"
             sent = unquote(request.url) + str(request.post_data_buffer)
