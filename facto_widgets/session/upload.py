@@ -17,6 +17,8 @@ class Upload:
     """The table or, if it is refused, its first rows as they were split."""
     refusal: Message | None = None
     doubts: tuple[Doubt, ...] = ()
+    is_stale: bool = False
+    """Whether the rows in sight are those of an earlier reading."""
 
     @classmethod
     def of(cls, content: bytes, file: File, earlier: FileReading | None = None) -> "Upload":
@@ -26,16 +28,11 @@ class Upload:
         except FileError as error:
             doubts = (error.doubt,) if error.doubt else ()
             cause = error.doubt.cause if error.doubt else error.message
-            shows_rows = error.partial and not error.partial.table.empty
-            return cls(
-                content,
-                file,
-                error.partial if shows_rows else earlier or error.partial,
-                cause,
-                doubts,
-            )
+            if earlier and (not error.partial or error.partial.table.empty):
+                return cls(content, file, earlier, cause, doubts, not earlier.table.empty)
+            return cls(content, file, error.partial, cause, doubts)
         except DataError as error:
-            return cls(content, file, earlier, error.message)
+            return cls(content, file, earlier, error.message, is_stale=bool(earlier))
         return cls(content, file, reading, None, reading.doubts)
 
     def with_option(self, option: str, value: Any) -> "Upload":

@@ -95,6 +95,7 @@ def test_named_gaps_add_to_the_guess():
     assert cells(reading.table["age"]) == [18, 25, GAP, 40, GAP, 33, 61, 72]
     assert cells(reading.table["opinion"])[:3] == ["Yes", "No", GAP]
     assert read("awkward.dta", **reading.options).table.equals(reading.table)
+    assert [doubt.cause.key for doubt in reading.doubts] == ["typed.non_answers"]
 
 
 @pytest.mark.parametrize(

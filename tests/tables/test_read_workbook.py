@@ -10,7 +10,7 @@ import pytest
 from packaging.version import Version
 
 import facto_widgets as fw
-from facto_widgets.tables.read import FileError, inspect_file, read_table, spreadsheet
+from facto_widgets.tables.read import FileError, archive, inspect_file, read_table
 from facto_widgets.text import DataError
 
 WORKBOOKS = Path(__file__).parent / "workbooks"
@@ -64,7 +64,7 @@ def test_an_empty_workbook_is_refused():
 
 @pytest.mark.parametrize("limit", ["MAX_UNPACKED_BYTES", "MAX_SHEET_CELLS"])
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(spreadsheet, limit, 3)
+    monkeypatch.setattr(archive, limit, 3)
     with pytest.raises(DataError, match="limit"):
         read_table(save(Data=[["id", "x"], ["a", 1]]))
 
@@ -156,3 +156,33 @@ def test_a_cell_merged_down_a_column_is_on_each_of_its_rows():
     years = read_table(file.getvalue())["year"]
     assert years.fillna(0).tolist() == [2019, 2019, 2020, 2021, 2021, 0]
     assert read_table(file.getvalue(), fill_down=False)["year"].count() == 3
+
+
+def merged_xlsx(rows, *ranges):
+    book = openpyxl.load_workbook(io.BytesIO(save(Data=rows)))
+    for cells in ranges:
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("extension", ["xlsx", "xls", "ods"])
+def test_merged_regions_headings_and_notes_in_every_format(extension):
+    table = read_table(WORKBOOKS / f"merged.{extension}", row_labels="town")
+    assert table["region"].tolist() == ["Nord", "Nord", "Nord", "Sud", "Sud", "Est"]
+    assert table["remark"].count() == 2
+    assert table["rain"].tolist() == [7.5, 6.5, 8.5, 4.5, 5.5, 6.25]
+    assert table.columns.tolist() == ["region", "remark", "rain", "sun"]
+    again = read_table(WORKBOOKS / f"merged.{extension}", **table.attrs["read_with"])
+    pd.testing.assert_frame_equal(again, table)
+
+
+def test_an_amount_merged_over_rows_waits_for_an_answer():
+    rows = [["farm", "remark", "herd"], ["a", "wet", 40], ["b"], ["c", None, 7], ["d", "dry", 9]]
+    raw = merged_xlsx(rows, "C2:C3")
+    with pytest.raises(FileError, match="40 is merged over lines 2 to 3") as refused:
+        read_table(raw)
+    assert len(refused.value.partial.table) == len(rows)
+    each, once = (read_table(raw, fill_down=x) for x in (True, False))
+    assert (each["herd"].sum(), once["herd"].sum()) == (96, 56)
+    assert each["remark"].count() == 2

@@ -103,7 +103,8 @@ def frame_sheet(
         label, values = frame.columns[position], frame.iloc[:, position]
         numeric = pd.api.types.is_any_real_numeric_dtype(values)
         tint = None if shades is None else shades[:, position]
-        return Column(say.label(label), values, spec if numeric else None, shades=tint)
+        own = ".0f" if spec.endswith("g") and values.dtype.kind in "iu" else spec
+        return Column(say.label(label), values, own if numeric else None, shades=tint)
 
     return Sheet(frame.index, frame.shape[1], column, **details)
 

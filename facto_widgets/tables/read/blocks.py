@@ -25,6 +25,8 @@ def filled_down(columns: list[Column], options: Options) -> list[Column]:
         names = [column.levels[code] for code in column.codes[tops]]
         filled.append(Column(column.name, np.arange(len(tops)).repeat(sizes), names))
         outer = tops
+    if options.fill_down is None and any(doubt.option == "fill_down" for doubt in options.doubts):
+        options.fill_down = bool(filled)
     return filled
 
 

@@ -33,7 +33,7 @@ def read_body(layout: Layout, options: Options) -> pd.DataFrame:
     *above, last = layout.lines
     label = next(filter(None, last.texts), "")
     if options.skip is None and len(above) > 1 and _TOTAL.fullmatch(label):
-        table = _table(layout, replace(options, row_labels=False, gaps_as_zero=False))
+        table = _table(layout, options.for_trial())
         values = table.select_dtypes("number").to_numpy(float)
         values = values[:, ~np.isnan(values[-1])]
         with np.errstate(all="ignore"):
@@ -56,7 +56,7 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     texts = {name: x for name, at in places.items() if isinstance(x := parsed[at], Column)}
     for name, column in texts.items():
         column.name = name
-    if options.fill_down is not False:
+    if options.fill_down is not False and not options.has_merged_rows:
         starts = [texts[name] for name in takewhile(texts.__contains__, names)]
         texts |= {column.name: column for column in filled_down(starts, options)}
     if options.row_labels is None:

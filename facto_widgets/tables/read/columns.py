@@ -225,7 +225,7 @@ def _without_twins(column: Column, answers: list[str], options: Options) -> Colu
     words = sum(len(set(key)) > 2 for key in twins)
     is_code = any(re.search("[a-z][A-Z]", x) for x in example)
     if is_code or 2 * words < len(twins) or 2 * len(twins) >= len(column.codes):
-        options.note("file.twins", column=column.name, answers=example)
+        options.doubt("file.twins", None, column=column.name, answers=example)
         return column
     options.note("file.twins_merged", column=column.name, answers=example)
     return replace(column, levels=[x and twins[key_of[str(x)]][0] for x in column.levels])

@@ -22,8 +22,6 @@ from facto_widgets.tables.read.text import read_text
 from facto_widgets.tables.read.typed import is_typed, read_typed
 from facto_widgets.text import DataError
 
-_UNSETTLED = ("file.twins", "file.rows_in_cell")
-"""Doubts that no keyword settles."""
 _UNUSED = {
     "text": ("sheet",),
     "workbook": ("separator", "encoding"),
@@ -74,8 +72,7 @@ def read_table(
     ([6.1, 15.6], ',')
     """
     reading = inspect_file(**locals())
-    doubts = [doubt.in_python() for doubt in reading.doubts if not doubt.slight]
-    if doubts := doubts + [note for note in reading.notes if note.key in _UNSETTLED][:20]:
+    if doubts := [doubt.in_python() for doubt in reading.doubts if not doubt.slight]:
         warnings.warn("\n".join(doubts), FileWarning, stacklevel=3)
     return reading.table
 

@@ -1,6 +1,6 @@
 """How a file is read. Each step fills in what the user left to be guessed, and says so."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from facto_widgets.tables.read.cells import OTHER_MARK
@@ -27,6 +27,7 @@ class Options:
     doubts: list[Doubt] = field(init=False, default_factory=list)
     sheets: list[str] = field(init=False, default_factory=list)
     guessed_skips: list[int] = field(init=False, default_factory=list)
+    has_merged_rows: bool = field(init=False, default=False)
 
     def __post_init__(self) -> None:
         self.given = {name for name in self.__match_args__ if getattr(self, name) is not None}
@@ -54,12 +55,16 @@ class Options:
         self.notes.append(Message(key, **places))
 
     def doubt(
-        self, key: str, option: str, /, *values: Any, slight: bool = False, **places: Any
+        self, key: str, option: str | None, /, *values: Any, slight: bool = False, **places: Any
     ) -> None:
         self.note(key, **places)
         # A list of gaps settles only the words that it holds.
         if option not in self.given or (option == "missing" and self.missing):
             self.doubts.append(Doubt(self.notes[-1], option, values, slight))
+
+    def for_trial(self) -> "Options":
+        """For a first look at the numbers, whose guesses and notes are not kept."""
+        return replace(self, row_labels=False, gaps_as_zero=False, fill_down=False)
 
     def keywords(self) -> dict[str, Any]:
         given = {name: getattr(self, name) for name in self.__match_args__}

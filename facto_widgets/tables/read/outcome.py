@@ -14,8 +14,8 @@ class Doubt:
 
     cause: Message
     """It names neither a keyword nor a control, so that it serves in Python and on screen."""
-    option: str
-    """The keyword of `read_table` that settles it."""
+    option: str | None
+    """The keyword of `read_table` that settles it, unless only a change to the file does."""
     values: tuple[Any, ...] = ()
     """Other values that the option may well need."""
     slight: bool = False
@@ -25,7 +25,9 @@ class Doubt:
         """The cause, and the keyword to give."""
         if keywords := [f"{self.option}={value!r}" for value in self.values]:
             return Message("file.try_values", cause=self.cause, keywords=" | ".join(keywords))
-        return Message("file.try_keyword", cause=self.cause, keyword=self.option)
+        if self.option:
+            return Message("file.try_keyword", cause=self.cause, keyword=self.option)
+        return self.cause
 
 
 @dataclass(frozen=True, eq=False)

@@ -112,7 +112,7 @@ def _lines(rows: list[bytes], start: int, mark: str, options: Options) -> Iterat
                 yield from (Line(start + at + k, len(x), [*x], mark) for k, x in own.items())
             elif any(map(str.strip, cells)):
                 if own:
-                    options.note("file.rows_in_cell", line=start + at)
+                    options.doubt("file.rows_in_cell", None, line=start + at)
                 text = rows[at].strip(b" ")
                 content = text if reader.line_num == at + 1 else list[Cell](cells)
                 line = Line(start + at, len(cells), content, mark)

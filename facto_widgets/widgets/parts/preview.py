@@ -22,6 +22,8 @@ from facto_widgets.widgets.parts.controls import button, labelled, row, select, 
 
 PREVIEW_LINES, PREVIEW_COLUMNS = 6, 30
 HEADER_LINES = 10
+MOST_DOUBTS = 12
+"""The others are told among the notes."""
 LONGEST_RUN = 100_000
 _RUN = re.compile(r"(\d{1,9})(?:\s*[-–:]\s*(\d{1,9}))?")
 MARKS = {".": "start.point", ",": "start.comma"}
@@ -76,7 +78,8 @@ class Preview:
     def render(self) -> Element:
         say, upload, reading = self.say, self.upload, self.upload.reading
         is_read = reading is not None and not upload.refusal
-        causes = [doubt.cause for doubt in upload.doubts]
+        shown = upload.doubts[:MOST_DOUBTS]
+        causes = [doubt.cause for doubt in shown]
         size = None
         if reading and is_read:
             size = say("word.size", rows=len(reading.table), columns=reading.table.shape[1])
@@ -101,8 +104,9 @@ class Preview:
             tag("p.fw-refusal", say.label(upload.refusal), role="alert")
             if upload.refusal and not causes
             else None,
-            map(self._doubt, upload.doubts),
+            map(self._doubt, shown),
             row(map(self._control, self._options())),
+            tag("p.fw-quiet", say("start.earlier_rows")) if upload.is_stale else None,
             tag("div.fw-scroll", self._rows(reading.table))
             if reading and len(reading.table)
             else None,
@@ -119,25 +123,16 @@ class Preview:
         upload, reading = self.upload, self.upload.reading
         sheet = ["sheet"] if reading and len(reading.sheets) > 1 else []
         usual = CONTROLS[reading.format] if reading and self._has_rows else ()
-        doubted = (doubt.option for doubt in upload.doubts)
+        doubted = (doubt.option for doubt in upload.doubts if doubt.option)
         return list(dict.fromkeys([*sheet, *usual, *doubted, *upload.file.options]))
 
     def _doubt(self, doubt: Doubt) -> Element:
         """Its cause, the name of the control that settles it, and that control's likely values."""
-        say, name = self.say, self.say(f"start.{doubt.option}")
-        answers = (
-            button(
-                say(f"start.without_{doubt.option}")
-                if value == []
-                else say("start.answer", control=name, value=self._words(doubt.option, value)),
-                partial(self._answer, doubt.option, value),
-                say(f"start.{doubt.option}_tip"),
-            )
-            for value in (doubt.values if len(doubt.values) < 3 or not doubt.slight else ())
-        )
-        text = say.label(doubt.cause)
-        if not doubt.values:
-            text = f"{text} {say('start.settled_by', control=name)}"
+        say, option, text = self.say, doubt.option, self.say.label(doubt.cause)
+        values = doubt.values if len(doubt.values) < 3 or not doubt.slight else ()
+        answers = [self._answer(option, value) for value in values if option]
+        if option and not doubt.values:
+            text = f"{text} {say('start.settled_by', control=say(f'start.{option}'))}"
         if self.upload.refusal:
             return tag("div.fw-row.fw-refusal", tag("span", text, role="alert"), answers)
         return tag(
@@ -146,8 +141,16 @@ class Preview:
             answers,
         )
 
-    def _answer(self, option: str, value: Any, _: object) -> None:
-        self.on_option(option, value)
+    def _answer(self, option: str, value: Any) -> Element:
+        say = self.say
+        text = (
+            say(f"start.without_{option}")
+            if value == []
+            else say(
+                "start.answer", control=say(f"start.{option}"), value=self._words(option, value)
+            )
+        )
+        return button(text, lambda _: self.on_option(option, value), say(f"start.{option}_tip"))
 
     def _words(self, option: str, value: Any) -> str:
         if value is None:
