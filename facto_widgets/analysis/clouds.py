@@ -97,9 +97,16 @@ class Cloud(ReadOnlyArrays):
         return shares
 
     def cos2_on(self, axes: list[int] | slice) -> Floats:
+        if self.space == "plane":
+            # A point at the centre, up to rounding, has no direction.
+            return self._shares(axes, floor=NULL * self.eigenvalues[0])
+        # Among the rows where a variable is known, axes may overlap: each gets what is left.
+        shares = self._shares(slice(None), floor=0)
+        left = np.maximum(1 - (shares.cumsum(axis=1) - shares), 0)
+        return np.asarray(np.minimum(shares, left)[:, axes])
+
+    def _shares(self, axes: list[int] | slice, floor: float) -> Floats:
         squares: Floats = np.square(self.positions[:, axes])
-        # A point at the centre, up to rounding, has no direction.
-        floor = NULL * self.eigenvalues[0] if self.space == "plane" else 0
         squares *= ratio(self.squared_distances > floor, self.squared_distances)[:, None]
         np.minimum(squares, 1, out=squares)
         return squares

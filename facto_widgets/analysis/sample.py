@@ -1,6 +1,6 @@
 """The rows of an analysis: which are kept, which are active, and what each weighs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -19,6 +19,8 @@ from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Message
 
 TotalRows: TypeAlias = Literal["supplementary", "active"]
+_TOLD = {"note.gaps_mean": "mean", "note.gaps_category": "category"}
+"""The treatment that each note on gaps tells of."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,22 @@ class Sample(ReadOnlyArrays):
         """The rows of the gaps of each active column whose kind is treated in one of these ways."""
         kinds = (kind for kind in self.active_columns if self.treatments.get(kind) in treatments)
         return self.table.gaps_in([c for kind in kinds for c in self.active_columns[kind]])
+
+    def incomplete(self, columns: list[Label]) -> list[Label]:
+        """Those that have a gap in an active row."""
+        return [x for x, rows in self.table.gaps_in(columns).items() if self.active[rows].any()]
+
+    def retold(self, notes: Iterable[Message]) -> Iterator[Message]:
+        """The notes of a sample that it was taken from, with its own gaps."""
+        for note in notes:
+            if note.key == "note.supplementary_gaps":
+                if columns := self.incomplete(list(note.places["columns"])):
+                    yield Message(note.key, columns=columns)
+            elif note.key in _TOLD:
+                if gaps := _count_gaps(self.treated_gaps(_TOLD[note.key])):
+                    yield Message(note.key, gaps=gaps)
+            else:
+                yield note
 
     @cached_property
     def obstacle(self) -> str | None:

@@ -17,8 +17,6 @@ from facto_widgets.tables.table import Table
 
 LONGEST_LIST = 100
 ROW_OPTIONS = ("supplementary_rows", "selection", "row")
-OF_ROWS = ("_rows", "subcloud")
-"""The endings of the calls whose `rows` are rows."""
 LABEL_OPTIONS = ("only", "omit", "rename", "offsets")
 COLUMN_OPTIONS = ("active", "supplementary", "categorical", "measurements", "variable_weights")
 
@@ -42,8 +40,7 @@ class Withheld:
             call = replace(call, table=self.variable("other_table", call.table))
 
         def written(option: str, value: Any) -> Any:
-            # Elsewhere, as in `cross`, "rows" names variables.
-            of_rows = option in ROW_OPTIONS or (option == "rows" and call.name.endswith(OF_ROWS))
+            of_rows = option in ROW_OPTIONS or (option == "rows" and call.takes_rows)
             of_rows = of_rows and not isinstance(value, Mapping)
             return self._rows(option, value) if of_rows else self._value(option, value)
 

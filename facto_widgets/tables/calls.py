@@ -69,6 +69,16 @@ class Call:
     def __hash__(self) -> int:
         return hash(self.name)
 
+    @property
+    def first(self) -> Any:
+        """Its first argument, named or not, or None."""
+        return [*self.arguments, *self.keywords.values(), None][0]
+
+    @property
+    def takes_rows(self) -> bool:
+        """Whether its `rows` are rows. Elsewhere, as in `cross`, they name variables."""
+        return self.name.endswith(("_rows", "subcloud"))
+
     def in_usual_form(self) -> "Call":
         """With what is required as arguments, and the rest as keywords."""
         function = CHAINED.get(self.name) or FUNCTIONS[self.name]

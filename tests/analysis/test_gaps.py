@@ -68,3 +68,35 @@ def test_a_new_row_that_would_be_dropped_is_refused_by_name(column):
     with pytest.raises(fw.DataError, match=f"r3.*{column}"):
         analysis.project(new)
     assert analysis.project(new.drop("r3")).index.equals(pd.Index(["r0", "r1", "r2", "r4"]))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_point_has_cos2_that_add_up_to_more_than_one(seed):
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame(random.poisson(9, (14, 7)) + 1.0, columns=list("abcdefg"))
+    table["f"] = table["a"] + table["b"]
+    table[["f", "g"]] = table[["f", "g"]].mask(random.random((14, 2)) < 0.5)
+    groups = {"one": list("abc"), "two": list("de"), "extra": list("fg")}
+    plain = fw.pca(table, supplementary=["f", "g"])
+    for analysis in (
+        plain,
+        plain.rotate(3),
+        fw.ca(table, supplementary=["f", "g"]),
+        fw.mfa(table, groups, supplementary_groups=["extra"]),
+    ):
+        for name, cloud in analysis.clouds.items():
+            assert cloud.cos2.sum(axis=1).max() < 1 + 1e-9, (analysis.method, name)
+    first = plain.rows.coordinates[1].corr(table["f"]) ** 2
+    assert plain.variables.cos2.loc["f", 1] == pytest.approx(first)
+
+
+def test_a_subcloud_tells_of_its_own_gaps():
+    table = fw.datasets.tea().iloc[:, :6].assign(age=fw.datasets.tea()["age"])
+    column = table.columns[0]
+    table.loc[table.index[[0, 1, 200]], column] = None
+    table.loc[table.index[250], "age"] = None
+    whole = fw.mca(table, supplementary="age")
+    assert f"{column} (3)" in " ".join(whole.notes)
+    first = " ".join(whole.subcloud(list(table.index[:100])).notes)
+    assert f"{column} (2)" in first
+    assert "age" not in first

@@ -49,8 +49,7 @@ class Counts(Coding):
             empty = [columns[k] for k in np.flatnonzero(totals == 0)]
             notes.append(Message("note.zero_columns", columns=empty))
         kept, totals = [columns[k] for k in np.flatnonzero(totals)], totals[totals > 0]
-        gaps = sample.table.gaps_in(kept)
-        if incomplete := [column for column, rows in gaps.items() if sample.active[rows].any()]:
+        if incomplete := sample.incomplete(kept):
             notes.append(Message("note.supplementary_gaps", columns=incomplete))
         whole = sample.size if sample.active_columns.get("counts") else totals.sum()
         coding = cls(kept, ratio(totals, whole), totals, own_margin)

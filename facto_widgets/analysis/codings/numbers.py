@@ -52,8 +52,7 @@ class Numbers(Coding):
                 Message("note.constant", columns=[columns[k] for k in np.flatnonzero(~varies)])
             )
         kept = [columns[k] for k in np.flatnonzero(varies)]
-        gaps = {} if active else sample.table.gaps_in(kept)
-        if incomplete := [column for column, rows in gaps.items() if sample.active[rows].any()]:
+        if not active and (incomplete := sample.incomplete(kept)):
             notes.append(Message("note.supplementary_gaps", columns=incomplete))
         column_weights = np.array([(weights or {}).get(column, 1.0) for column in kept])
         return cls(

@@ -86,9 +86,7 @@ def where_known(analysis: Analysis, columns: Labels) -> Analysis:
     sample, names = analysis.sample, analysis.sample.table.find_columns(columns)
     lacking = np.concatenate([np.empty(0, np.intp), *sample.table.gaps_in(names).values()])
     kept = np.setdiff1d(np.arange(len(sample.table)), lacking[sample.active[lacking]])
-    stale = Message("note.supplementary_gaps", columns=names)
-    notes = tuple(note for note in analysis.notes if note != stale)
-    return replace(_of_rows(analysis, kept), notes=notes)
+    return _of_rows(analysis, kept)
 
 
 def _of_rows(analysis: Analysis, kept: Ints) -> Analysis:
@@ -100,4 +98,5 @@ def _of_rows(analysis: Analysis, kept: Ints) -> Analysis:
     count = int(np.count_nonzero(weights))
     question = Message("derived.subcloud", count=count, mass=100 * mass, share=100 * share)
     removed = tuple(design.take(kept) for design in analysis.removed)
-    return derived_from(analysis, solution, Origin(analysis, question, share, removed=removed))
+    derived = derived_from(analysis, solution, Origin(analysis, question, share, removed=removed))
+    return replace(derived, notes=tuple(solution.sample.retold(derived.notes)))

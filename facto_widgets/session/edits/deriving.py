@@ -83,8 +83,8 @@ def _with_known_rows(analysis: Analysis, call: Call) -> list[Call]:
     table = analysis.sample.table
     numbers = [c for c in _variables_of(call) if c in table and table.kind(c) == "numeric"]
     coded = {variable for variable, _ in analysis.categories.labels}
-    gaps = table.gaps_in([] if call.name == "between" else [c for c in numbers if c not in coded])
-    lacking = [column for column, rows in gaps.items() if analysis.sample.active[rows].any()]
+    amounts = [] if call.name == "between" else [c for c in numbers if c not in coded]
+    lacking = analysis.sample.incomplete(amounts)
     return [Call("where_known", (_briefly(lacking),)), call] if lacking else [call]
 
 
@@ -110,13 +110,13 @@ def _in_place_of(state: State, place: int, question: Call | None) -> tuple[Call,
 
 def _variables_of(call: Call) -> list[Label]:
     """Those that a question is about, unless they were given beside the table."""
-    by = [*call.arguments, *call.keywords.values(), None][0]
+    by = call.first
     return names_of(by) if call.name in OF_VARIABLES and not hasattr(by, "iloc") else []
 
 
 def variables_named(call: Call) -> list[Label]:
     """Those that a derivation asks about, or chooses its rows by."""
-    given = [*call.arguments, *call.keywords.values(), None][0]
+    given = call.first
     if call.name == "where_known" or (call.name == "subcloud" and isinstance(given, Mapping)):
         return list(given) if isinstance(given, Mapping) else names_of(given)
     return _variables_of(call)

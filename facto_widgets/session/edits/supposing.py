@@ -89,7 +89,7 @@ def forget(state: State) -> Settings:
         keywords = dict(call.keywords)
         if "supplementary_rows" in keywords:
             keywords["supplementary_rows"] = kept(keywords["supplementary_rows"])
-        read = kept if call.name.endswith(("_rows", "subcloud")) else lambda value: value
+        read = kept if call.takes_rows else lambda value: value
         arguments = tuple(real(x) if isinstance(x, Call) else read(x) for x in call.arguments)
         return replace(call, on=call.on and real(call.on), arguments=arguments, keywords=keywords)
 
