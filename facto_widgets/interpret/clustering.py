@@ -278,6 +278,7 @@ def cluster(
 ) -> Clustering:
     """Ward clustering on the factors, with the analysis's weights, by default on all axes.
 
+    After an MCA, most axes are noise: give `n_axes`, such as the number that `interpret` reads.
     `consolidate` runs weighted k-means from the cut. With more than `exact_limit` distinct points,
     seeded k-means first makes 500 small classes, and `notes` says so. By default that limit follows
     the work: 20,000 points on a few axes, 12,000 on 30, and 3,000 at least.

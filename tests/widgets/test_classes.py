@@ -101,15 +101,29 @@ def test_rows_are_followed_through_new_and_repeated_labels(explore):
     assert (explorer.class_names, explorer.selection) == (names, [table["code"]["Sebrle"]])
 
 
-def test_the_classes_of_a_large_survey_follow_its_factors_and_not_its_gaps(explore):
+def survey_with_gaps(rows):
     random = np.random.default_rng(0)
-    traits = random.normal(size=(4000, 2))
-    scores = traits.repeat(5, axis=1) + random.normal(size=(4000, 10))
+    scores = random.normal(size=(rows, 2)).repeat(5, axis=1) + random.normal(size=(rows, 10))
     answers = pd.DataFrame(np.where(scores > 0, "yes", "no")).add_prefix("q")
-    answers = answers.mask(random.random(scores.shape) < 0.05)
-    explorer = explore(answers, tab="clusters")
+    return answers.mask(random.random(scores.shape) < 0.05)
+
+
+def most_skipped(answers, explorer):
+    return answers.isna().groupby(explorer.store.state.clustering.labels).mean().to_numpy().max()
+
+
+@pytest.mark.parametrize("rows", [400, 4000])
+def test_the_classes_of_a_survey_follow_its_factors_and_not_its_gaps(explore, rows):
+    explorer = explore(answers := survey_with_gaps(rows), tab="clusters")
     control(explorer, "Find classes").click()
-    skipped = answers.isna().groupby(explorer.store.state.clustering.labels).mean()
-    assert skipped.to_numpy().max() < 0.2
+    assert most_skipped(answers, explorer) < 0.2
     assert "n_axes=2" in explorer.code()
     assert "grown on 2 axes" in text_of(explorer)
+
+
+def test_classes_asked_for_on_all_the_axes_of_a_survey_offer_fewer(explore):
+    explorer = explore(answers := survey_with_gaps(400), tab="clusters", n_clusters=4)
+    assert most_skipped(answers, explorer) > 0.5
+    control(explorer, "Use the first 2 axes").click()
+    assert most_skipped(answers, explorer) < 0.2
+    assert "uses all the axes" not in text_of(explorer)

@@ -36,7 +36,7 @@ _SECTIONS = {
     "inertia": ("inertia", "close_eigenvalues", "plane"),
     "groups": ("balance", "common_factor", "specific_factor", "chance_factor"),
     "factors": ("factors",),
-    "classes": ("class",),
+    "classes": ("class", "blurred_classes"),
 }
 
 

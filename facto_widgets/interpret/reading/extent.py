@@ -19,7 +19,7 @@ class Extent:
     """Those, and the next ones that chance could just give."""
     is_tested: bool
     passing: int
-    """The same, however many they are."""
+    """How many it would read, if there were room for them all."""
     goes_on: bool
     """Whether later axes would pass too, and are left only for want of room."""
 
@@ -45,6 +45,14 @@ def extent(analysis: Analysis) -> Extent:
     )
     goes_on = read > most or read == len(values) < analysis.n_dimensions
     return Extent(min(sure, most), min(read, most), excesses[0] is not None, read, goes_on)
+
+
+def axes_above_noise(analysis: Analysis, share: float = rule.NOISY_CLASSES) -> int | None:
+    """How many axes to find classes on, if chance could give others that hold over this share."""
+    found = extent(analysis)
+    count = max(found.passing, 2)
+    is_noisy = count < analysis.n_dimensions and 100 - analysis.percentages[:count].sum() > share
+    return count if found.is_tested and is_noisy else None
 
 
 def _excess(analysis: Analysis, quantile: float) -> np.ndarray | None:

@@ -15,7 +15,7 @@ from facto_widgets.text.markup import Element, tag
 @dataclass(frozen=True)
 class Remedy:
     action: str
-    """One of set_aside, merge, passive, plane, colour and scale."""
+    """One of set_aside, merge, passive, plane, colour, scale and cluster_axes."""
     arguments: tuple[Any, ...]
     label: Message
 

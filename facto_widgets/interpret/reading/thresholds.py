@@ -54,6 +54,8 @@ UNITS_SHARE, UNITS_LEAD = 75, 10
 WITNESS, WITNESS_GAP, WITNESS_SHARE = 0.3, 0.2, 0.03
 """However sure, a supplementary link under this |r|, gap in deviations or share is slight."""
 CLASS_GAP = 0.1
+NOISY_CLASSES = 50
+"""Axes that chance could give blur the classes, once they hold this percentage of the inertia."""
 DISCORD = 2
 SCALE_CORRELATION = 0.9
 SCALE_LEAD = 3

@@ -10,7 +10,7 @@ from facto_widgets.engine.arrays import Ints
 from facto_widgets.engine.ward import FEW_POINTS
 from facto_widgets.figures.look import CLUSTER
 from facto_widgets.figures.views import default_views
-from facto_widgets.interpret.reading.extent import extent
+from facto_widgets.interpret.reading.extent import axes_above_noise
 from facto_widgets.session.state import Cut, Settings, State
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.labels import Label
@@ -28,7 +28,8 @@ def set_views(state: State, views: tuple[str, ...]) -> Settings:
 
 def set_view(state: State, slot: int, view: str) -> Settings:
     views = state.settings.views
-    return set_views(state, (*views[:slot], view, *views[slot + 1 :]))
+    settings = find_classes(state) if view == "tree" and not state.clustering else state.settings
+    return replace(settings, views=(*views[:slot], view, *views[slot + 1 :]))
 
 
 def set_axis(state: State, side: int, axis: int) -> Settings:
@@ -120,13 +121,11 @@ def set_cut(state: State, **changes: Any) -> Settings:
 
 
 def find_classes(state: State) -> Settings:
-    """Among many rows, the axes of noise would sort them by their rare answers and their gaps."""
+    """The axes of noise would sort rows by their rare answers and their gaps, and be slow."""
     analysis = state.analysis
-    if np.count_nonzero(analysis.rows.weights) > FEW_POINTS:
-        found = extent(analysis)
-        if found.is_tested and (count := max(found.passing, 2)) <= analysis.n_axes:
-            return set_cut(state, n_axes=count)
-    return set_cut(state)
+    is_large = np.count_nonzero(analysis.rows.weights) > FEW_POINTS
+    count = axes_above_noise(analysis, 0) if is_large else axes_above_noise(analysis)
+    return set_cut(state, n_axes=count)
 
 
 def drop_cut(state: State) -> Settings:

@@ -7,9 +7,11 @@ from facto_widgets.figures.cards import class_cards
 from facto_widgets.figures.sheets.groups import split_sheet
 from facto_widgets.figures.views.dendrogram import MOST_TIPS
 from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.reading.classes import blurred
 from facto_widgets.session.edits import recoding, showing
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, icon, row, select, text_field
+from facto_widgets.widgets.tabs.findings import shown
 from facto_widgets.widgets.tabs.tab import Tab
 
 
@@ -54,6 +56,7 @@ class ClustersTab(Tab):
             "div",
             self._controls(clustering),
             tag("p", " ".join(lines)),
+            (tag("p", shown(self, finding)) for finding in blurred(clustering)),
             drawn,
             self.sheets(sheets, searchable=False),
         )
@@ -68,7 +71,8 @@ class ClustersTab(Tab):
         assert cut is not None
         most = min(len(clustering.tree.linkage) + 1, MOST_TIPS)
         counts = {k: str(k) for k in sorted({*range(2, most + 1), clustering.n_clusters})}
-        axes = {None: say("ui.all_axes")} | {k: str(k) for k in range(1, analysis.n_axes + 1)}
+        offered = sorted({*range(1, analysis.n_axes + 1), cut.n_axes or 1})
+        axes = {None: say("ui.all_axes")} | {k: str(k) for k in offered}
         clouds = {name: say(f"term.{name}") for name in ("rows", "columns")}
         keep: Content = [
             text_field(self.name, self.setting("name"), say("ui.name_tip"), say("ui.name")),

@@ -1,6 +1,7 @@
 """The Reading tab: findings that light up their elements, and apply their remedies."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -54,6 +55,8 @@ def apply(state: State, finding: Finding, remedy: Remedy) -> Settings:
             return recoding.recode(state, Call("merge_categories", (variable, levels)))
         case "scale", _:
             return state.settings.with_options(scale=True)
+        case "cluster_axes", _:
+            return showing.set_cut(state, n_axes=remedy.arguments[0])
         case "plane", _:
             return showing.show(state, axes=remedy.arguments)
     return showing.show(state, color_by=remedy.arguments[0])
@@ -71,34 +74,40 @@ class ReadingTab(Tab):
             tag(
                 "section",
                 tag("h4", title),
-                tag("div", (tag("p", map(self._finding, own)) for own in paragraphs(findings))),
+                tag(
+                    "div",
+                    (tag("p", map(partial(shown, self), own)) for own in paragraphs(findings)),
+                ),
                 (each.evidence.markup(look.say) for each in findings if each.evidence),
             )
             for title, findings in reading.sections()
         )
         return tag("div.fw-prose", sections, tag("p.fw-quiet", self.say("ui.reading_hint")))
 
-    def _finding(self, finding: Finding) -> Content:
-        say, text = self.say, tag("span", finding.text)
-        if finding.positions:
-            handler = self.while_current(self.do(light_up, finding))
-            text = tag(
-                "span.fw-finding",
-                finding.text,
-                on_click=handler,
-                role="button",
-                tabindex=0,
-                title=say("ui.finding_tip"),
-            )
-        remedies: Content = (
-            [
-                button(
-                    say.label(remedy.label),
-                    self.while_current(self.do(apply, finding, remedy)),
-                    say("ui.remedy_tip"),
-                ),
-                " ",
-            ]
-            for remedy in finding.remedies
+
+def shown(tab: Tab, finding: Finding) -> Content:
+    """Its sentences, which light up its elements, and a button for each remedy."""
+    say, words = tab.say, " ".join(map(tab.say.label, finding.sentences))
+    text = tag("span", words)
+    if finding.positions:
+        handler = tab.while_current(tab.do(light_up, finding))
+        text = tag(
+            "span.fw-finding",
+            words,
+            on_click=handler,
+            role="button",
+            tabindex=0,
+            title=say("ui.finding_tip"),
         )
-        return [text, " ", remedies]
+    remedies: Content = (
+        [
+            button(
+                say.label(remedy.label),
+                tab.while_current(tab.do(apply, finding, remedy)),
+                say("ui.remedy_tip"),
+            ),
+            " ",
+        ]
+        for remedy in finding.remedies
+    )
+    return [text, " ", remedies]
