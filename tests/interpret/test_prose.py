@@ -109,7 +109,8 @@ def test_the_table_of_classes_holds_every_answer_that_their_sentences_name():
     analysis = fw.mca(fw.datasets.tea().iloc[:, :18])
     classes = fw.cluster(analysis, 4)
     table = fw.table(analysis, "classes", clustering=classes).frame
-    sentences = [x.text for x in fw.interpret(analysis, clustering=classes).findings[-4:]]
+    findings = fw.interpret(analysis, clustering=classes).findings
+    sentences = [x.text for x in findings if x.kind == "class"]
     for text, (_, own) in zip(sentences, table.groupby(level=0), strict=True):
         named = {x.rpartition(": ")[2] for x in re.findall("“(.+?)”", text)}
         assert named <= set(own.index.get_level_values(2)) != set()
