@@ -446,3 +446,9 @@ def test_genotypes_stay_apart_and_large_round_amounts_are_numbers():
     raw = "\n".join(["type,gdp", *(f"{x},{k + 11}{'0' * 15}" for k, x in enumerate(types))])
     table = fw.inspect_file(raw.encode()).table
     assert table.to_dict("list") == {"type": types, "gdp": [k * 10**15 for k in range(11, 20)]}
+
+
+def test_genotypes_stay_apart_beside_a_word_of_more_spellings():
+    types = ["AaBbCc", "AABBCC", "unknown", "Unknown", "UNKNOWN"] * 4
+    raw = "\n".join(["type,size", *(f"{x},{k}" for k, x in enumerate(types))])
+    assert fw.inspect_file(raw.encode()).table["type"].tolist() == types

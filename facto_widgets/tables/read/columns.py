@@ -2,11 +2,11 @@
 
 import re
 import warnings
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import zip_longest
+from functools import cached_property, lru_cache
+from itertools import chain, count, pairwise
 from typing import Any
 from unicodedata import normalize
 
@@ -37,12 +37,6 @@ class Column:
     name: str
     codes: Ints
     levels: list[Cell]
-
-    @classmethod
-    def of_cells(cls, cells: tuple[Cell, ...]) -> "Column":
-        places = {cell: at for at, cell in enumerate(dict.fromkeys(cells))}
-        codes = np.fromiter(map(places.get, cells), int, len(cells))
-        return cls("", codes, [tidy(x) if isinstance(x, str) else x for x in places])
 
     @classmethod
     def of_text(cls, text: Any) -> "Column":
@@ -123,10 +117,23 @@ class Column:
 
 
 def columns_of(lines: list[Line], places: Sequence[int]) -> dict[int, Column]:
-    """Cells that a line lacks are empty."""
-    rows = [line.cells[: places[-1] + 1] for line in lines] if places else []
-    found = dict(enumerate(zip_longest(*rows, fillvalue="")))
-    return {at: Column.of_cells(found.get(at) or ("",) * len(lines)) for at in places}
+    """Cells that a line lacks are empty. All are coded at once, since columns may be thousands."""
+    if not places:
+        return {}
+    width, known = places[-1] + 1, defaultdict[Cell, int](count().__next__)
+    rows = ([*line.cells[:width], *[""] * (width - len(line.cells))] for line in lines)
+    wanted = chain.from_iterable(map(row.__getitem__, places) for row in rows)
+    grid = np.fromiter(map(known.__getitem__, wanted), np.int64).reshape(len(lines), -1)
+    # Coded again with its column, each column's levels follow one another.
+    codes, found = pd.factorize((grid + len(known) * np.arange(len(places), dtype="i8")).T.ravel())
+    tidied = np.array([tidy(x) if isinstance(x, str) else x for x in known], object)
+    levels, starts = tidied[found % len(known)].tolist(), codes[:: len(lines)]
+    by_column = codes.reshape(len(places), -1) - starts[:, None]
+    spans = pairwise([*starts.tolist(), len(levels)])
+    return {
+        at: Column("", own, levels[start:end])
+        for at, own, (start, end) in zip(places, by_column, spans, strict=True)
+    }
 
 
 def without_gaps(columns: list[Column], spelt: set[str], options: Options) -> list[Column]:
@@ -200,7 +207,7 @@ def _respelt(level: Cell, value: float, notation: Notation) -> Cell:
 
 
 def _dates_or_text(column: Column, options: Options) -> Any:
-    answers = list(dict.fromkeys(str(level) for level in column.levels if level))
+    answers = list(dict.fromkeys(map(str, filter(None, column.levels))))
     formats = {"ISO8601"} if all(map(_ISO_DATE.fullmatch, answers)) else _formats(answers[0])
     readings = [pd.to_datetime(column.text, format=each, errors="coerce") for each in formats]
     readings = [dates for dates in readings if (dates.isna() == pd.isna(column.text)).all()]
@@ -213,8 +220,7 @@ def _dates_or_text(column: Column, options: Options) -> Any:
 
 def _without_twins(column: Column, answers: list[str], options: Options) -> Column:
     """Yes, yes and Yes. take their commonest spelling. In codes and names, case may count."""
-    plain = (normalize("NFKC", x).translate(_TYPED_ALIKE).casefold() for x in answers)
-    keys = ["".join(x.split()).removesuffix(".") for x in plain]
+    keys = list(map(_without_variants, answers))
     if len(set(keys)) == len(keys):
         return column
     twins: dict[str, list[str]] = {}
@@ -223,12 +229,18 @@ def _without_twins(column: Column, answers: list[str], options: Options) -> Colu
         twins.setdefault(key_of[answer], []).append(answer)
     example = max(twins.values(), key=len)
     words = sum(len(set(key)) > 2 for key in twins)
-    is_code = any(re.search("[a-z][A-Z]", x) for x in example)
+    is_code = any(re.search("[a-z][A-Z]", x) for x in answers if twins[key_of[x]][1:])
     if is_code or 2 * words < len(twins) or 2 * len(twins) >= len(column.codes):
         options.doubt("file.twins", None, column=column.name, answers=example)
         return column
     options.note("file.twins_merged", column=column.name, answers=example)
     return replace(column, levels=[x and twins[key_of[str(x)]][0] for x in column.levels])
+
+
+@lru_cache(maxsize=2**12)
+def _without_variants(answer: str) -> str:
+    plain = normalize("NFKC", answer).translate(_TYPED_ALIKE).casefold()
+    return "".join(plain.split()).removesuffix(".")
 
 
 def _formats(text: str) -> set[str]:

@@ -79,9 +79,9 @@ def _plain_numbers(frame: Any, labels: set[int], raw: bytes, mark: str) -> dict[
     """The columns that pandas read as numbers, less any that may be ticks, codes or long keys."""
     kinds = np.array(["" if at in labels else each.kind for at, each in frame.dtypes.items()])
     edges, columns = re.escape(f'{mark}" \n').encode(), dict[int, Any]()
-    starts = (re.escape(x) for x in (mark.encode(), b" ", b'"') if x in raw)
     # A pattern that starts with plain bytes is searched for many times faster.
-    codes = [rb"%b\d+(?![^%b])" % (x, edges) for x in (rb"E(?<=\dE)", *(x + b"0" for x in starts))]
+    starts = {x: re.escape(x) + b"0" for x in (mark.encode(), b" ", b'"')} | {b"E": rb"E(?<=\dE)"}
+    codes = [rb"%b\d+(?![^%b])" % (start, edges) for x, start in starts.items() if x in raw]
     for kind in "if":
         numbers = frame if (kinds == kind).all() else frame.loc[:, kinds == kind]
         start = (block := numbers.to_numpy(kind + "8").T)[:, :20]
