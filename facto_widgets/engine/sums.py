@@ -23,7 +23,8 @@ Candidate = tuple[int, Ints, float]
 
 def find_sums(lines: Floats, named: Mask, named_only: bool = False) -> dict[int, Ints]:
     """The rows of `lines` that are totals, with their parts. `named` ones are called so."""
-    lines, left = np.nan_to_num(lines, posinf=0, neginf=0), np.arange(len(lines))
+    finite, left = np.isfinite(lines), np.arange(len(lines))
+    lines = lines if finite.all() else np.where(finite, lines, 0)
     sizes = np.abs(lines[:: len(lines) // 64 + 1]).sum(axis=0)
     # Wide tables hold most of their evidence in their heaviest cells.
     screened = lines[:, np.argsort(-sizes, kind="stable")[:SCREENED_CELLS]]

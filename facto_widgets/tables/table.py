@@ -220,7 +220,7 @@ class Table:
     @cached_property
     def _finite(self) -> set[Label]:
         with np.errstate(all="ignore"):
-            finite = np.isfinite(self._floats.sum(axis=0))
+            finite = np.isfinite(np.ones(len(self)) @ self._floats)
         return {column for column, sound in zip(self._slots, finite, strict=True) if sound}
 
     def kind(self, column: Label) -> Kind:
@@ -272,10 +272,13 @@ class Table:
     def view(self, columns: list[Label]) -> Floats:
         """The same, only to be read: columns that lie together are not copied."""
         if self._finite.issuperset(columns):
-            first = self._slots[columns[0]]
-            if all(self._slots[column] == first + k for k, column in enumerate(columns)):
-                return self._floats[:, first : first + len(columns)]
+            return self._floats[:, self._span(columns)]
         return self.numbers(columns)
+
+    def _span(self, columns: list[Label]) -> slice | list[int]:
+        slots = [self._slots[column] for column in columns]
+        start, end = (slots[0], slots[0] + len(slots)) if slots else (0, 0)
+        return slice(start, end) if slots == list(range(start, end)) else slots
 
     def sparse(self, columns: list[Label]) -> Any:
         """These columns as a SciPy array that is only to be read, or None if none is sparse."""
@@ -308,9 +311,9 @@ class Table:
         return values
 
     def some_numbers(self, columns: list[Label], rows: Any) -> Floats:
-        """A few rows of numeric columns, unchecked."""
-        if all(column in self._slots for column in columns):
-            return np.asarray(self._floats[rows][:, [self._slots[column] for column in columns]])
+        """A few rows of numeric columns, unchecked and only to be read."""
+        if all(map(self._slots.__contains__, columns)):
+            return np.asarray(self._floats[rows][:, self._span(columns)])
         return np.array([self.raw_numbers(column)[rows] for column in columns]).T
 
     def first_numbers(self, columns: list[Label]) -> Floats:

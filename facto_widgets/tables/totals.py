@@ -105,7 +105,8 @@ def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int]
 
 
 def _sums_among(table: Table, columns: list[Label], rows: Ints) -> dict[int, Ints]:
-    sums = find_sums(table.some_numbers(columns, rows), _named_rows(table)[rows])
+    chosen = slice(None) if len(rows) == len(table) else rows
+    sums = find_sums(table.some_numbers(columns, chosen), _named_rows(table)[chosen])
     return {int(rows[line]): rows[parts] for line, parts in sums.items()}
 
 
