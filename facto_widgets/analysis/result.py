@@ -342,20 +342,11 @@ class Analysis:
 
         A category gives its fitted indicator; with 0 axes, every row is the mean row.
         """
-        solution, sample = self.solution, self.sample
-        sample.table.check_every_cell()
-        check_whole("n_axes", n_axes, 0, len(solution.all_eigenvalues))
-        factors, parts, labels = solution.factors_on(n_axes), [], []
-        actual = solution.observed.root.blocks
-        for block, own, loadings in zip(
-            solution.root.blocks, actual, solution.loadings(n_axes), strict=True
-        ):
-            coded = factors @ loadings
-            if own.transforms:  # what a derivation took out goes back
-                coded += own.coding.encode(sample).dense() - own.matrix.dense()
-            parts.append(block.coding.decode(coded, sample))
-            labels += block.coding.decoded_labels
-        return pd.DataFrame(np.hstack(parts), sample.index.copy(), self._column_index(labels))
+        self.sample.table.check_every_cell()
+        check_whole("n_axes", n_axes, 0, len(self.solution.all_eigenvalues))
+        labels = [x for block in self.solution.root.blocks for x in block.coding.decoded_labels]
+        values, index = self.solution.rebuilt(n_axes), self.sample.index.copy()
+        return pd.DataFrame(values, index, self._column_index(labels), copy=False)
 
     def split_inertia(self, by: Any, of: str = "rows") -> inertia.InertiaSplit:
         """Split the inertia of the rows, or of the columns of counts, between and within classes.

@@ -118,6 +118,18 @@ class Solution:
         ones = np.ones(len(factors))
         return [block.matrix.covariances(fit, ones).T for block in self.root.blocks]
 
+    def rebuilt(self, n_axes: int) -> Floats:
+        """The active columns from the first factors, in their own units."""
+        factors, parts = self.factors_on(n_axes), []
+        for block, own, loadings in zip(
+            self.root.blocks, self.observed.root.blocks, self.loadings(n_axes), strict=True
+        ):
+            coded = (loadings.T @ factors.T).T  # column by column, as it is decoded and kept
+            if own.transforms:  # what a derivation took out goes back
+                coded += own.coding.encode(self.sample).dense() - own.matrix.dense()
+            parts.append(block.coding.decode(coded, self.sample))
+        return np.hstack(parts)
+
     def factors_of(self, rows: Rows) -> Floats:
         return self.triplet.table.take(rows) @ self.projector()
 
