@@ -37,7 +37,7 @@ _STEPPED = re.compile(
     r"|semaine|month|moi|year|annee|experience|count|nombre|nb|effectif)s?\b"
 )
 """Measures that a design or a sort may well put in the order 1, 2, 3..."""
-_YEAR = re.compile(r"\b(year|yr|annee|an|date|millesime)s?\b")
+YEAR = re.compile(r"\b(year|yr|annee|an|date|millesime)s?\b")
 _STAMP = re.compile(r"\b((?<!\bto )dates?|datetime|timestamp|horodateur)\b")
 _EVENT = (
     r"birth|death|start|end|first|last|due|visit|order|purchase|delivery|survey|interview|entry"
@@ -140,7 +140,7 @@ def year_columns(table: Table, counted: bool) -> list[Label]:
             steps = np.diff(np.unique(values))
             even = len(steps) >= FEWEST_DATES - 1 and np.ptp(steps) == 0 and steps[0] <= 10
             odd = values.min() >= 1500 and (even or _vary_severalfold(table))
-            named = _YEAR.search(words(numeric[k]))
+            named = YEAR.search(words(numeric[k]))
             if (odd or named) if counted else (named and even and len(steps) + 1 == len(table)):
                 found.append(numeric[k])
     return found

@@ -103,6 +103,8 @@ def test_guesses_are_visible():
         "skip": [],
         "gaps_as_zero": None,
         "fill_down": None,
+        "merged_numbers": None,
+        "pad_lines": None,
     }
 
 
@@ -231,7 +233,7 @@ def test_doubts():
         (b"a,b\nx,1\n", {"header": 9}, "Line 9"),
         (b"a,b\nx,1\n", {"separator": "::"}, "one character"),
         (b"a,b\nx,1\n", {"decimal": ",", "thousands": ","}, "both decimals and thousands"),
-        (b"a,b\nx,1\n", {"sheet": "Data"}, "no sheets"),
+        (b"a,b\nx,1\n", {"sheet": "Data"}, "neither sheets"),
         (b"name,b\nx,1\n", {"row_labels": "nmae"}, "Did you mean 'name'"),
     ],
 )

@@ -452,3 +452,34 @@ def test_genotypes_stay_apart_beside_a_word_of_more_spellings():
     types = ["AaBbCc", "AABBCC", "unknown", "Unknown", "UNKNOWN"] * 4
     raw = "\n".join(["type,size", *(f"{x},{k}" for k, x in enumerate(types))])
     assert fw.inspect_file(raw.encode()).table["type"].tolist() == types
+
+
+@pytest.mark.parametrize("note", ["(1) Provisoire", "1. Données provisoires", "¹ Hors Mayotte"])
+def test_numbered_footnotes_are_no_rows(note):
+    raw = f"town;a;b\nx;1;2\ny;3;4\nz;5;7\n;;\n{note};;\nSource : Insee;;\n".encode()
+    assert read_table(raw).index.tolist() == [*"xyz"]
+
+
+@pytest.mark.parametrize("rows", [12, 5_000])
+def test_short_lines_can_end_in_gaps(rows):
+    clean = ["id;q1;q2;q3", *(f"r{k};yes;{'no;no' if k % 3 else ';'}" for k in range(rows))]
+    trimmed = "\n".join(line.rstrip(";") for line in clean).encode()
+    with pytest.raises(fw.DataError, match=r"lines have fewer cells.*pad_lines=True"):
+        read_table(trimmed)
+    expected = read_table("\n".join(clean).encode())
+    pd.testing.assert_frame_equal(read_table(trimmed, pad_lines=True), expected)
+
+
+@pytest.mark.parametrize("rows", [6, 3_000])
+def test_names_that_are_repeated_among_the_rows_are_left_out(rows):
+    lines = ["id,size,kind", *(f"r{k},{k % 7}.5,{'ab'[k % 2]}" for k in range(rows))]
+    joined = "\n".join([*lines[: rows // 2], lines[0], *lines[rows // 2 :]]).encode()
+    with pytest.warns(fw.FileWarning, match=f"Line {rows // 2 + 1:,}".replace(",", ",?")):
+        table = read_table(joined)
+    pd.testing.assert_frame_equal(table, read_table("\n".join(lines).encode()))
+    pd.testing.assert_frame_equal(table, read_table(joined, **table.attrs["read_with"]))
+
+
+def test_a_row_whose_answers_are_the_names_stays():
+    raw = b"tea,milk\nno tea,milk\ntea,milk\ntea,no milk\nno tea,no milk\n"
+    assert len(read_table(raw)) == 4

@@ -180,9 +180,46 @@ def test_merged_regions_headings_and_notes_in_every_format(extension):
 def test_an_amount_merged_over_rows_waits_for_an_answer():
     rows = [["farm", "remark", "herd"], ["a", "wet", 40], ["b"], ["c", None, 7], ["d", "dry", 9]]
     raw = merged_xlsx(rows, "C2:C3")
-    with pytest.raises(FileError, match="40 is merged over lines 2 to 3") as refused:
+    with pytest.raises(FileError, match="line 2, the number 40 of “herd” is merged") as refused:
         read_table(raw)
     assert len(refused.value.partial.table) == len(rows)
-    each, once = (read_table(raw, fill_down=x) for x in (True, False))
-    assert (each["herd"].sum(), once["herd"].sum()) == (96, 56)
+    each, once, gaps = (read_table(raw, merged_numbers=x) for x in ("each", "first", "gaps"))
+    assert (each["herd"].sum(), once["herd"].sum(), gaps["herd"].sum()) == (96, 56, 16)
     assert each["remark"].count() == 2
+
+
+@pytest.mark.parametrize(
+    ("names", "value", "cells"),
+    [
+        (["budget", "a", "b"], 12500, "A2:A3"),
+        (["grant", "a", "b"], 2000, "A2:A3"),
+        (["industry", "building", "b"], 5154.3, "A2:B2"),
+        (["year", "a", "b"], 2000, "A2:B2"),
+        (["a", "b", "c"], 0, "A2:B3"),
+    ],
+)
+def test_no_merged_number_but_a_year_is_shared_out_unasked(names, value, cells):
+    raw = merged_xlsx([names, [value, 1, 2], [3, 4, 5], [6, 7, 8]], cells)
+    with pytest.raises(FileError, match="merged_numbers='each'"):
+        read_table(raw)
+    assert read_table(raw, merged_numbers="gaps").iloc[0].isna().tolist()[::2] == [True, False]
+
+
+def test_merged_names_are_filled_whatever_becomes_of_the_amounts():
+    rows = [["region", "town", "aid"], ["N", "a", 40], [None, "b"], ["S", "c", 7], [None, "d", 9]]
+    table = read_table(merged_xlsx(rows, "A2:A3", "A4:A5", "C2:C3"), merged_numbers="first")
+    assert (table["region"].tolist(), table["aid"].sum()) == ([*"NNSS"], 56)
+
+
+def test_an_answer_merged_across_questions_goes_to_each():
+    rows = [["q1", "q2", "q3"], ["yes", "no", "yes"], ["no", "yes", "no"], ["yes"] * 3]
+    rows += [["unsure", "unsure", "no"], ["no", "no", "yes"]]
+    table = read_table(merged_xlsx(rows, "A4:C4", "A5:B5"))
+    assert table.to_numpy().tolist() == rows[1:]
+
+
+def test_merges_among_the_names_or_over_empty_columns_change_nothing():
+    rows = [["town", 2020, None, 2021], [None], ["a", 1.5, None, 2], ["b", 3, None, 4.5]]
+    reading = inspect_file(merged_xlsx(rows, "A1:A2", "B1:C2", "B3:C3", "B4:C4"))
+    assert reading.table.to_dict("list") == {"2020": [1.5, 3], "2021": [2, 4.5]}
+    assert not [doubt for doubt in reading.doubts if doubt.option == "fill_down"]

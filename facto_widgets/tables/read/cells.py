@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -72,6 +72,14 @@ class Line:
         end = self.separator.encode() * (self.width - width)
         is_padded = isinstance(self.content, bytes) and self.content.endswith(end)
         return self.width > width and not is_padded and self.reach > width
+
+
+class Merge(NamedTuple):
+    """Cells of a sheet that are shown as one."""
+
+    lines: range
+    places: range
+    number: float | None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from facto_widgets.tables.read.body import read_body
 from facto_widgets.tables.read.cells import Line
 from facto_widgets.tables.read.headings import with_joined_names
 from facto_widgets.tables.read.layout import lay_out
+from facto_widgets.tables.read.merged import with_merges
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.outcome import FileError, FileReading, FileWarning
 from facto_widgets.tables.read.source import SOURCE_DIGEST, Source, digest, read_bytes
@@ -23,9 +24,12 @@ from facto_widgets.tables.read.typed import is_typed, read_typed
 from facto_widgets.text import DataError
 
 _UNUSED = {
-    "text": ("sheet",),
-    "workbook": ("separator", "encoding"),
-    "typed": ("separator", "decimal", "thousands", "header", "skip", "gaps_as_zero", "fill_down"),
+    "text": ("sheet", "merged_numbers"),
+    "workbook": ("separator", "encoding", "pad_lines"),
+    "typed": (
+        *("separator", "decimal", "thousands", "header", "skip"),
+        *("gaps_as_zero", "fill_down", "merged_numbers", "pad_lines"),
+    ),
 }
 
 
@@ -44,6 +48,8 @@ def read_table(
     skip: Iterable[int] | int | None = None,
     gaps_as_zero: bool | None = None,
     fill_down: bool | None = None,
+    merged_numbers: str | None = None,
+    pad_lines: bool | None = None,
 ) -> pd.DataFrame:
     r"""Read delimited text, a workbook, or a file from SPSS, Stata, R or Parquet.
 
@@ -64,6 +70,8 @@ def read_table(
     skip : the lines to leave out, in place of a guessed row of units, total or footnotes
     gaps_as_zero : whether a gap among numbers is 0; by default, only in a column of ticks
     fill_down : whether a name at the top of a block of rows goes to all of them
+    merged_numbers : whether a merged number goes to ``"each"`` cell, the ``"first"``, or ``"gaps"``
+    pad_lines : whether the cells that a short line lacks are its last ones, and are gaps
 
     Examples
     --------
@@ -103,7 +111,7 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
             for line in (read_text if kind == "text" else read_workbook)(raw, options):
                 lines.append(line)  # one at a time, so that a refusal shows those above it
             layout = lay_out(with_joined_names(lines, options), options)
-            reading = outcome(read_body(layout, options))
+            reading = outcome(read_body(with_merges(layout, options), options))
     except DataError as cause:
         key, places = cause.message.key, cause.message.places
         error = cause if isinstance(cause, FileError) else FileError(key, **places)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from facto_widgets.tables.read.cells import OTHER_MARK
+from facto_widgets.tables.read.cells import OTHER_MARK, Merge
 from facto_widgets.tables.read.outcome import Doubt, FileError
 from facto_widgets.text import DataError, Message, check_choice
 
 OLD_ENCODINGS = ("cp1252", "cp1250", "mac_roman", "cp1251", "cp850")
+MERGED_NUMBERS = ("each", "first", "gaps")
 
 
 @dataclass
@@ -23,18 +24,22 @@ class Options:
     skip: list[int] | None = None
     gaps_as_zero: bool | None = None
     fill_down: bool | None = None
+    merged_numbers: str | None = None
+    pad_lines: bool | None = None
     notes: list[Message] = field(init=False, default_factory=list)
     doubts: list[Doubt] = field(init=False, default_factory=list)
     sheets: list[str] = field(init=False, default_factory=list)
     guessed_skips: list[int] = field(init=False, default_factory=list)
+    merges: list[Merge] = field(init=False, default_factory=list)
     has_merged_rows: bool = field(init=False, default=False)
 
     def __post_init__(self) -> None:
         self.given = {name for name in self.__match_args__ if getattr(self, name) is not None}
         check_choice("decimal", self.decimal, (None, ".", ","))
         check_choice("thousands", self.thousands, (None, "", ",", ".", " ", "'"))
-        check_choice("gaps_as_zero", self.gaps_as_zero, (None, False, True))
-        check_choice("fill_down", self.fill_down, (None, False, True))
+        check_choice("merged_numbers", self.merged_numbers, (None, *MERGED_NUMBERS))
+        for switch in ("gaps_as_zero", "fill_down", "pad_lines"):
+            check_choice(switch, getattr(self, switch), (None, False, True))
         if self.decimal and self.decimal == self.thousands:
             raise refusal("file.same_marks", "thousands", mark=self.decimal)
         self.decimal = self.decimal or OTHER_MARK.get(self.thousands or "")

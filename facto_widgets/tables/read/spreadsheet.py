@@ -36,10 +36,8 @@ def read_workbook(raw: bytes, options: Options) -> Iterator[Line]:
         options.doubt(
             "file.sheet", "sheet", *others, slight=True, sheet=options.sheet, sheets=names
         )
-    try:
-        unmerge(rows, spans, sheet.start or (0, 0), options)
-    finally:  # a refusal shows the rows too
-        yield from _lines(sheet, rows)
+    unmerge(rows, spans, sheet.start or (0, 0), options)
+    return _lines(sheet, rows)
 
 
 def _choose_sheet(raw: bytes, options: Options) -> tuple[Any, list[list[Any]], list[Span]]:

@@ -12,6 +12,7 @@ import pandas as pd
 from facto_widgets.analysis.default_roles import Reader
 from facto_widgets.figures.sheets.sheet import frame_sheet, printed
 from facto_widgets.session.upload import Upload
+from facto_widgets.tables.read.options import MERGED_NUMBERS
 from facto_widgets.tables.read.outcome import Doubt
 from facto_widgets.tables.read.text import ENCODINGS
 from facto_widgets.tables.table import Table
@@ -42,7 +43,9 @@ NAMED: dict[str, dict[Any, str]] = {
     "header": {False: "start.none"},
     "row_labels": {False: "start.none", True: "start.first_column"},
     "gaps_as_zero": {False: "start.as_gaps", True: "start.as_zeros"},
-    "fill_down": {False: "start.as_gaps", True: "start.as_above"},
+    "fill_down": {False: "start.at_top", True: "start.on_each_row"},
+    "merged_numbers": {way: f"start.merged_{way}" for way in MERGED_NUMBERS},
+    "pad_lines": {False: "start.refused", True: "start.padded"},
 }
 """The values that each menu always has, with the key of their words."""
 CONTROLS = {
