@@ -188,6 +188,21 @@ def largest_noise(rows: float, columns: float, quantile: float) -> float:
     return float((a + b) ** 2 + quantile * (a + b) * (1 / a + 1 / b) ** (1 / 3))
 
 
+def largest_uneven_noise(rows: float, variances: Floats, ranks: Floats) -> tuple[float, float]:
+    """The centre and the scale of that law, as variances, for columns of unequal variances.
+
+    Each variance is that of so many independent columns. The formulas are El Karoui's (2007).
+    """
+    top = variances.max()
+    shares, low, high = variances / top, 0.0, 1.0
+    for _ in range(30):
+        point = (low + high) / 2
+        odds = shares * point / (1 - shares * point)
+        low, high = (point, high) if ranks @ odds**2 < rows else (low, point)
+    centre, cube = (1 + ranks @ odds**power / rows for power in (1, 3))
+    return top * centre / point, top * (cube / rows**2) ** (1 / 3) / point
+
+
 def direction_p_value(inertia: float, eigenvalues: Floats, freedom: float) -> float:
     """That a cloud with these eigenvalues has so much inertia along an unrelated factor.
 

@@ -18,6 +18,10 @@ def scores(random, rows, columns, strengths, noise="normal"):
     return pd.DataFrame(signal + errors).add_prefix("v")
 
 
+def _beside_noise(random, values):
+    return values.join(pd.DataFrame(random.normal(size=(len(values), 5))).add_prefix("n"))
+
+
 def _answers(values):
     return values.apply(lambda x: pd.cut(x, [-np.inf, -0.8, 0.3, np.inf], labels=list("abc")))
 
@@ -36,6 +40,7 @@ TABLES = {
     "PCA, 60 × 11": lambda r, k: fw.pca(scores(r, 60, 11, k)),
     "PCA, 30 × 90": lambda r, k: fw.pca(scores(r, 30, 90, k)),
     "PCA, 1,200 × 18, skewed": lambda r, k: fw.pca(scores(r, 1200, 18, k, "gamma")),
+    "PCA, 300 × 11, 5 unrelated": lambda r, k: fw.pca(_beside_noise(r, scores(r, 300, 11, k))),
     "MCA, 400 × 14": lambda r, k: fw.mca(_answers(scores(r, 400, 14, k))),
     "CA, 50 × 10": _counts,
 }

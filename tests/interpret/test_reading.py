@@ -120,3 +120,18 @@ def test_columns_on_two_levels_are_read_with_a_supplementary_group():
     fits = fw.mfa(table, supplementary_groups="z"), fw.mfa(flat, groups, supplementary_groups="z")
     first, second = ([x.kind for x in fw.interpret(fit).findings] for fit in fits)
     assert first == second
+
+
+@pytest.mark.parametrize("rows", [200, 5_000])
+@pytest.mark.parametrize("method", ["pca", "mca", "mfa"])
+def test_variables_that_are_linked_to_nothing_make_no_axis(method, rows):
+    def axes_read(seed):
+        random = np.random.default_rng(seed)
+        values = random.normal(size=(rows, 16))
+        values[:, :12] += 1.5 * random.normal(size=(rows, 1))
+        table = pd.DataFrame(values > 0 if method == "mca" else values).add_prefix("v")
+        groups = {f"g{k}": list(table.columns[4 * k : 4 * k + 4]) for k in range(4)}
+        options = {"groups": groups} if method == "mfa" else {}
+        return len(fw.interpret(getattr(fw, method)(table, **options)).axes)
+
+    assert sum(axes_read(seed) == 1 for seed in range(10)) >= 8

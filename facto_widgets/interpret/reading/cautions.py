@@ -7,8 +7,8 @@ import numpy as np
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import largest
 from facto_widgets.interpret.reading import thresholds as rule
-from facto_widgets.interpret.reading.extent import effective_size
 from facto_widgets.interpret.reading.finding import Finding, Remedy, found
+from facto_widgets.interpret.reading.noise import effective_size
 from facto_widgets.text import Message
 
 

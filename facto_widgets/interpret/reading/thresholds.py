@@ -8,6 +8,8 @@ EVEN_AXES = 5
 MOST_AXES = 4
 SURE_QUANTILE, FAINT_QUANTILE = 0.98, 0.45
 """Those of Tracy and Widom's law at 95% and 90%."""
+FITTED_NOISE = 0.8
+"""Variances taken from the table itself put its noise at least this much lower in that law."""
 CORRECTED_RATE = 5
 LARGE_SHARE = 15
 """An axis under the mean eigenvalue, or in MCA under that corrected rate, needs this percentage."""
