@@ -22,6 +22,8 @@ class Suggestion:
     """The highest is taken: 1 for the kinds of the columns, more for a surer sign."""
     reasons: tuple[Message, ...]
     options: Mapping[str, Any] = field(default_factory=dict)
+    roles: tuple[Message, ...] = ()
+    """What it does with the other columns, unless it is told."""
 
 
 @dataclass(frozen=True)

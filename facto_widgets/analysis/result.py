@@ -131,6 +131,11 @@ class Analysis:
         return self.solution.root.decomposition.rank or len(self.variances)
 
     @property
+    def sole_axes(self) -> int | None:
+        """How many axes were found, if there are others that cannot be."""
+        return self.n_axes if self.solution.root.decomposition.rank else None
+
+    @property
     def mean_variance(self) -> float:
         rank = self.solution.root.decomposition.rank
         return self.solution.inertia / rank if rank else float(self.variances.mean())

@@ -77,5 +77,8 @@ def when_mostly(
     prevailing, numeric, categorical = _mix(table)
     if prevailing != kind:
         return None
-    key = f"news.why_{name}" if numeric and categorical else f"news.why_{name}_only"
-    return Suggestion(1, (Message(key, numeric=numeric, categorical=categorical),))
+    if not (numeric and categorical):
+        return Suggestion(1, (Message(f"news.why_{name}_only"),))
+    counts = {"numeric": numeric, "categorical": categorical, "total": numeric + categorical}
+    roles = (Message(f"news.aside_in_{name}", **counts),) if kind else ()
+    return Suggestion(1, (Message(f"news.why_{name}", **counts),), roles=roles)

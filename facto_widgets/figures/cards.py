@@ -44,12 +44,13 @@ def traits(
         return tag("p.fw-quiet", say("card.nothing_telling" if tested else "card.no_gap"))
     # Shares of counts may all be small.
     top = max((max(x.compared) for x in found if x.kind == "frequencies"), default=0)
+    spec = share_spec(min((x.compared[1] for x in found if x.kind != "numeric"), default=1))
     body = (
         tag(
             "tr",
             _name(trait.label, say, longest),
             tag("td", say.number(trait.score, "+.1f")) if tested else None,
-            _trait_cells(trait, top if trait.kind == "frequencies" else 100, say),
+            _trait_cells(trait, top if trait.kind == "frequencies" else 100, spec, say),
         )
         for trait in found
     )
@@ -60,10 +61,10 @@ def traits(
     return _table(["", *titles, ""], body)
 
 
-def _trait_cells(trait: Trait, top_share: float, say: Speaker) -> list[Element]:
+def _trait_cells(trait: Trait, top_share: float, spec: str, say: Speaker) -> list[Element]:
     own, overall = trait.compared
     if trait.kind != "numeric":
-        return _compared(own, overall, (0, top_share), share_spec(overall), say)
+        return _compared(own, overall, (0, top_share), spec, say)
     deviation = trait.figures["overall_deviation"]
     reach = max(2 * deviation, abs(own - overall))
     # Bars start at 0 unless that would hide the difference.
@@ -74,7 +75,7 @@ def _trait_cells(trait: Trait, top_share: float, say: Speaker) -> list[Element]:
 
 def share_spec(overall: float) -> str:
     """A word's share of a text needs more decimals than an answer's share of a survey."""
-    return ".1%" if overall >= 1 else ".3%"
+    return ".1%" if overall >= 1 else ".3%" if overall < 0.1 else ".2%"
 
 
 def _spec(deviation: float) -> str:

@@ -13,8 +13,14 @@ MOST_PATTERNS, MOST_COLUMNS = 10, 12
 
 
 def active_gaps(analysis: Analysis) -> dict[Label, Ints]:
-    """In the whole table, so with the rows that were dropped."""
-    return analysis.table.gaps_in([c for c in analysis.sample.columns if c in analysis.table])
+    """With the rows that were dropped, unless the analysis is of a part of another."""
+    table = analysis.sample.table if _is_part(analysis) else analysis.table
+    return table.gaps_in([column for column in analysis.sample.columns if column in table])
+
+
+def _is_part(analysis: Analysis) -> bool:
+    parent = analysis.origin.parent if analysis.origin else None
+    return parent is not None and (len(parent.rows) > len(analysis.rows) or _is_part(parent))
 
 
 def gap_patterns(analysis: Analysis, say: Speaker) -> Content:

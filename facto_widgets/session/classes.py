@@ -119,9 +119,12 @@ def with_classes(before: State, state: State) -> State:
         class_names={code + 1: named[code].name for code in sorted(named)},
         class_slots=_slots(now, coloured, {code: last[k] for code, k in parents.items()}),
     )
-    news = _what_moved(now, last, parents, new.tree.of) + _lost_names(before.look, settings.look)
+    news = _lost_names(before.look, settings.look)
+    if len(before.recipe.derivations) == len(state.recipe.derivations):  # the same question
+        news = _what_moved(now, last, parents, new.tree.of) + news
     if not old:
-        key = "news.classes_on_axes" if (axes := new.tree.options["n_axes"]) else "news.classes"
+        axes = new.tree.options["n_axes"] or state.analysis.sole_axes
+        key = "news.classes_on_axes" if axes else "news.classes"
         news = (Message(key, count=now.count, axes=axes), *news)
     return replace(state, settings=settings, clustering=new, news=news)
 

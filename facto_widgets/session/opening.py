@@ -124,7 +124,8 @@ def _first_recipe(
     recipe = methods.recipe_for(wanted, (suggested,), {}, given, say)
     reasons += [of_step(step) for step in recipe.steps[len(steps) :]]
     is_suggested = wanted.family == method.family
-    return recipe, [*why.reasons, *reasons] if is_suggested else reasons
+    roles = () if given.keys() & {"active", "supplementary"} else why.roles
+    return recipe, [*why.reasons, *roles, *reasons] if is_suggested else reasons
 
 
 def _best_method(table: Table, named: list[Label]) -> tuple[Method, Suggestion]:

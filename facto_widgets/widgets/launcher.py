@@ -149,8 +149,15 @@ class Launcher(InCell, ipywidgets.Box):
 
     def _explore(self, upload: Upload, _: object) -> None:
         upload = self._latest(upload)
-        if upload.reading and not upload.refusal:
+        if not upload.reading or upload.refusal:
+            return
+        try:
             self._open(source_of(upload.reading, upload.file))
+        except DataError as error:
+            if error.message.key != "error.stray_text":
+                raise
+            # Its own remedies are Python's.
+            raise DataError("start.stray_text", **error.message.places) from None
 
     def _open(self, data: Any) -> None:
         """A saved exploration has its own language."""

@@ -11,7 +11,7 @@ from scipy import sparse
 import facto_widgets as fw
 from facto_widgets.figures.views import available_views
 from facto_widgets.widgets.tabs import TABS
-from tests.widgets.user import assert_reproduced, control, text_of
+from tests.widgets.user import assert_reproduced, control, elements, status, text_of
 
 RANDOM = np.random.default_rng(0)
 TOPICS = RANDOM.integers(3, size=90)
@@ -128,6 +128,23 @@ def test_the_explorer_shows_saves_and_reproduces_it(explore, tmp_path):
         assert ("written out" in text_of(explorer)) == (explorer.tab == "counts")
     assert_reproduced(explorer, SPARSE)
     assert_alike(explore(explorer.save(tmp_path / "words.facto")).analysis, explorer.analysis)
+
+
+@pytest.mark.parametrize("rows", [["d3"], ["d3", "d4", "d9"]])
+def test_a_selection_is_described_as_in_the_dense_table(explore, rows):
+    def profile(table):
+        explorer = explore(fw.ca(table), selection=rows, tab="selection")
+        cards = (x for x in elements(explorer) if x.attributes.get("class") == "fw-card")
+        return next(x.text for x in cards if x.text.startswith("Profile"))
+
+    assert profile(SPARSE[WORDS.columns]) == profile(WORDS)
+
+
+def test_the_tree_is_said_to_use_only_the_axes_that_were_found(explore):
+    explorer = explore(SPARSE, n_axes=4, tab="clusters")
+    explorer.n_clusters = 3
+    assert "4 axes" in status(explorer)
+    assert "the 4 found" in text_of(explorer)
 
 
 def test_memory_follows_the_cells_that_are_not_empty(explore, monkeypatch, tmp_path):

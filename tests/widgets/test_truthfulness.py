@@ -276,3 +276,20 @@ def test_the_axes_of_ca_are_read_by_the_contributions_of_rows_and_columns(explor
     expected = pd.concat([ca.columns.contributions[1], ca.rows.contributions[1]])
     drawn = {name: figure for name, figure, _ in bars(explore(ca))[: len(expected)]}
     assert drawn == pytest.approx(expected.to_dict(), abs=0.051)
+
+
+def test_the_first_line_calls_no_column_supplementary_that_is_left_out(explore):
+    table = fw.datasets.tea()
+    assert "numeric one is supplementary" in status(explore(table))
+    told = explore(table, supplementary=["sex"])
+    assert "age" not in told.supplementary
+    assert "supplementary" not in status(told).partition("categorical.")[2][:40]
+
+
+def test_a_subcloud_counts_its_own_gaps_and_moves_no_row_between_classes(explore):
+    table = fw.datasets.tea().iloc[:, :18].astype(object).assign(half=["a", "b"] * 150)
+    table.iloc[:30, 0] = None
+    explorer = explore(fw.mca(table, supplementary="half"), n_clusters=3)
+    explorer.apply("subcloud", {"half": "a"})
+    assert "15 gaps" in text_of(explorer)
+    assert "change class" not in status(explorer)

@@ -119,3 +119,18 @@ def test_lines_to_leave_out_may_be_a_range_and_must_be_numbers():
     control(start, "Lines left out").fire("change", "abc")
     assert "does not name lines" in text_of(start)
     assert f"{len(CITIES) - 4} rows" in text_of(start)
+
+
+def test_words_in_every_column_are_refused_in_the_controls_terms(start):
+    rows = (f"r{k};{k}.5;{k * k}.5" for k in range(12))
+    upload(start, "a.csv", "\n".join(["id;a;b", *rows, "z;secret;secret"]).encode())
+    control(start, "Explore").click()
+    assert "“Gaps”" in alerts(start)[0]
+    assert "fw." not in text_of(start)
+
+
+def test_short_lines_are_settled_by_one_click(start):
+    upload(start, "a.csv", b"id;a;b;c\nw;1;2;3\nx;4;5\ny;7;8\nz;1;5;9\nv;2;2;7\n")
+    control(start, "Short lines: end in gaps").click()
+    control(start, "Explore").click()
+    assert start.data["c"].isna().tolist() == [False, True, True, False, False]

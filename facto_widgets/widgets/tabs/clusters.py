@@ -72,7 +72,8 @@ class ClustersTab(Tab):
         most = min(len(clustering.tree.linkage) + 1, MOST_TIPS)
         counts = {k: str(k) for k in sorted({*range(2, most + 1), clustering.n_clusters})}
         offered = sorted({*range(1, analysis.n_axes + 1), cut.n_axes or 1})
-        axes = {None: say("ui.all_axes")} | {k: str(k) for k in offered}
+        every = say("ui.found_axes" if analysis.sole_axes else "ui.all_axes", count=analysis.n_axes)
+        axes = {None: every} | {k: str(k) for k in offered}
         clouds = {name: say(f"term.{name}") for name in ("rows", "columns")}
         keep: Content = [
             text_field(self.name, self.setting("name"), say("ui.name_tip"), say("ui.name")),

@@ -125,7 +125,7 @@ class SelectionTab(Tab):
         columns = analysis.columns.index[analysis.columns.is_active]
         if not len(columns) or not len(rows):
             return None
-        counts = analysis.sample.table.numbers(columns.tolist())
+        counts = analysis.sample.table.cells(columns.tolist())
         own, mean = counts[rows].sum(axis=0), counts[analysis.rows.is_active].sum(axis=0)
         return self._card(
             say("ui.profile"),
