@@ -44,13 +44,13 @@ def traits(
         return tag("p.fw-quiet", say("card.nothing_telling" if tested else "card.no_gap"))
     # Shares of counts may all be small.
     top = max((max(x.compared) for x in found if x.kind == "frequencies"), default=0)
-    spec = share_spec(min((x.compared[1] for x in found if x.kind != "numeric"), default=1))
+    spec = share_spec(min((x.compared[1] for x in found if x.kind == "frequencies"), default=1))
     body = (
         tag(
             "tr",
             _name(trait.label, say, longest),
             tag("td", say.number(trait.score, "+.1f")) if tested else None,
-            _trait_cells(trait, top if trait.kind == "frequencies" else 100, spec, say),
+            _trait_cells(trait, top, spec, say),
         )
         for trait in found
     )
@@ -63,8 +63,10 @@ def traits(
 
 def _trait_cells(trait: Trait, top_share: float, spec: str, say: Speaker) -> list[Element]:
     own, overall = trait.compared
-    if trait.kind != "numeric":
+    if trait.kind == "frequencies":
         return _compared(own, overall, (0, top_share), spec, say)
+    if trait.kind != "numeric":
+        return _compared(own, overall, (0, 100), share_spec(overall), say)
     deviation = trait.figures["overall_deviation"]
     reach = max(2 * deviation, abs(own - overall))
     # Bars start at 0 unless that would hide the difference.
