@@ -15,6 +15,7 @@ from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.labels import Label
 
 # For active points, then supplementary ones.
+CROWD = 500
 ROLE_COLORS = {
     "rows": (palette.BLUE, palette.PINK),
     "columns": (palette.RED, palette.GREEN),
@@ -40,6 +41,7 @@ class Colours:
     ramp: Ramp | None = None
     roles: tuple[str, str] = (palette.MUTED, palette.MUTED)
     """What the legend shows for active and for supplementary points."""
+    is_backdrop: bool = False
 
 
 @dataclass(frozen=True)
@@ -114,16 +116,15 @@ class Colouring:
             return Colours(Paint.of(colors), [] if name == "groups" else legend)
         # Where colours stand for classes or groups, other points keep out of the palette.
         grouped = len(analysis.groups) or any(analysis.columns.groups)
-        neutral = grouped or (name != "rows" and look.color_by is not None)
-        pair = (
-            (palette.INK, palette.MUTED)
-            if neutral
-            else ROLE_COLORS.get(name, ROLE_COLORS["columns"])
-        )
+        is_aside = name != "rows" and look.color_by is not None
+        is_backdrop = is_aside and len(cloud) > CROWD
+        pair = ROLE_COLORS.get(name, ROLE_COLORS["columns"])
+        if grouped or is_aside:
+            pair = palette.BACKDROP if is_backdrop else palette.INK, palette.MUTED
         paint = Paint((~cloud.is_used).astype(np.uint8), pair)
         if name == "categories" and self._column_kind == "classes":
             paint = Paint.of(self._with_levels(name, paint.colors))
-        return Colours(paint, roles=pair)
+        return Colours(paint, roles=pair, is_backdrop=is_backdrop)
 
     def _with_levels(self, cloud: str, colors: list[str]) -> list[str]:
         """The categories that colour the rows bear those same colours."""

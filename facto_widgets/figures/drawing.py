@@ -10,7 +10,7 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, Mask, largest, ratio
 from facto_widgets.figures import naming, palette
 from facto_widgets.figures.choosing import PASSIVE, drawn_points, named, role_name
-from facto_widgets.figures.colouring import Classes, Colouring, Colours
+from facto_widgets.figures.colouring import CROWD, Classes, Colouring, Colours
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import (
     FADED,
@@ -38,7 +38,6 @@ MOST_RINGS = 8
 MOST_KEYS = 14
 LARGEST_STACK = 16
 LONGEST_KEY = 26
-CROWD = 500
 CLASS_SHAPES: tuple[Shape, ...] = ("circle", "triangle-up", "diamond", "triangle-down", "square")
 SHAPES: dict[str, tuple[Shape, Shape]] = {
     "rows": ("circle", "diamond"),
@@ -118,9 +117,13 @@ class Drawing:
             if (part := kinds[drawn] == kind).any():
                 some = drawn[part]
                 paint, keys = colours.paint.take(some), self._keys(name, some)
-                self.over.append(
-                    Markers(points[some], shape, paint, areas[part], faded[some], name, some, keys)
+                layer = Markers(
+                    points[some], shape, paint, areas[part], faded[some], name, some, keys
                 )
+                if colours.is_backdrop and not kind:
+                    self.over.insert(0, replace(layer, is_backdrop=True))
+                else:
+                    self.over.append(layer)
         self._finish(name, points, visible, drawn, colours)
         if name == "rows":
             self.notes += self.colouring.sources()
@@ -271,7 +274,7 @@ class Drawing:
                 x,
                 y,
                 text,
-                colors[k],
+                palette.INK if colors[k] == palette.BACKDROP else colors[k],
                 key=keys[k],
                 outward=outward,
                 bold=bool(selected[k]),

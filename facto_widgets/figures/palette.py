@@ -18,6 +18,8 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY = (
 )
 CLASSES = (BLUE, ORANGE, GREEN, PINK, RED, SKY, "#8468d1", "#a3a020", "#96643c", "#b8336a")
 GAP = "#999999"
+BACKDROP = "#b4b4b4"
+"""For a crowd that would hide the coloured points."""
 ON_TINT = "#1f2328"
 """For figures on a light cell, in any theme."""
 

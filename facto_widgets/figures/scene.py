@@ -54,6 +54,8 @@ class Markers:
     """Which points of `cloud` these are, if they can be hovered and clicked."""
     keys: list[str] = field(default_factory=list)
     """The same from one scene to the next, so that points can glide."""
+    is_backdrop: bool = False
+    """Whether it lies under all other points."""
 
 
 @dataclass(frozen=True)

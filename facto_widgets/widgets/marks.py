@@ -28,8 +28,8 @@ def css_color(color: str) -> str:
 
 
 def on_canvas(layer: Markers) -> bool:
-    """SVG cannot keep up with a large cloud, so the overlay paints it."""
-    return len(layer.points) > CANVAS_POINTS
+    """SVG cannot keep up with a large cloud, so the overlay paints it, under the marks."""
+    return len(layer.points) > CANVAS_POINTS or layer.is_backdrop
 
 
 class Marks:

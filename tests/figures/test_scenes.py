@@ -175,3 +175,13 @@ def test_a_class_whose_mean_lies_on_its_category_is_labelled_once():
     drawn = scene(analysis, "both", color_by="a")
     names = [label.name for label in drawn.labels if isinstance(label.name, tuple)]
     assert sorted(names) == sorted(analysis.categories.labels)
+
+
+def test_a_crowd_of_columns_lies_behind_coloured_rows():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(3, (12, 600))).add_prefix("w")
+    analysis = fw.ca(counts.assign(author=["a", "b"] * 6))
+    drawn = scene(analysis, "both", color_by="author")
+    assert next(x for x in drawn.layers if isinstance(x, Markers)).cloud == "columns"
+    assert set(markers(drawn, "columns")[0].paint.colors) == {palette.BACKDROP}
+    assert palette.BACKDROP not in {label.color for label in drawn.labels}
+    assert not markers(scene(analysis, "both"), "columns")[0].is_backdrop

@@ -8,7 +8,8 @@ from facto_widgets.analysis.clouds import Cloud
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats
 from facto_widgets.figures import ornaments, palette, regions
-from facto_widgets.figures.drawing import CROWD, Drawing
+from facto_widgets.figures.colouring import CROWD
+from facto_widgets.figures.drawing import Drawing
 from facto_widgets.figures.ghosts import add_ghosts
 from facto_widgets.figures.look import Look
 from facto_widgets.figures.scene import Axis, Scene, paths, rectangles
