@@ -77,7 +77,8 @@ def analyse(
     totals: Ints = np.empty(0, np.intp)
     if total_rows == "supplementary":
         numbers = [*columns.get("counts", ()), *columns.get("numeric", ())]
-        totals = _total_rows(table, numbers, rows.counts, aside, notes)
+        amounts = rows.weights if rows.counts is None else rows.counts
+        totals = _total_rows(table, numbers, amounts, aside, notes)
     if len(totals):
         rows = replace(rows, supplementary_rows=table.name_rows(np.union1d(aside, totals)))
     sample = draw_sample(table, columns, rows, notes)

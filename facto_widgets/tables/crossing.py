@@ -96,7 +96,8 @@ def cross_factors(data: Data, first: Label, second: Label, name: Label = None) -
 def crossed_amounts(table: Table, sides: list[Label], weights: Weights, counts: Weights) -> Floats:
     """Summing over a variable must not add its total to its other categories."""
     amounts = read_amounts(table, weights, counts)
-    return amounts if counts is None else amounts * ~long_totals(table, amounts, sides)
+    is_plain = counts is None and weights is None
+    return amounts if is_plain else amounts * ~long_totals(table, amounts, sides)
 
 
 def read_amounts(table: Table, weights: Weights, counts: Weights) -> Floats:

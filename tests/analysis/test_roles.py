@@ -238,6 +238,8 @@ def test_a_total_category_in_long_form_is_not_counted_twice():
     table = pd.concat([long, again], ignore_index=True)
     assert_same_axes(fw.mca(table, counts="n"), fw.mca(DATA[WORDS]))
     assert_close(fw.cross(table, "a", "b", counts="n"), pd.crosstab(DATA["a"], DATA["b"]))
+    assert_same_axes(fw.mca(table, weights="n"), fw.mca(DATA[WORDS]))
+    assert_close(fw.cross(table, "a", "b", weights="n"), pd.crosstab(DATA["a"], DATA["b"]))
     assert fw.mca(table, counts="n", total_rows="active").rows.active.all()
 
 

@@ -464,7 +464,7 @@ def test_numbered_footnotes_are_no_rows(note):
 def test_short_lines_can_end_in_gaps(rows):
     clean = ["id;q1;q2;q3", *(f"r{k};yes;{'no;no' if k % 3 else ';'}" for k in range(rows))]
     trimmed = "\n".join(line.rstrip(";") for line in clean).encode()
-    with pytest.raises(fw.DataError, match=r"lines have fewer cells.*pad_lines=True"):
+    with pytest.raises(fw.DataError, match=r"have fewer cells.*pad_lines=True"):
         read_table(trimmed)
     expected = read_table("\n".join(clean).encode())
     pd.testing.assert_frame_equal(read_table(trimmed, pad_lines=True), expected)
@@ -483,3 +483,50 @@ def test_names_that_are_repeated_among_the_rows_are_left_out(rows):
 def test_a_row_whose_answers_are_the_names_stays():
     raw = b"tea,milk\nno tea,milk\ntea,milk\ntea,no milk\nno tea,no milk\n"
     assert len(read_table(raw)) == 4
+
+
+SURVEY = ["sex;q1;q2;q3", *(f"{'FM'[k % 2]};a{k % 3};b{k % 4};c{k % 5}" for k in range(40))]
+
+
+@pytest.mark.parametrize(
+    "again", ["\ufeffsex;q1;q2;q3", "SEX;Q1;Q2;Q3", "gender;q1;q2;q3", "sex ;q1 ;q2 ;q3 "]
+)
+def test_a_joined_file_may_spell_its_names_otherwise(again):
+    reading = fw.inspect_file("\n".join([*SURVEY[:21], again, *SURVEY[21:]]).encode())
+    pd.testing.assert_frame_equal(reading.table, read_table("\n".join(SURVEY).encode()))
+    assert reading.options["skip"] == [22]
+
+
+def test_a_joined_file_whose_columns_change_order_is_refused():
+    with pytest.raises(fw.DataError, match="Line 22 gives the column names again"):
+        read_table("\n".join([*SURVEY[:21], "sex;q2;q1;q3", *SURVEY[21:]]).encode())
+
+
+def test_years_that_are_repeated_as_names_are_no_row():
+    raw = b",1990,2000,2010\na,1,2,4\nb,3,1,5\n,1990,2000,2010\nc,7,2,2\nd,1,8,3\n"
+    assert fw.inspect_file(raw).table.index.tolist() == [*"abcd"]
+
+
+def test_footnotes_of_two_cells_are_no_respondents():
+    raw = "\n".join([*SURVEY, "Source :;Enquête;;", "Champ :;18-79 ans;;"]).encode()
+    assert len(read_table(raw)) == 40
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        (
+            "town;Jobs;;Aid;\n;2010;2020;2012;2018",
+            ["Jobs 2010", "Jobs 2020", "Aid 2012", "Aid 2018"],
+        ),
+        ("item;Mark;;;\n;1;2;3;4", ["Mark 1", "Mark 2", "Mark 3", "Mark 4"]),
+    ],
+)
+def test_numbers_under_groups_are_names(top, names):
+    table = fw.inspect_file(f"{top}\na;5;6;7;9\nb;8;1;2;2\nc;3;3;9;4\n".encode()).table
+    assert (table.columns.tolist(), table.index.tolist()) == (names, [*"abc"])
+
+
+def test_empty_lines_among_tick_boxes_are_told():
+    with pytest.warns(fw.FileWarning, match="Line 4 is empty"):
+        read_table(b"bus,car,bike\nx,,x\n,x,\n,,\nx,x,\n,,x\n", header=1)

@@ -284,3 +284,13 @@ def test_answers_that_look_the_same_are_one(dtype):
     )
     table = fw.read_table(pd.DataFrame({"view": answers}).to_parquet())
     assert cells(table["view"]) == [*["très bien"] * 3, None, None, "mal"]
+
+
+def test_a_flat_table_keeps_its_names_and_unanswered_cells_are_called_so():
+    def read(name):
+        return fw.read_table(FILES / "tables.RData", sheet=name)
+
+    flat, cube = (read(x).set_index(["Hair", "Eye", "Sex"]) for x in ("flat", "HairEyeColor"))
+    assert flat["Freq"].to_dict() == cube["Freq"].to_dict()
+    unanswered = read("unanswered")
+    assert (unanswered.loc[fw.MISSING, "v"], unanswered.loc["y", fw.MISSING]) == (1, 1)

@@ -223,3 +223,8 @@ def test_merges_among_the_names_or_over_empty_columns_change_nothing():
     reading = inspect_file(merged_xlsx(rows, "A1:A2", "B1:C2", "B3:C3", "B4:C4"))
     assert reading.table.to_dict("list") == {"2020": [1.5, 3], "2021": [2, 4.5]}
     assert not [doubt for doubt in reading.doubts if doubt.option == "fill_down"]
+
+
+def test_a_year_merged_across_the_table_is_a_heading():
+    rows = [["town", "a", "b"], [2010], ["x", 1, 2], ["y", 3, 5], [2020], ["z", 4, 4]]
+    assert read_table(merged_xlsx(rows, "A2:C2", "A5:C5")).index.tolist() == [*"xyz"]

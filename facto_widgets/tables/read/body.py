@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.descriptions import DESCRIPTIONS
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.blocks import filled_down
@@ -22,6 +23,7 @@ from facto_widgets.tables.read.layout import Layout
 from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.parsing import parse
+from facto_widgets.tables.read.repeats import without_repeats
 from facto_widgets.text import nearest
 
 _TOTAL = re.compile(r"(grand )?(total|totals|totaux|sum|somme|ensemble|all)( général)?\s*:?", re.I)
@@ -44,12 +46,17 @@ def read_body(layout: Layout, options: Options) -> pd.DataFrame:
     return _table(layout, options)
 
 
-def _table(layout: Layout, options: Options) -> pd.DataFrame:
-    given = layout.names
-    lines = np.concatenate([np.arange(x.number, x.number + x.rows) for x in layout.lines])
-    mark = options.separator
+def _parsed(layout: Layout, options: Options) -> tuple[dict[int, Any], set[str]]:
+    mark, places = options.separator, range(len(layout.names))
     parsed, spelt = parse(layout, mark, options) if mark and mark.isascii() else ({}, set())
-    parsed |= columns_of(layout.lines, [at for at in range(len(given)) if at not in parsed])
+    return parsed | columns_of(layout.lines, [at for at in places if at not in parsed]), spelt
+
+
+def _table(layout: Layout, options: Options) -> pd.DataFrame:
+    given, (parsed, spelt) = layout.names, _parsed(layout, options)
+    if options.skip is None and (rest := without_repeats(layout, parsed, options)) is not layout:
+        layout, (parsed, spelt) = rest, _parsed(rest, options)
+    lines = np.concatenate([np.arange(x.number, x.number + x.rows) for x in layout.lines])
     kept = [at for at, name in enumerate(given) if name or getattr(parsed[at], "filled", True)]
     names = _distinct_names([given[at] for at in kept], options)
     places = dict(zip(names, kept, strict=True))
@@ -77,6 +84,8 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     may_tick = options.gaps_as_zero is None and not len(places) == len(lines) > 3
     if ticks := [x.name for x in columns if may_tick and x.is_ticked]:
         options.doubt("file.ticks", "gaps_as_zero", False, True, slight=True, columns=ticks)
+    if index is None and any(len(x.filled) == 1 and not all(x.levels) for x in columns):
+        _doubt_empty_lines(lines, options)
     values = {name: parsed[at] for name, at in places.items()}
     values |= {x.name: convert(x, notation, lines, options) for x in columns}
     values |= {name: pd.notna(values[name]) for name in ticks}
@@ -138,9 +147,16 @@ def _holds_labels(first: Column, unnamed: bool, options: Options) -> bool:
     return False
 
 
+def _doubt_empty_lines(lines: Ints, options: Options) -> None:
+    """Among tick boxes, these may be people who ticked nothing."""
+    known = [*lines, *(options.skip or options.guessed_skips)]
+    if empty := np.setdiff1d(np.arange(lines[0], lines[-1]), known).tolist():
+        options.doubt("file.empty_lines", None, lines=empty)
+
+
 def _offer_zero(columns: list[Any], options: Options) -> None:
     """Counts that have blanks or dashes, and no zero, may well leave their zeros out."""
-    numbers = [x for x in columns if x.dtype.kind in "if"]
+    numbers = [x for x in columns if x.dtype.kind in "if" and (x[0] == x[0] or (x == x).any())]
     if any(((x < 1) | (x > np.floor(x))).any() for x in numbers if (x > 1).any()):
         return
     gaps, width = sum(int(np.isnan(x).sum()) for x in numbers), len(numbers)

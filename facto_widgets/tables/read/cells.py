@@ -67,6 +67,9 @@ class Line:
         """How many cells it has, without the empty ones at its end."""
         return next((at for at in range(len(self.texts), 0, -1) if self.texts[at - 1]), 0)
 
+    def reads_as(self, other: "Line") -> bool:
+        return tidy(str(self.cells[0])) == other.texts[0] and self.texts == other.texts
+
     def overflows(self, width: int) -> bool:
         """Whether it has a value past this width."""
         end = self.separator.encode() * (self.width - width)

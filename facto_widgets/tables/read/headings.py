@@ -49,7 +49,13 @@ def _is_grouped(top: list[Line], body: Line) -> bool:
     start = _first_group(top[0])
     groups, answers = top[0].texts[start:], top[-1].texts[start:]
     spans = [at for at, (left, right) in enumerate(pairwise(groups)) if right in ("", left)]
-    if not spans or len({*groups} - {""}) < 2 or len({*answers}) == len(answers):
+    # Distinct words are names enough, but years or marks would be taken for a row.
+    is_scale = any(is_number(x) for at in spans for x in answers[at : at + 2])
+    is_scale = is_scale and top[-1].texts[0] in ("", top[0].texts[0])
+    fewest = 1 if is_scale and top[0].texts[0] else 2
+    if not spans or len({*groups} - {""}) < fewest:
+        return False
+    if len({*answers}) == len(answers) and not is_scale:
         return False
     if len(answers) < len(groups) or any(answers[at + 1] in ANY_GAP for at in spans):
         return False

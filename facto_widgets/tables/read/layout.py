@@ -12,7 +12,7 @@ from facto_widgets.tables.read.columns import Column, columns_of
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.text import DataError
 
-_FOOTNOTE = re.compile(r"(sources?|notes?|champ|lecture)\s*:|# |[*¹²³]|```|\(\w\w?\) ", re.I)
+_FOOTNOTE = re.compile(r"(sources?|notes?|champ|lecture)\s*:|# |[*¹²³]|```|\(\w\w?\)( |$)", re.I)
 SEEN = 60
 """Columns enough to tell names from data."""
 
@@ -54,8 +54,6 @@ def lay_out(all_lines: list[Line], options: Options) -> Layout:
     elif options.skip is None and body and _is_units(body[0], body[1:]):
         options.guessed_skips.append(number := body.pop(0).number)
         options.doubt("file.units_row", "skip", [], slight=True, line=number)
-    if options.skip is None:
-        body = _without_repeats(first, body, options)
     if not body:
         raise refusal("file.no_rows", "header", False, line=first.number)
     layout = _rectangle(corner + first.texts, len(corner) + first.reach, first, body, options)
@@ -81,8 +79,11 @@ def _above_numbers(line: Line, below: list[Line]) -> list[str]:
 
 
 def _without_footnotes(lines: list[Line], options: Options) -> list[Line]:
-    end = len(lines)
-    while end and lines[end - 1].reach == 1:
+    def is_short(line: Line) -> bool:
+        return line.reach == 1 or (line.reach == 2 < width and bool(_FOOTNOTE.match(line.texts[0])))
+
+    end, width = len(lines), _usual_width(lines)
+    while end and is_short(lines[end - 1]):
         end -= 1
     for position in range(end, len(lines)) if end > 1 else ():
         line, text = lines[position], lines[position].texts[0]
@@ -94,22 +95,6 @@ def _without_footnotes(lines: list[Line], options: Options) -> list[Line]:
             options.doubt("file.skipped_below", "skip", [], slight=True, lines=below)
             return lines[:position]
     return lines
-
-
-def _without_repeats(header: Line, body: list[Line], options: Options) -> list[Line]:
-    """Pages and joined files repeat the names, unless these could all be answers too."""
-    own = header.content
-    if isinstance(own, bytes) and any(x.rows > 1 and own in x.content for x in body):
-        body = [each for line in body for each in line.split()]
-    rows = [line for line in body if line.content != own]
-    if len(rows) == len(body) or all(
-        name in below.filled or is_number(name) or not name
-        for name, below in _columns(header, rows, SAMPLE)
-    ):
-        return body
-    options.guessed_skips += (numbers := [line.number for line in body if line.content == own])
-    options.doubt("file.repeated_header", "skip", [], lines=numbers)
-    return rows
 
 
 def _half_table(lines: list[Line], options: Options) -> Layout | None:
@@ -188,6 +173,7 @@ def _table_start(lines: list[Line], options: Options) -> int:
 
 
 def _is_header(first: Line, body: list[Line], options: Options) -> bool:
+    body = [x for x in body if x.number > SAMPLE or not x.reads_as(first)]  # joined files repeat it
     line, pairs = first.number, _columns(first, body)
     numeric = [[x, *map(str, y.text)] for x, y in pairs if y.is_numeric and x not in ANY_GAP]
     texts = [column[0] for column in numeric]
@@ -277,8 +263,8 @@ def _rectangle(
     few = len(over) <= max(3, len(body) / 5) and 2 * len(over) < len(body)
     width = needed if not over or (few and options.header) else len(names)
     least = 0 if options.pad_lines else needed
-    if len(short := [line.number for line in body if line.width < least]) > 1:
-        raise refusal("file.short_lines", "pad_lines", True, lines=short, count=len(short))
+    if (short := [line.number for line in body if line.width < least]) and not over:
+        raise refusal("file.short_lines", "pad_lines", True, lines=short)
     for line in body:
         if line.width != len(names) and (line.width < least or line.overflows(width)):
             places = {"line": line.number, "count": line.width, "start": line.texts[0][:40]}

@@ -27,8 +27,8 @@ def unmerge(
         if first < top or not block or not 0 <= at < width or (value := block[0][at]) == "":
             continue
         stop, is_number = min(end - left + 1, width), type(value) in (int, float)
-        is_alone = column < end and block[0].count("") == width - 1 and not is_number
-        if is_alone and not any(value in held(k) for k in range(at + 1, stop)):
+        is_alone = column < end and block[0].count("") == width - 1 and not (is_number and at)
+        if is_alone and (is_number or not any(value in held(k) for k in range(at + 1, stop))):
             if first - top > start and options.header != first + 1:
                 headings.append(first + 1)
             continue

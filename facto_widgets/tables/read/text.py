@@ -53,6 +53,8 @@ def read_text(raw: bytes, options: Options) -> Iterator[Line]:
     text = _as_utf8(raw, options).removeprefix(BOM_UTF8)
     if len(_CONTROL.findall(top := text[:4096])) > len(top) / 25:
         raise refusal("file.not_text", "encoding", "utf_16")
+    if BOM_UTF8[:1] in text:  # joined files keep each one's mark
+        text = text.replace(BOM_UTF8, b"")
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     text = (text.replace(b"\0", b"") if b"\0" in text else text).rstrip(b"\x1a")

@@ -93,3 +93,8 @@ indicators <- do.call(cbind, lapply(factors, function(f) outer(f, levels(f), "==
 write.csv(data.frame(
   mca = ca(indicators)[1:2], ca = ca(unclass(counts))[1:2], pca = eigen(cor(measures))$values[1:2]
 ), "eigenvalues.csv", row.names = FALSE)
+
+data(HairEyeColor)
+flat <- ftable(HairEyeColor, row.vars = c("Sex", "Hair"))
+unanswered <- table(a = c("x", NA, "y", "x"), b = c("u", "v", NA, "u"), useNA = "ifany")
+save(flat, unanswered, HairEyeColor, file = "tables.RData")

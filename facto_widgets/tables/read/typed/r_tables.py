@@ -21,7 +21,7 @@ from facto_widgets.tables.read.typed.stored import (
     decode,
     guess_encoding,
 )
-from facto_widgets.text import nearest
+from facto_widgets.text import MISSING, nearest
 
 _VECTORS = ("LGL", "INT", "REAL", "STR")
 _LATIN_1, _UTF_8 = 1 << 2, 1 << 3
@@ -187,13 +187,11 @@ class _Reader:
 
     def _array(self, node: Any) -> Stored:
         """A matrix as it is, and counts with more sides as one row for each cell."""
-        shape, values, names = _shape(node), self._values(node), attributes(node).get("dimnames")
+        values, (shape, levels, titles) = self._values(node), self._sides(node)
         if math.prod(shape) != len(values):
             raise ValueError("the sides do not match the cells")
         if values.empty:
             return Stored([])
-        levels = [self.texts(side) for side in names.value] if names else [[]] * len(shape)
-        titles = (names and self.texts(attributes(names).get("names"))) or [""] * len(shape)
         if len(shape) == 2:
             rows = shape[0]
             variables = [
@@ -213,6 +211,18 @@ class _Reader:
             for k in range(len(shape))
         ]
         return Stored([*variables, Variable("Freq", values)])
+
+    def _sides(self, node: Any) -> tuple[list[int], list[list[str]], list[str]]:
+        """Their lengths, levels and titles, from the one that runs fastest."""
+        found, shape = attributes(node), _shape(node)
+        is_flat = "ftable" in _classes(node)
+        levels, titles, step = [], [], -1 if is_flat else 1
+        for key in found.keys() & {"dimnames"} or ["row.vars", "col.vars"] * is_flat:
+            sides, names = found[key].value, self.texts(attributes(found[key]).get("names"))
+            levels += [[MISSING if x is None else x for x in self.texts(y)] for y in sides][::step]
+            titles += (names or [""] * len(sides))[::step]
+        shape = list(map(len, levels)) if is_flat else shape
+        return shape, levels or [[]] * len(shape), titles or [""] * len(shape)
 
     def _distances(self, node: Any) -> Stored:
         found = attributes(node)
