@@ -42,6 +42,9 @@ class CodedColumns:
         """One number for each column, read from its block."""
         return np.concatenate([*(read(block) for block, _ in self.blocks), [0]])[self.kept]
 
+    def of_row(self, row: int) -> Floats:
+        return self.each(lambda block: block.matrix.take(np.array([row])).dense()[0])
+
     def listed(self, read: Callable[[Any], list[Any]]) -> list[Any]:
         """What each coding lists, once each."""
         return list(dict.fromkeys(x for block, _ in self.blocks for x in read(block.coding)))

@@ -1,5 +1,7 @@
 """Planted structures are found, and noise raises few false alarms."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -135,3 +137,68 @@ def test_variables_that_are_linked_to_nothing_make_no_axis(method, rows):
         return len(fw.interpret(getattr(fw, method)(table, **options)).axes)
 
     assert sum(axes_read(seed) == 1 for seed in range(10)) >= 8
+
+
+def blocks(seed, rows, sizes, unrelated=0):
+    """Independent blocks of linked variables."""
+    random = np.random.default_rng(seed)
+    linked = [1.4 * random.normal(size=(rows, 1)).repeat(size, 1) for size in sizes]
+    signal = np.hstack([*linked, np.zeros((rows, unrelated))])
+    return pd.DataFrame(signal + random.normal(size=signal.shape)).add_prefix("v")
+
+
+def in_thirds(table):
+    return table.apply(lambda x: pd.qcut(x, 3, labels=[*"abc"]).astype(str))
+
+
+def kinds_in(analysis):
+    return {finding.kind for finding in fw.interpret(analysis).findings}
+
+
+@pytest.mark.parametrize(("sizes", "unrelated"), [([3], 1), ([3, 3], 0), ([4, 3], 0)])
+def test_unrelated_variables_share_no_size_effect(sizes, unrelated):
+    for seed in range(10):
+        assert "size_effect" not in kinds_in(fw.pca(blocks(seed, 500, sizes, unrelated)))
+
+
+def test_a_few_rare_answers_make_no_arch():
+    for seed in range(10):
+        table = in_thirds(blocks(seed, 400, [5], 2))
+        table.iloc[:4, [0, 5, 6]] = "rare"
+        assert "guttman" not in kinds_in(fw.mca(table))
+
+
+def test_a_subcloud_of_uneven_answers_has_no_axis_of_noise():
+    parts = (fw.mca(in_thirds(blocks(k, 600, [6]))).subcloud({"v0": "c"}) for k in range(10))
+    assert sum(len(fw.interpret(part).axes) <= 2 for part in parts) >= 8
+
+
+def test_a_small_but_clear_second_factor_of_an_mca_is_read():
+    assert fw.interpret(fw.mca(blocks(0, 3_000, [12, 3]) > 0)).axes == (1, 2)
+
+
+def test_named_rows_have_the_words_that_are_said_of_them():
+    random = np.random.default_rng(0)
+    rates = 0.1 * np.exp(random.normal(size=(3, 80)))[random.integers(3, size=150)]
+    counts = pd.DataFrame(random.poisson(rates)).add_prefix("w").rename("doc{}".format)
+    text = " ".join(finding.text for finding in fw.interpret(fw.ca(counts)).findings)
+    assert "doc" in text
+    for claim in (x for x in re.split("[;.]", text) if "high share" in x):
+        assert counts.loc[re.findall(r"doc\d+", claim), re.findall(r"w\d+", claim)].all(axis=None)
+
+
+def test_the_tail_of_the_cloud_is_not_set_aside_with_an_outlier():
+    named = []
+    for seed in range(10):
+        table = blocks(seed, 60, [4, 3])
+        table.iloc[5, [0, 5]] = 70
+        named += [x.elements for x in fw.interpret(fw.pca(table)).findings if x.kind == "outlier"]
+    assert set(named) == {(5,)}
+
+
+def test_a_share_of_the_weight_is_not_called_a_share_of_the_rows():
+    table = in_thirds(blocks(1, 400, [5], 2))
+    table.iloc[:60, [5, 6]] = "rare"
+    reading = fw.interpret(fw.mca(table, weights=pd.Series([0.1] * 60 + [1] * 340)))
+    (rare,) = (x for x in reading.findings if x.kind == "rare_category")
+    assert "1.7% of the total weight" in rare.text

@@ -32,15 +32,19 @@ def extent(analysis: Analysis) -> Extent:
         return Extent(most, most, False, most, analysis.n_axes > most)
     large = values > analysis.mean_variance
     if (rates := analysis.corrected_rates.get("benzecri_percent")) is not None:
-        large &= rates >= rule.CORRECTED_RATE
+        large &= (rates >= rule.CORRECTED_RATE) | (
+            values > rule.CLEAR_LEAD * analysis.mean_variance
+        )
     large |= analysis.percentages >= rule.LARGE_SHARE
     excesses = [excess(analysis, x) for x in QUANTILES]
     sure, read = (_leading(large & (True if x is None else x > 1)) for x in excesses)
     is_tested = excesses[0] is not None
-    # A large axis is a true dimension of the cloud, even if one variable makes it alone.
-    is_small = analysis.percentages[:read] < rule.LARGE_SHARE
-    if is_tested and is_small[1:].any() and not analysis.has_counts:
-        scores = np.where(is_small, uneven_scores(analysis, read) + rule.FITTED_NOISE, np.inf)
+    if is_tested and read > 1 and not analysis.has_counts:
+        scores, lone = uneven_scores(analysis, read)
+        scores += rule.FITTED_NOISE
+        # A large axis is a true dimension of the cloud, even if one variable makes it alone.
+        is_fair = (scores > rule.LARGE_QUANTILE) | (lone >= rule.LONE_SHARE)
+        scores[is_fair & (analysis.percentages[:read] >= rule.LARGE_SHARE)] = np.inf
         sure, read = _leading(scores[:sure] > QUANTILES[0]), _leading(scores > QUANTILES[1])
     goes_on = read > most or read == len(values) < analysis.n_dimensions
     return Extent(min(sure, most), min(read, most), is_tested, read, goes_on)

@@ -1,7 +1,11 @@
 """Whether an axis is larger than noise would give, once the earlier axes are taken out."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
+from facto_widgets.analysis.nodes import Block
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.analysis.solution import Solution
 from facto_widgets.engine.arrays import Floats, ratio
@@ -44,27 +48,40 @@ def excess(analysis: Analysis, quantile: float) -> np.ndarray | None:
     return np.asarray(values / np.maximum(limits, 1e-300))
 
 
-def uneven_scores(analysis: Analysis, count: int) -> Floats:
+def uneven_scores(analysis: Analysis, count: int) -> tuple[Floats, Floats]:
     """Where these first axes lie in Tracy and Widom's law, if each variable has its own noise.
 
     One that is linked to nothing keeps its inertia, while the first axes take the others'.
+    Also gives, for each axis, the largest percentage that one variable brings.
     """
     solution, rows = unfilled(analysis).solution, _freedoms(analysis)
-    triplet, values = solution.triplet, solution.all_eigenvalues[:count]
-    weights, scores = triplet.column_weights, np.full(count, -np.inf)
-    parts = _by_variable(
-        solution, ratio(solution.projector(len(values) - 1) ** 2, weights[:, None])
-    )
-    inertias = _by_variable(solution, weights * triplet.table.variances(triplet.row_weights))
-    ranks = np.maximum(_by_variable(solution, 1.0 * (weights > 0)) - 1, 1)
+    values = solution.all_eigenvalues[:count]
+    found = (x for pair in solution.block_projectors(count) for x in _spaces(solution, *pair))
+    inertias, ranks, parts = map(np.concatenate, zip(*found, strict=True))
+    scores, lone = np.full(count, -np.inf), np.zeros(count)
     for s, value in enumerate(values):
         left = np.maximum(ranks - parts[:, :s].sum(axis=1), 1e-9)
         variances = np.clip((inertias - parts[:, :s] @ values[:s]) / left, 1e-12 * value, value)
         centre, scale = largest_uneven_noise(max(rows - s, 1), variances, left)
-        scores[s] = (value - centre) / scale
-    return scores
+        scores[s], lone[s] = (value - centre) / scale, 100 * parts[:, s].max()
+    return scores, lone
 
 
-def _by_variable(solution: Solution, by_column: Floats) -> Floats:
-    blocks = solution.by_block(by_column)
-    return np.concatenate([np.add.reduceat(own, block.coding.starts) for block, own in blocks])
+def _spaces(
+    solution: Solution, block: Block, projector: Floats
+) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """The inertia, the rank and the share of each axis, of spaces that alone would be round."""
+    matrix, weights, starts = block.matrix, block.weights, block.coding.starts
+    vectors, sample = ratio(projector, np.sqrt(weights)[:, None]), solution.sample
+    if not sample.derived or len(starts) == len(weights):
+        inertias, widths, parts = (
+            np.add.reduceat(x, starts)
+            for x in (weights * matrix.variances(sample.weights), np.sign(weights), vectors**2)
+        )
+        yield inertias, np.maximum(widths - 1, 1), parts
+        return
+    # In a subcloud, a variable's categories no longer spread evenly.
+    product = matrix.covariances(matrix, sample.weights) * np.sqrt(np.outer(weights, weights))
+    for start, end in pairwise([*starts, len(weights)]):
+        inertias, turn = np.linalg.eigh(product[start:end, start:end])
+        yield inertias, np.ones(end - start), (turn.T @ vectors[start:end]) ** 2

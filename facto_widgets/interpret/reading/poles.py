@@ -1,17 +1,23 @@
 """What an axis means: what lies at its two ends, said in one sentence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from facto_widgets.analysis.codings import Categories, Coding, Counts, Numbers
+from facto_widgets.analysis.points import CodedColumns
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, largest
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, called, found, spoken
 from facto_widgets.text import Message
 
-TRAITS = ("variables", "categories", "columns")
+TRAITS: dict[str, type[Coding]] = {
+    "variables": Numbers,
+    "categories": Categories,
+    "columns": Counts,
+}
 
 
 def ends(analysis: Analysis, name: str, s: int, strengths: Floats, count: int) -> list[Ints]:
@@ -99,11 +105,36 @@ class Poles:
         is_shared &= np.sort(shares, axis=None)[-2:].sum() < 100 - rule.CLOUD_SHARE
         if not (one_way and is_shared and np.median(np.abs(active)) >= rule.CORRELATED):
             return False
-        # Variables may share a side of this axis, and be opposed on another.
+        if np.abs(active).min() < rule.TAKES_PART:
+            return False
+        # Variables may share a side of this axis, and part on another.
         some = cloud.cosines[cloud.is_active][:: len(active) // 200 + 1]
-        return bool(np.mean(some @ some.T < rule.OPPOSED) <= rule.OPPOSED_PAIRS)
+        return bool(np.mean(some @ some.T < rule.UNRELATED) <= rule.UNRELATED_PAIRS)
 
-    def sentence(self) -> Message:
+    def rows_have_traits(self) -> bool:
+        """Whether each named row has all that is said of its side: it may be there for others."""
+        solution = self.analysis.solution
+        for side, rows in enumerate(self.points.get("rows", ())):
+            at, sign = (side, 1) if self.has_traits(side) else (1 - side, -1)
+            for name, kind in TRAITS.items():
+                if len(traits := self.points[name][at]):
+                    coded = CodedColumns.of(solution, kind)
+                    places = list(
+                        map(coded.labels.index, self.analysis.cloud(name).labels_at(traits))
+                    )
+                    if any((sign * coded.of_row(row)[places] <= 0).any() for row in rows):
+                        return False
+        return True
+
+    def sentences(self) -> list[Message]:
+        if self.is_size_effect or self.rows_have_traits():
+            return [self._sentence()]
+        high, low = self.rows(0), self.rows(1)
+        unnamed = replace(self, points={name: self.points[name] for name in TRAITS})
+        named = "both" if high and low else "high" if high else "low"
+        return [unnamed._sentence(), Message(f"reading.furthest_{named}", high=high, low=low)]
+
+    def _sentence(self) -> Message:
         high, low = self.rows(0), self.rows(1)
         if self.is_size_effect:
             cloud = self.analysis.variables
@@ -140,4 +171,4 @@ def sense(analysis: Analysis, s: int) -> Iterator[Finding]:
             "variables",
             np.flatnonzero(analysis.variables.is_active),
         )
-    yield found(kind, s, poles.sentence(), cloud=main, positions=positions, named=named)
+    yield found(kind, s, *poles.sentences(), cloud=main, positions=positions, named=named)

@@ -1,6 +1,7 @@
 """Shapes of a cloud along an axis: outliers, rare categories, gaps and horseshoes."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -30,6 +31,7 @@ def outliers(analysis: Analysis, s: int) -> Iterator[Finding]:
         if shares[heavy].sum() < rule.OUTLIER_SHARE:
             continue
         heavy = heavy[: np.count_nonzero(np.cumsum(shares[heavy]) < rule.OUTLIER_SHARE) + 1]
+        heavy = heavy[shares[heavy] >= rule.OUTLIER_TAIL * shares[heavy[0]]]
         # What brings nearly as much is no less outlying.
         if (
             len(heavy := largest(shares, len(shares), rule.OUTLIER_PEER * shares[heavy[-1]]))
@@ -59,13 +61,13 @@ def rare_categories(analysis: Analysis, s: int) -> Iterator[Finding]:
     rare = largest(shares * (cloud.shares < rule.RARE_SHARE), rule.RARE_CATEGORIES, at_least=mean)
     if shares[rare].sum() < rule.RARE_CONTRIBUTION:
         return
-    names = cloud.labels_at(rare)
+    names, weights = cloud.labels_at(rare), analysis.sample.weights
     (variable, level), partner = names[0], _partner(analysis, int(rare[0]))
     yield found(
         "rare_category",
         s,
         Message(
-            "reading.rare",
+            "reading.rare_weighted" if np.ptp(weights[weights > 0]) else "reading.rare",
             names=spoken(cloud, rare),
             held=100 * float(cloud.shares[rare].max()),
             share=float(shares[rare].sum()),
@@ -78,7 +80,7 @@ def rare_categories(analysis: Analysis, s: int) -> Iterator[Finding]:
             Remedy(
                 "merge",
                 (variable, level, partner),
-                Message("reading.merge", first=level, second=partner),
+                Message("reading.merge", variable=variable, first=level, second=partner),
             ),
         ),
     )
@@ -208,7 +210,8 @@ def guttman(analysis: Analysis, s: int) -> Iterator[Finding]:
         return
     fits = [_polynomial_fit(analysis, each) for each in range(1, s + 1) if s < 3]
     # A curve passes through any few clumps of rows.
-    if min(fits, default=0) >= rule.GUTTMAN_FIT and not next(gaps(analysis, 0), None):
+    clumps = chain(gaps(analysis, 0), *(rare_categories(analysis, each) for each in range(s + 1)))
+    if min(fits, default=0) >= rule.GUTTMAN_FIT and not next(clumps, None):
         remedies: tuple[Remedy, ...] = ()
         if s + 2 <= analysis.n_axes:
             remedies = (

@@ -29,6 +29,8 @@ def summary(analysis: Analysis, extent: Extent, findings: list[Finding]) -> Find
     share = float(shares[:count].sum())
     share = share if share > 100 - 1e-6 else min(share, 99)  # "100%" would say that nothing is left
     sentences = [Message(f"reading.{key}", count=count, share=share, size=analysis.size)]
+    if extent.is_tested and extent.passing > count:
+        sentences.append(Message("reading.more_axes", count=extent.passing - count))
     if ("units", None) in kinds:
         sentences.append(Message("reading.main_units"))
     else:

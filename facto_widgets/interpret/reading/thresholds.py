@@ -11,8 +11,12 @@ SURE_QUANTILE, FAINT_QUANTILE = 0.98, 0.45
 FITTED_NOISE = 0.8
 """Variances taken from the table itself put its noise at least this much lower in that law."""
 CORRECTED_RATE = 5
+CLEAR_LEAD = 1.5
+"""So many times the mean eigenvalue, an axis of an MCA needs no such corrected rate."""
 LARGE_SHARE = 15
 """An axis under the mean eigenvalue, or in MCA under that corrected rate, needs this percentage."""
+LARGE_QUANTILE, LONE_SHARE = 0, 70
+"""Beside unrelated variables it need only pass this, or have this percentage from one variable."""
 SMALL_SAMPLE = 20
 
 MOST_NAMED = 4
@@ -37,6 +41,8 @@ OUTLIER_EXCESS = 5
 """...and each brings this many times its weight, and the mean contribution."""
 
 OUTLIER_PEER = 0.7
+OUTLIER_TAIL = 0.3
+"""Under this part of the first one's contribution, a point is only the tail of the cloud."""
 RULING_SHARE = 65
 """Outliers that make this percentage of axis 1 are the main result."""
 
@@ -48,7 +54,8 @@ CLOUD_SHARE = 10
 """Categories or columns are named only if together they make this percentage of the axis."""
 CORRELATED = 0.4
 SIZE_VARIABLES = 3
-OPPOSED, OPPOSED_PAIRS = -0.3, 0.05
+TAKES_PART = 0.25
+UNRELATED, UNRELATED_PAIRS = 0.1, 0.1
 """A size effect has no more than this share of pairs of variables correlated below that."""
 SOLE_SHARE = 50
 """One variable that makes this percentage of an axis leaves it no size effect."""
