@@ -54,15 +54,24 @@ class Model:
         return (table - self.means) @ self.projector @ self.loadings + self.means
 
     def fill(self, table: Floats, errors: Floats | float = 0.0) -> Floats:
-        """Each gap takes the value that rebuilding its row gives back, plus its error."""
-        gaps, count = np.isnan(table), self.n_axes
-        known = np.where(gaps, errors, table - self.means)
+        """Each gap takes the value that rebuilding its row gives back, plus its error.
+
+        `errors` has a line for each row that has gaps.
+        """
+        filled, lacking, count = table.copy("K"), _lacking(table), self.n_axes
+        gaps = np.isnan(some := table[lacking])
+        known = np.where(gaps, errors, some - self.means)
         feedback = np.einsum("sj,jt->jts", self.loadings, self.projector).reshape(-1, count**2 or 1)
         factors = known @ self.projector
-        for rows in slabs(len(table) if count else 0, count**2):
+        for rows in slabs(len(some) if count else 0, count**2):
             system = np.eye(count) - (gaps[rows] @ feedback).reshape(-1, count, count)
             factors[rows] = np.linalg.solve(system, factors[rows, :, None])[..., 0]
-        return np.where(gaps, known + factors @ self.loadings + self.means, table)
+        filled[lacking] = np.where(gaps, known + factors @ self.loadings + self.means, some)
+        return filled
+
+
+def _lacking(table: Floats) -> Ints:
+    return np.flatnonzero(np.isnan(table).any(axis=1))
 
 
 @dataclass(frozen=True)
@@ -220,14 +229,15 @@ def draws(
         (gapped.size + 1) / max(gapped.size - 1 - model.n_axes, 1)
     )
     donors = [np.flatnonzero(~gaps[:, first]) for first in gapped.weighting.starts]
+    lacking = len(_lacking(table))
     while True:
         weights = gapped.row_weights * random.gamma(gapped.size / count, size=count)
         found = replace(gapped, row_weights=weights / weights.sum()).solve(
             model.n_axes, start, 1e-2
         )
         for _ in range(5):
-            rows = random.choice(count, len(table), p=gapped.row_weights)
-            spare = np.column_stack([random.choice(own, len(table)) for own in donors])
+            rows = random.choice(count, lacking, p=gapped.row_weights)
+            spare = np.column_stack([random.choice(own, lacking) for own in donors])
             errors = np.take_along_axis(
                 residuals, np.where(gaps[rows], spare[:, variables], rows[:, None]), axis=0
             )

@@ -59,7 +59,7 @@ class Answers:
         ranks = np.full(len(found) + 1, -1)
         ranks[held[order]] = np.arange(len(order))
         is_same = np.array_equal(ranks[:-1], np.arange(len(found)))
-        return cls(codes if is_same else ranks[codes], [levels[k] for k in order], ordered)
+        return cls(codes if is_same else ranks.take(codes), [levels[k] for k in order], ordered)
 
     @cached_property
     def gaps(self) -> Ints:
