@@ -530,3 +530,10 @@ def test_numbers_under_groups_are_names(top, names):
 def test_empty_lines_among_tick_boxes_are_told():
     with pytest.warns(fw.FileWarning, match="Line 4 is empty"):
         read_table(b"bus,car,bike\nx,,x\n,x,\n,,\nx,x,\n,,x\n", header=1)
+
+
+@pytest.mark.parametrize("rows", [3, 900])
+def test_full_width_numbers_are_numbers_and_powers_are_not(rows):
+    raw = "x,area\n" + "1.5,10²\n" * rows + "\uff0d\uff11\uff12\uff0e\uff15,10²\n"
+    table = read_table(raw.encode())
+    assert (table["x"].iloc[-1], table["area"].iloc[-1]) == (-12.5, "10²")

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -29,6 +29,7 @@ GAPS_AMONG_NUMBERS = frozenset({"-", "–", "—", ".", "..", "...", "?", "na", 
 ANY_GAP = GAPS | GAPS_AMONG_NUMBERS
 
 UNITS = "%€$£"
+_FULL_WIDTH_NUMBER = re.compile(r"[\s\d.,+\-\uff0b-\uff0e]+")
 OTHER_MARK = {".": ",", ",": "."}
 _SPELLINGS = {" ": " \u00a0\u202f\u2009", "'": "'’"}
 
@@ -135,4 +136,7 @@ def has_two_values(text: str) -> bool:
 
 def tidy(text: str) -> str:
     """One spelling for answers that look the same, whatever their accents and spaces."""
-    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").strip()
+    if text.isascii():
+        return text.strip()
+    form: Any = "NFKC" if _FULL_WIDTH_NUMBER.fullmatch(text) else "NFC"
+    return unicodedata.normalize(form, text).replace("\u00a0", " ").strip()
