@@ -14,8 +14,8 @@ from facto_widgets.figures.scene import Key, Paint, Ramp
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.labels import Label
 
-# For active points, then supplementary ones.
 CROWD = 500
+# For active points, then supplementary ones.
 ROLE_COLORS = {
     "rows": (palette.BLUE, palette.PINK),
     "columns": (palette.RED, palette.GREEN),

@@ -113,18 +113,19 @@ class Poles:
 
     def rows_have_traits(self) -> bool:
         """Whether each named row has all that is said of its side: it may be there for others."""
-        solution = self.analysis.solution
         for side, rows in enumerate(self.points.get("rows", ())):
             at, sign = (side, 1) if self.has_traits(side) else (1 - side, -1)
-            for name, kind in TRAITS.items():
-                if len(traits := self.points[name][at]):
-                    coded = CodedColumns.of(solution, kind)
-                    places = list(
-                        map(coded.labels.index, self.analysis.cloud(name).labels_at(traits))
-                    )
-                    if any((sign * coded.of_row(row)[places] <= 0).any() for row in rows):
-                        return False
+            if any((sign * self._departures(name, at, rows) <= 0).any() for name in TRAITS):
+                return False
         return True
+
+    def _departures(self, name: str, side: int, rows: Ints) -> Floats:
+        """Of these rows from the mean, in this cloud's traits on one side."""
+        if not len(traits := self.points[name][side]):
+            return np.empty(0)
+        coded = CodedColumns.of(self.analysis.solution, TRAITS[name])
+        places = [coded.labels.index(x) for x in self.analysis.cloud(name).labels_at(traits)]
+        return np.array([coded.of_row(row)[places] for row in rows])
 
     def sentences(self) -> list[Message]:
         if self.is_size_effect or self.rows_have_traits():

@@ -149,14 +149,15 @@ def _holds_labels(first: Column, unnamed: bool, options: Options) -> bool:
 
 def _doubt_empty_lines(lines: Ints, options: Options) -> None:
     """Among tick boxes, these may be people who ticked nothing."""
-    known = [*lines, *(options.skip or options.guessed_skips)]
+    known = np.append(lines, options.skip or options.guessed_skips)
     if empty := np.setdiff1d(np.arange(lines[0], lines[-1]), known).tolist():
         options.doubt("file.empty_lines", None, lines=empty)
 
 
 def _offer_zero(columns: list[Any], options: Options) -> None:
     """Counts that have blanks or dashes, and no zero, may well leave their zeros out."""
-    numbers = [x for x in columns if x.dtype.kind in "if" and (x[0] == x[0] or (x == x).any())]
+    numbers = [x for x in columns if x.dtype.kind in "if"]
+    numbers = [x for x in numbers if not (np.isnan(x[0]) and np.isnan(x).all())]
     if any(((x < 1) | (x > np.floor(x))).any() for x in numbers if (x > 1).any()):
         return
     gaps, width = sum(int(np.isnan(x).sum()) for x in numbers), len(numbers)

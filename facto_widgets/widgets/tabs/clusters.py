@@ -52,11 +52,12 @@ class ClustersTab(Tab):
             look.wording,
             look.class_names,
         )
+        cautions = self.remember("cautions", lambda: list(blurred(clustering)), clustering)
         return tag(
             "div",
             self._controls(clustering),
             tag("p", " ".join(lines)),
-            (tag("p", shown(self, finding)) for finding in blurred(clustering)),
+            (tag("p", shown(self, finding)) for finding in cautions),
             drawn,
             self.sheets(sheets, searchable=False),
         )

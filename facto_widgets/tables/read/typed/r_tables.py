@@ -215,14 +215,19 @@ class _Reader:
     def _sides(self, node: Any) -> tuple[list[int], list[list[str]], list[str]]:
         """Their lengths, levels and titles, from the one that runs fastest."""
         found, shape = attributes(node), _shape(node)
-        is_flat = "ftable" in _classes(node)
-        levels, titles, step = [], [], -1 if is_flat else 1
-        for key in found.keys() & {"dimnames"} or ["row.vars", "col.vars"] * is_flat:
-            sides, names = found[key].value, self.texts(attributes(found[key]).get("names"))
-            levels += [[MISSING if x is None else x for x in self.texts(y)] for y in sides][::step]
-            titles += (names or [""] * len(sides))[::step]
-        shape = list(map(len, levels)) if is_flat else shape
-        return shape, levels or [[]] * len(shape), titles or [""] * len(shape)
+        if "ftable" in _classes(node):
+            sides = [x for key in ("row.vars", "col.vars") for x in self._named(found[key])[::-1]]
+            shape = [len(levels) for levels, _ in sides]
+        else:
+            sides = self._named(found["dimnames"]) if "dimnames" in found else []
+        sides = sides or [([], "")] * len(shape)
+        return shape, [levels for levels, _ in sides], [title for _, title in sides]
+
+    def _named(self, sides: Any) -> list[tuple[list[str], str]]:
+        """The levels and the title of each side in a list of them."""
+        levels = [[MISSING if x is None else x for x in self.texts(side)] for side in sides.value]
+        titles = self.texts(attributes(sides).get("names")) or [""] * len(levels)
+        return list(zip(levels, titles, strict=True))
 
     def _distances(self, node: Any) -> Stored:
         found = attributes(node)
