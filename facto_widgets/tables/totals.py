@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, Mask
+from facto_widgets.engine.subtotals import find_subtotals
 from facto_widgets.engine.sums import ROUNDING, find_sums
 from facto_widgets.tables.keys import purposes, words, year_columns
 from facto_widgets.tables.labels import Label
@@ -35,6 +36,13 @@ def _are_named(labels: list[Label]) -> Mask:
     if not _HINT.search("".join(map(str, labels)).lower()):
         return np.zeros(len(labels), bool)
     return np.array([bool(_TOTAL.search(words(label))) for label in labels], bool)
+
+
+def can_name_rows(levels: list[Label], codes: Ints) -> bool:
+    """Whether each row has a name of its own, except that each block may end in "Subtotal"."""
+    if 3 * len(levels) <= 2 * len(codes) or codes.min() < 0:
+        return False
+    return bool(_are_named([levels[k] for k in np.flatnonzero(np.bincount(codes) > 1)]).all())
 
 
 @remembered
@@ -106,8 +114,14 @@ def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int]
 
 def _sums_among(table: Table, columns: list[Label], rows: Ints) -> dict[int, Ints]:
     chosen = slice(None) if len(rows) == len(table) else rows
-    sums = find_sums(table.some_numbers(columns, chosen), _named_rows(table)[chosen])
-    return {int(rows[line]): rows[parts] for line, parts in sums.items()}
+    lines = table.some_numbers(columns, chosen)
+    sums = find_sums(lines, _named_rows(table)[chosen])
+    found = {int(rows[line]): rows[parts] for line, parts in sums.items()}
+    if _text_columns(table) or not pd.api.types.is_numeric_dtype(table.index):
+        if sums:
+            rows, lines = np.delete(rows, list(sums)), np.delete(lines, list(sums), axis=0)
+        found |= {int(rows[line]): rows[parts] for line, parts in find_subtotals(lines).items()}
+    return found
 
 
 def long_totals(table: Table, counts: Floats, besides: Collection[Label] = ()) -> Mask:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import facto_widgets as fw
+from facto_widgets.engine.subtotals import find_subtotals
 from tests.analysis.cases import COUNTS, NUMBERS, WORDS, assert_close, random_table
 
 SIZE = 60
@@ -339,3 +340,50 @@ def test_decimals_beside_whole_counts_are_measurements_unless_they_follow_the_to
     assert analysis.variances == pytest.approx(fw.ca(table.drop(columns="pH")).variances)
     assert analysis.columns.active.all()
     assert len(fw.ca(table, active=table.columns).columns) == 8
+
+
+def districts(summary, is_first, regions=13):
+    """Their table, and the same with a row for each region."""
+    random, parts, lines = np.random.default_rng(regions), [], []
+    for region in range(regions):
+        size = random.integers(2, 9)
+        rates = pd.DataFrame(random.normal(20, 3, (size, 5)), columns=[*"abcde"])
+        if summary == "weighted":
+            rates["a"] = random.integers(70_000, 2_000_000, size)
+        line = rates.mean()
+        if summary == "weighted":
+            line[:] = rates["a"].sum(), *np.average(rates.iloc[:, 1:], 0, rates["a"])
+        parts.append(rates.rename(f"district {region}.{{}}".format).round(1))
+        lines += [parts[-1], line.round(1).to_frame(f"region {region}").T][:: -1 if is_first else 1]
+    return pd.concat(parts), pd.concat(lines)
+
+
+@pytest.mark.parametrize("summary", ["mean", "weighted"])
+@pytest.mark.parametrize("is_first", [False, True])
+@pytest.mark.parametrize("regions", [6, 60])
+def test_regions_among_their_districts_are_supplementary(summary, is_first, regions):
+    clean, table = districts(summary, is_first, regions)
+    assert_same_axes(fw.pca(table), fw.pca(clean))
+    assert "region 0" in said(fw.pca(table))
+    assert fw.pca(table, total_rows="active").rows.active.all()
+
+
+def test_regions_stand_for_districts_that_are_set_aside():
+    clean, table = districts("mean", False)
+    assert_same_axes(fw.pca(table, supplementary_rows=clean.index), fw.pca(table.drop(clean.index)))
+
+
+@pytest.mark.parametrize("shape", [(8, 3), (30, 2), (30, 20), (150, 6)])
+def test_chance_makes_no_regions(shape):
+    random = np.random.default_rng(shape)
+    for _ in range(10):
+        noise, size = random.normal(size=shape), random.normal(size=(shape[0], 1))
+        for cells in (
+            (20 + 5 * noise).round(1),
+            np.exp(5 + 2 * noise + size).round(),
+            (np.exp(3 + size) * random.uniform(1, 3, shape[1])).round(1),
+            (50 + noise.cumsum(axis=0)).round(2),
+            random.choice([0, 33.333, 66.667, 100], shape),
+            2.54 * random.integers(58, 78, shape),
+        ):
+            assert not find_subtotals(cells)
