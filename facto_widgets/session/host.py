@@ -10,7 +10,8 @@ LOG = logging.getLogger("facto_widgets")
 
 
 class Host:
-    def __init__(self) -> None:
+    def __init__(self, where: str = "in_explorer") -> None:
+        self.where = where
         self.refusal: Message | None = None
         self.listeners: list[Callable[[], object]] = []
         self._holds = 0
@@ -27,7 +28,7 @@ class Host:
         try:
             yield
         except DataError as error:
-            self.refusal = error.message
+            self.refusal = error.message.said(self.where)
             raise
         finally:
             self._holds -= 1
@@ -46,7 +47,7 @@ class Host:
 
     def report(self, error: BaseException) -> None:
         if isinstance(error, DataError):
-            self.refusal = error.message
+            self.refusal = error.message.said(self.where)
         elif isinstance(error, KeyboardInterrupt):
             self.refusal = Message("host.interrupted")
         elif isinstance(error, MemoryError):

@@ -31,6 +31,7 @@ from facto_widgets.tables.read import FileReading, inspect_file
 from facto_widgets.tables.read.outcome import FileError
 from facto_widgets.tables.read.source import read_bytes
 from facto_widgets.tables.table import Table
+from facto_widgets.tables.totals import can_name_rows
 from facto_widgets.text import DataError, Message, Speaker
 
 LONGEST_NAME = 80
@@ -141,9 +142,10 @@ def _names_column(table: Table, named: Collection[Label]) -> Label:
     if not unlabelled or len(table.columns) < 3 or len(table) < 3:
         return None
     for column in table.columns_of("categorical", "identifier"):
-        names = table.answers(column).levels
+        answers = table.answers(column)
+        names = answers.levels
         if (
-            len(names) == len(table)
+            can_name_rows(names, answers.codes)
             and (table.kind(column) == "identifier" or table.position(column) == 0)
             and column not in named
             and all(len(str(name)) <= LONGEST_NAME for name in names[:1000])

@@ -19,6 +19,7 @@ class Upload:
     doubts: tuple[Doubt, ...] = ()
     is_stale: bool = False
     """Whether the rows in sight are those of an earlier reading."""
+    faulty_line: int | None = None
 
     @classmethod
     def of(cls, content: bytes, file: File, earlier: FileReading | None = None) -> "Upload":
@@ -30,7 +31,7 @@ class Upload:
             cause = error.doubt.cause if error.doubt else error.message
             if earlier and (not error.partial or error.partial.table.empty):
                 return cls(content, file, earlier, cause, doubts, not earlier.table.empty)
-            return cls(content, file, error.partial, cause, doubts)
+            return cls(content, file, error.partial, cause, doubts, faulty_line=error.line)
         except DataError as error:
             return cls(content, file, earlier, error.message, is_stale=bool(earlier))
         return cls(content, file, reading, None, reading.doubts)

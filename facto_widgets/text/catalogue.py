@@ -134,6 +134,12 @@ class Message(str):
     def text(self, language: str) -> str:
         return Speaker(language).label(self)
 
+    def said(self, where: str) -> "Message":
+        """Its wording for a screen, which names controls where its own names keywords."""
+        topic, name = self.key.split(".")
+        is_reworded = f"{name}_{where}" in entries(topic)
+        return Message(f"{self.key}_{where}", **self.places) if is_reworded else self
+
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Message, self.key, **self.places), ()
 

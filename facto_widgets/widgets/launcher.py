@@ -35,7 +35,8 @@ class Launcher(InCell, ipywidgets.Box):
     def __init__(self, open_explorer: Callable[..., Explorer], language: str) -> None:
         self.explorer: Explorer | None = None
         self.data: Any = None
-        self._open_explorer, self._say, self._host = open_explorer, Speaker(language), Host()
+        self._open_explorer, self._say = open_explorer, Speaker(language)
+        self._host = Host("at_start")
         self._upload: Upload | None = None
         self._last_good: Upload | None = None
         self._choosing = True
@@ -149,15 +150,8 @@ class Launcher(InCell, ipywidgets.Box):
 
     def _explore(self, upload: Upload, _: object) -> None:
         upload = self._latest(upload)
-        if not upload.reading or upload.refusal:
-            return
-        try:
+        if upload.reading and not upload.refusal:
             self._open(source_of(upload.reading, upload.file))
-        except DataError as error:
-            if error.message.key != "error.stray_text":
-                raise
-            # Its own remedies are Python's.
-            raise DataError("start.stray_text", **error.message.places) from None
 
     def _open(self, data: Any) -> None:
         """A saved exploration has its own language."""

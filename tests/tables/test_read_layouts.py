@@ -527,9 +527,48 @@ def test_numbers_under_groups_are_names(top, names):
     assert (table.columns.tolist(), table.index.tolist()) == (names, [*"abc"])
 
 
-def test_empty_lines_among_tick_boxes_are_told():
-    with pytest.warns(fw.FileWarning, match="Line 4 is empty"):
-        read_table(b"bus,car,bike\nx,,x\n,x,\n,,\nx,x,\n,,x\n", header=1)
+TICKS = pd.DataFrame(
+    np.random.default_rng(0).random((900, 3)) < 0.4, columns=["bus", "car", "bike"]
+)
+
+
+@pytest.mark.parametrize("rows", [31, 900])
+@pytest.mark.parametrize("mark", ["x", "1", None])
+def test_people_who_ticked_nothing_are_rows(rows, mark):
+    """A box holds a mark, or its own name."""
+    ticks = pd.concat([TICKS[:rows], TICKS[TICKS["bus"]][:1]], ignore_index=True)
+    text = ticks.apply(lambda box: box.map({True: mark or box.name})).to_csv(index=False)
+    table = read(text)
+    assert (table if mark else table.notna()).equals(ticks)
+    assert warned(text.encode()) == []
+
+
+def test_empty_lines_after_the_last_tick_may_be_padding():
+    text = "bus,car,bike\nx,,x\n,x,\n,,\nx,x,\n,,x\n,,\n,,\n"
+    assert "Lines 7 and 8, after the last row" in warned(text.encode())[0]
+    assert [len(read(text, **x)) for x in ({}, {"skip": []}, {"skip": [4, 7, 8]})] == [5, 7, 4]
+
+
+@pytest.mark.parametrize("text", ["age,bus\n31,x\n,\n45,\n27,x\n", "a,b\nx,\n\n,x\nx,x\n"])
+def test_a_line_that_sets_rows_apart_is_nobody(text):
+    assert len(read(text)) == 3
+
+
+def test_boxes_that_hold_their_name_or_no_are_under_their_names():
+    answers = TICKS[:30].apply(lambda box: box.map({True: box.name, False: "No"}))
+    assert read(answers.to_csv(index=False)).to_dict() == answers.to_dict()
+
+
+@pytest.mark.parametrize("rows", [4, 900])
+def test_a_new_page_repeats_the_title_and_both_lines_of_names(rows):
+    top = "Table 3;;;;\ntown;Men;;Women;\n;yes;no;yes;no\n"
+    pages = ["".join(f"{x}{k};{k};7;{k % 5};9\n" for k in range(rows)) for x in "ab"]
+    assert read(top + top.join(pages)).equals(read(top + "".join(pages)))
+
+
+def test_subtotals_of_one_name_leave_the_rows_their_labels():
+    text = "town,a,b\nBrest,1,2\nRennes,4,8\nSubtotal,5,10\nCaen,3,3\nRouen,9,1\nSubtotal,12,4\n"
+    assert read(text).index.tolist() == ["Brest", "Rennes", "Subtotal", "Caen", "Rouen", "Subtotal"]
 
 
 @pytest.mark.parametrize("rows", [3, 900])

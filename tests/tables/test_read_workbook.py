@@ -182,7 +182,7 @@ def test_an_amount_merged_over_rows_waits_for_an_answer():
     raw = merged_xlsx(rows, "C2:C3")
     with pytest.raises(FileError, match="line 2, the number 40 of “herd” is merged") as refused:
         read_table(raw)
-    assert len(refused.value.partial.table) == len(rows)
+    assert list(refused.value.partial.table) == rows[0]
     each, once, gaps = (read_table(raw, merged_numbers=x) for x in ("each", "first", "gaps"))
     assert (each["herd"].sum(), once["herd"].sum(), gaps["herd"].sum()) == (96, 56, 16)
     assert each["remark"].count() == 2

@@ -62,5 +62,7 @@ def test_no_entry_is_unused():
         )
 
     assert not [
-        key for key in ENTRIES if not (used(key) or used(re.sub("_(tip|brief|question)$", "", key)))
+        key
+        for key in ENTRIES
+        if not (used(key) or used(re.sub("_(tip|brief|question|at_start|in_explorer)$", "", key)))
     ]

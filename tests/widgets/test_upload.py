@@ -12,6 +12,7 @@ from tests.widgets.user import control, controls, elements, status, text_of, upl
 
 CITIES = fw.datasets.temperatures().iloc[:, :12]
 AGES = b"age,18,40\nweight,60,72\nheight,170,168\nshoe,38,42\n"
+STRAYS = b"town,a,b\nBrest,1,2\nCaen,n.d.,n.d.\nMetz,4,7\nNice,3,9\nPau,8,5\n"
 
 
 @pytest.fixture
@@ -134,3 +135,37 @@ def test_short_lines_are_settled_by_one_click(start):
     control(start, "Short lines: end in gaps").click()
     control(start, "Explore").click()
     assert start.data["c"].isna().tolist() == [False, True, True, False, False]
+
+
+@pytest.mark.parametrize("line", ["odd;1;2;3", "odd;1", 'odd;"1;2', "odd;1,234;2"])
+@pytest.mark.parametrize("place", [5, 150, 2_000])
+def test_a_refusal_shows_names_kinds_and_the_line_at_fault(start, line, place):
+    rows = [f"town {k};{k};{k % 7}" for k in range(3_000)]
+    rows[place - 2] = line
+    upload(start, "a.csv", "\n".join(["town;size;rank", *rows]).encode())
+    by_class = {x.attributes.get("class"): x for x in elements(start)}
+    assert by_class["fw-kinds"].text.startswith("categorical" + "numeric" * 2)
+    assert by_class["fw-faulty"].text.startswith(f"{place}odd")
+    assert "townsizerank" in next(x for x in elements(start) if x.name == "thead").text
+
+
+@pytest.mark.parametrize(
+    "content", [b"name,code\n" + b"".join(b"n%d,c%d\n" % (k, k) for k in range(40)), STRAYS]
+)
+def test_a_table_that_cannot_be_explored_names_no_keyword(start, content):
+    upload(start, "a.csv", content)
+    control(start, "Explore").click()
+    assert alerts(start)
+    assert not re.search(r"\w=|fw\.", text_of(start))
+
+
+def test_subtotals_beside_their_blocks_leave_the_rows_their_names(start):
+    counts = fw.datasets.children().iloc[:14, :5].rename_axis("word")
+    halves = {"first": counts[:7], "second": counts[7:]}
+    table = pd.concat(
+        {k: pd.concat([x, x.sum().to_frame("Subtotal").T]) for k, x in halves.items()}
+    )
+    upload(start, "a.csv", table.rename_axis(["half", "word"]).to_csv().encode())
+    control(start, "Explore").click()
+    active = start.explorer.analysis.rows.active
+    assert active.index[active].tolist() == counts.index.tolist()

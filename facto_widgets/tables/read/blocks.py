@@ -39,7 +39,7 @@ def _is_outer(column: Column, sizes: Ints, options: Options) -> bool:
     is_named_once = 1 < len(sizes) == len(column.filled)
     if options.fill_down or (is_named_once and _is_inner(column, sizes) and not np.ptp(sizes)):
         return True
-    if len(sizes) > 1 and sizes.mean() >= 1.5:
+    if len(column.filled) > 1 and sizes.mean() >= 1.5:
         slight = not is_named_once
         options.doubt(
             "file.maybe_blocks", "fill_down", True, False, slight=slight, column=column.name

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Ints
 from facto_widgets.tables.descriptions import DESCRIPTIONS
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.blocks import filled_down
@@ -19,11 +18,13 @@ from facto_widgets.tables.read.cells import (
     Notation,
 )
 from facto_widgets.tables.read.columns import Column, columns_of, convert, without_gaps
-from facto_widgets.tables.read.layout import Layout
+from facto_widgets.tables.read.layout import SEEN, Layout
 from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.parsing import parse
 from facto_widgets.tables.read.repeats import without_repeats
+from facto_widgets.tables.read.unticked import with_unticked_rows
+from facto_widgets.tables.totals import can_name_rows
 from facto_widgets.text import nearest
 
 _TOTAL = re.compile(r"(grand )?(total|totals|totaux|sum|somme|ensemble|all)( général)?\s*:?", re.I)
@@ -43,7 +44,7 @@ def read_body(layout: Layout, options: Options) -> pd.DataFrame:
                 options.guessed_skips.append(last.number)
                 options.doubt("file.total_row", "skip", [], slight=True, line=last.number)
                 layout = replace(layout, lines=above)
-    return _table(layout, options)
+    return _table(with_unticked_rows(layout, options), options)
 
 
 def _parsed(layout: Layout, options: Options) -> tuple[dict[int, Any], set[str]]:
@@ -58,7 +59,7 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
         layout, (parsed, spelt) = rest, _parsed(rest, options)
     lines = np.concatenate([np.arange(x.number, x.number + x.rows) for x in layout.lines])
     kept = [at for at, name in enumerate(given) if name or getattr(parsed[at], "filled", True)]
-    names = _distinct_names([given[at] for at in kept], options)
+    names = distinct_names([given[at] for at in kept], options)
     places = dict(zip(names, kept, strict=True))
     texts = {name: x for name, at in places.items() if isinstance(x := parsed[at], Column)}
     for name, column in texts.items():
@@ -84,8 +85,6 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     may_tick = options.gaps_as_zero is None and not len(places) == len(lines) > 3
     if ticks := [x.name for x in columns if may_tick and x.is_ticked]:
         options.doubt("file.ticks", "gaps_as_zero", False, True, slight=True, columns=ticks)
-    if index is None and any(len(x.filled) == 1 and not all(x.levels) for x in columns):
-        _doubt_empty_lines(lines, options)
     values = {name: parsed[at] for name, at in places.items()}
     values |= {x.name: convert(x, notation, lines, options) for x in columns}
     values |= {name: pd.notna(values[name]) for name in ticks}
@@ -97,7 +96,8 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
         text, rows = pd.array(np.concatenate([values[name] for name in words]), TEXT), len(lines)
         values |= {name: text[k * rows : (k + 1) * rows] for k, name in enumerate(words)}
     finished = {name: _finished(x, gaps, options) for name, x in values.items()}
-    table = pd.DataFrame(finished, pd.RangeIndex(len(lines)) if index is None else index)
+    index = pd.RangeIndex(len(lines)) if index is None else index
+    table = pd.DataFrame(finished, index, copy=len(finished) > SEEN)  # which joins the columns
     if options.gaps_as_zero is None and options.row_labels:
         _offer_zero(list(finished.values()), options)
     if questions := dict(enumerate(layout.questions)):
@@ -118,7 +118,7 @@ def _finished(values: Any, gaps: list[float], options: Options) -> Any:
     return values
 
 
-def _distinct_names(given: list[str], options: Options) -> list[str]:
+def distinct_names(given: list[str], options: Options) -> list[str]:
     names, taken, seen = [], set(given), Counter[str]()
     for position, name in enumerate(given, 1):
         seen[name] += 1
@@ -135,7 +135,7 @@ def _distinct_names(given: list[str], options: Options) -> list[str]:
 
 def _holds_labels(first: Column, unnamed: bool, options: Options) -> bool:
     name, rows, distinct = first.name, len(first.codes), len(first.filled)
-    if unnamed or (distinct == rows and not first.is_numeric):
+    if unnamed or (not first.is_numeric and (distinct == rows or _has_subtotals(first))):
         options.note("file.labels")
         return True
     if not first.is_numeric and distinct > 0.8 * rows:
@@ -147,11 +147,9 @@ def _holds_labels(first: Column, unnamed: bool, options: Options) -> bool:
     return False
 
 
-def _doubt_empty_lines(lines: Ints, options: Options) -> None:
-    """Among tick boxes, these may be people who ticked nothing."""
-    known = np.append(lines, options.skip or options.guessed_skips)
-    if empty := np.setdiff1d(np.arange(lines[0], lines[-1]), known).tolist():
-        options.doubt("file.empty_lines", None, lines=empty)
+def _has_subtotals(names: Column) -> bool:
+    is_whole = len(names.filled) == len(names.levels)
+    return is_whole and can_name_rows(names.levels, names.codes)
 
 
 def _offer_zero(columns: list[Any], options: Options) -> None:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -9,14 +10,14 @@ import pandas as pd
 from facto_widgets.tables.checks import check_keywords, checked
 from facto_widgets.tables.labels import as_list
 from facto_widgets.tables.literals import plain
-from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read.body import read_body
-from facto_widgets.tables.read.cells import Line
+from facto_widgets.tables.read.cells import SAMPLE, Line
 from facto_widgets.tables.read.headings import with_joined_names
 from facto_widgets.tables.read.layout import lay_out
 from facto_widgets.tables.read.merged import with_merges
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.outcome import FileError, FileReading, FileWarning
+from facto_widgets.tables.read.refused import first_rows
 from facto_widgets.tables.read.source import SOURCE_DIGEST, Source, digest, read_bytes
 from facto_widgets.tables.read.spreadsheet import is_workbook, read_workbook
 from facto_widgets.tables.read.text import read_text
@@ -110,14 +111,14 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
         else:
             for line in (read_text if kind == "text" else read_workbook)(raw, options):
                 lines.append(line)  # one at a time, so that a refusal shows those above it
-            layout = lay_out(with_joined_names(lines, options), options)
+            top = lines[:SAMPLE]
+            layout = lay_out(lines := with_joined_names(lines, options), options)
+            layout = replace(layout, top=[x for x in top if x.number <= (options.header or 0)])
             reading = outcome(read_body(with_merges(layout, options), options))
     except DataError as cause:
         key, places = cause.message.key, cause.message.places
         error = cause if isinstance(cause, FileError) else FileError(key, **places)
-        rows = {x.number: {f"V{k}": y for k, y in enumerate(x.texts, 1)} for x in lines[:20]}
-        start = pd.DataFrame(list(rows.values()), list(rows), dtype=TEXT).fillna("")
-        error.partial = error.partial or outcome(start)
+        error.partial = error.partial or outcome(first_rows(lines, options, error.line))
         raise error from cause.__cause__
     reading.table.attrs |= {"read_with": dict(reading.options), SOURCE_DIGEST: digest(raw)}
     return reading

@@ -24,11 +24,13 @@ class Layout:
     lines: list[Line]
     """They may lack empty cells at their end, or have cells past the last name."""
     questions: list[str] = field(default_factory=list)
+    top: list[Line] = field(default_factory=list)
+    """The titles and the lines of names, as they are written."""
 
 
 def lay_out(all_lines: list[Line], options: Options) -> Layout:
     skipped = set(options.skip or [])
-    last = all_lines[-1].number + all_lines[-1].rows - 1 if all_lines else 0
+    last = max([0, *(x.number + x.rows - 1 for x in all_lines[-1:]), *options.empty_lines[-1:]])
     if outside := sorted(line for line in skipped if not 1 <= line <= last):
         raise refusal("file.skip_outside", "skip", lines=outside, last=last)
     if not (lines := [line for line in all_lines if line.number not in skipped]):
@@ -45,7 +47,7 @@ def lay_out(all_lines: list[Line], options: Options) -> Layout:
         options.header = _is_header(first, body, options) and first.number
     if not options.header:
         return _rectangle([""] * first.width, first.reach, first, lines[start:], options)
-    corner = [""] * _is_one_short(first, body)
+    corner = [""] * is_one_short(first, body)
     extra = _questions(all_lines[all_lines.index(first) + 1 :][:SAMPLE])
     if options.skip is None and extra:
         options.guessed_skips += (numbers := [line.number for line in extra])
@@ -177,7 +179,7 @@ def _is_header(first: Line, body: list[Line], options: Options) -> bool:
     line, pairs = first.number, _columns(first, body)
     numeric = [[x, *map(str, y.text)] for x, y in pairs if y.is_numeric and x not in ANY_GAP]
     texts = [column[0] for column in numeric]
-    if not first.texts[0] or _is_one_short(first, body) or not all(map(is_number, texts)):
+    if not first.texts[0] or is_one_short(first, body) or not all(map(is_number, texts)):
         options.note("file.header", line=line)
         return True
     if texts and _is_scale(numeric):
@@ -187,7 +189,8 @@ def _is_header(first: Line, body: list[Line], options: Options) -> bool:
         )
         return True
     words = [pair for pair in _columns(first, body, SAMPLE) if pair[0] not in {*ANY_GAP, *texts}]
-    recur = 2 * sum(text in below.filled for text, below in words) > len(words)
+    back = [(text, below) for text, below in words if text in below.filled]
+    recur = 2 * len(back) > len(words) and not _are_boxes(back)
     names = [*texts, *(text for text, _ in words)]
     repeats = len(set(names)) < len(names)
     # A question may be named after one of its answers, as in "milk" and "no milk".
@@ -204,6 +207,12 @@ def _is_header(first: Line, body: list[Line], options: Options) -> bool:
         raise refusal("file.header_or_data", "header", line, False, line=line, values=first.texts)
     options.doubt("file.no_header", "header", line, line=line)
     return False
+
+
+def _are_boxes(columns: list[tuple[str, Column]]) -> bool:
+    """Tick boxes may each hold their own name, or else a blank or a "No" that they share."""
+    others = {level for name, below in columns for level in below.levels if level != name}
+    return len(others) == 1 < len(dict(columns)) == len(columns)
 
 
 def _is_scale(columns: list[list[str]]) -> bool:
@@ -223,7 +232,7 @@ def _is_scale(columns: list[list[str]]) -> bool:
     return bool((len(values) > 7 or (even and not among)) and 2 * steady.sum() < len(steady))
 
 
-def _is_one_short(header: Line, body: list[Line]) -> bool:
+def is_one_short(header: Line, body: list[Line]) -> bool:
     """Whether the header leaves out the column of row labels, as R writes it."""
     sample = body[:SAMPLE]
     return (

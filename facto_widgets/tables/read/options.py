@@ -30,6 +30,8 @@ class Options:
     doubts: list[Doubt] = field(init=False, default_factory=list)
     sheets: list[str] = field(init=False, default_factory=list)
     guessed_skips: list[int] = field(init=False, default_factory=list)
+    empty_lines: list[int] = field(init=False, default_factory=list)
+    """Those that have cells, all empty."""
     merges: list[Merge] = field(init=False, default_factory=list)
     has_merged_rows: bool = field(init=False, default=False)
 

@@ -54,6 +54,13 @@ class FileError(DataError):
     partial: FileReading | None = None
     """The first rows as they were split, with the guesses made so far."""
 
+    @property
+    def line(self) -> int | None:
+        """The first line at fault, if the cause names any."""
+        places = (self.doubt.cause if self.doubt else self.message).places
+        line: int | None = places.get("line") or next(iter(places.get("lines", ())), None)
+        return line
+
 
 class FileWarning(UserWarning):
     """`read_table` made a guess that could change the result."""

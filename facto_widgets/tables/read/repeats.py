@@ -1,6 +1,7 @@
 """Lines among the rows that give the names again, as new pages and joined files do."""
 
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,12 @@ from facto_widgets.text import DataError
 
 
 def without_repeats(layout: Layout, columns: dict[int, Any], options: Options) -> Layout:
-    """Most of their cells are names that no other row holds, whatever their case."""
-    names = layout.names[:SEEN]
+    """Most of their cells are names that no other row holds, whatever their case.
+
+    The titles and the upper lines of names go with them.
+    """
+    known = layout.top[-1].texts[: len(layout.names)] if layout.top else []
+    names = known[:SEEN]
     spellings = {x for name in names for x in (name, name.upper(), name.lower(), name.title())}
     spellings.discard("")
     held = [_holds(columns[at], name, spellings) for at, name in enumerate(names)]
@@ -27,15 +32,18 @@ def without_repeats(layout: Layout, columns: dict[int, Any], options: Options) -
     if repeats.all() or not repeats.any() or 2 * unheld <= len(names):
         return layout
     lines = [each for line in layout.lines for each in line.split()]
-    again = [lines[row] for row in np.flatnonzero(repeats)]
-    known = [name.casefold() for name in layout.names]
-    for line in again:
+    known = [name.casefold() for name in known]
+    for line in compress(lines, repeats):
         pairs = zip(map(str.casefold, line.texts), known, strict=False)
         if any(text and text != name and text in known for text, name in pairs):
             raise DataError("file.other_order", line=line.number)
-    options.guessed_skips += (numbers := [line.number for line in again])
+    above = [{*line.texts, ""} for line in layout.top[:-1]]
+    for row in np.flatnonzero(repeats):
+        while (row := row - 1) >= 0 and {*lines[row].texts, ""} in above:
+            repeats[row] = True
+    options.guessed_skips += (numbers := [line.number for line in compress(lines, repeats)])
     options.doubt("file.repeated_header", "skip", [], lines=numbers)
-    return replace(layout, lines=[lines[row] for row in np.flatnonzero(~repeats)])
+    return replace(layout, lines=[*compress(lines, ~repeats)])
 
 
 def _holds(column: Any, name: str, spellings: set[str]) -> Mask | None:

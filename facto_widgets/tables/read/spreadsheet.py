@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 from zipfile import ZipFile
 
@@ -20,7 +20,7 @@ def is_workbook(raw: bytes) -> bool:
     return raw.startswith((_ZIP, _OLD_EXCEL))
 
 
-def read_workbook(raw: bytes, options: Options) -> Iterator[Line]:
+def read_workbook(raw: bytes, options: Options) -> list[Line]:
     """The lines of the sheet that is asked for, or of the first visible one that holds a table."""
     from python_calamine import PasswordError
 
@@ -37,7 +37,9 @@ def read_workbook(raw: bytes, options: Options) -> Iterator[Line]:
             "file.sheet", "sheet", *others, slight=True, sheet=options.sheet, sheets=names
         )
     unmerge(rows, spans, sheet.start or (0, 0), options)
-    return _lines(sheet, rows)
+    lines = list(_lines(sheet, rows))
+    options.empty_lines = [k for a, b in pairwise(lines) for k in range(a.number + 1, b.number)]
+    return lines
 
 
 def _choose_sheet(raw: bytes, options: Options) -> tuple[Any, list[list[Any]], list[Span]]:

@@ -121,8 +121,12 @@ def _lines(rows: list[bytes], start: int, mark: str, options: Options) -> Iterat
                 if line.number <= 2 * SAMPLE:  # those of a long file would fill the memory
                     line.cells = tuple(cells)
                 yield line
+            elif len(cells) > 1:
+                options.empty_lines.append(start + at)
             at = reader.line_num
     except csv.Error:
+        texts = rows[at].decode().split(mark)
+        yield Line(start + at, len(texts), [*texts])  # for the refusal to show
         raise refusal("file.open_quote", "separator", line=start + at) from None
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 from facto_widgets.analysis.default_roles import Reader
 from facto_widgets.figures.sheets.sheet import frame_sheet, printed
 from facto_widgets.session.upload import Upload
+from facto_widgets.tables.read.columns import Column
 from facto_widgets.tables.read.options import MERGED_NUMBERS
 from facto_widgets.tables.read.outcome import Doubt
 from facto_widgets.tables.read.text import ENCODINGS
@@ -48,6 +49,7 @@ NAMED: dict[str, dict[Any, str]] = {
     "pad_lines": {False: "start.refused", True: "start.padded"},
 }
 """The values that each menu always has, with the key of their words."""
+NEVER_GUESSED = ("merged_numbers", "pad_lines")
 CONTROLS = {
     "text": (
         "header",
@@ -171,7 +173,7 @@ class Preview:
         guessed = reading.options.get(option) if reading and given is None else None
         label, tip = say(f"start.{option}"), say(f"start.{option}_tip")
         guess = (
-            say("start.guess")
+            say("start.unchosen" if option in NEVER_GUESSED else "start.guess")
             if guessed is None
             else say("start.guessed", value=self._words(option, guessed))
         )
@@ -211,15 +213,32 @@ class Preview:
             self.on_option(option, [x for x in spellings if x and x != self.say("start.none")])
 
     def _rows(self, frame: pd.DataFrame) -> Element:
-        """With each column's kind over its name."""
-        say, table = self.say, Table(frame.iloc[:, :PREVIEW_COLUMNS])
-        reader, sheet = Reader(table), frame_sheet(table.frame.head(PREVIEW_LINES), say, ".15g")
-        lines = printed(sheet, np.arange(len(sheet.index)), say, PREVIEW_COLUMNS)
-        if self.upload.refusal:
-            return lines
-        kinds = [reader.looks(column) for column in table.columns]
-        cells = (tag(f"td.fw-kind-{kind}", say(f"word.{kind}")) for kind in kinds)
+        """With each column's kind over its name. The line at fault is among them, and marked."""
+        say, table, faulty = self.say, Table(frame.iloc[:, :PREVIEW_COLUMNS]), self._faulty(frame)
+        shown = np.arange(min(len(frame), PREVIEW_LINES))
+        shown[-1] = max([shown[-1], *faulty])
+        sheet = frame_sheet(table.frame.iloc[shown], say, ".15g")
+        lines = printed(sheet, np.arange(len(shown)), say, PREVIEW_COLUMNS)
         heading, body = lines.children
         assert isinstance(heading, Element)
-        heading = tag("thead", heading.children, tag("tr.fw-kinds", tag("th"), cells))
-        return replace(lines, children=(heading, body))
+        assert isinstance(body, Element)
+        kinds = (tag(f"td.fw-kind-{kind}", say(f"word.{kind}")) for kind in self._kinds(table))
+        heading = tag("thead", heading.children, tag("tr.fw-kinds", tag("th"), kinds))
+        rows = (
+            tag("tr.fw-faulty", line.children) if at in faulty else line
+            for at, line in zip(shown, body.children, strict=True)
+            if isinstance(line, Element)
+        )
+        return replace(lines, children=(heading, tag("tbody", rows)))
+
+    def _faulty(self, frame: pd.DataFrame) -> list[int]:
+        line = self.upload.faulty_line
+        return np.flatnonzero(frame.index == line).tolist() if line else []
+
+    def _kinds(self, table: Table) -> list[str]:
+        """The cells of a refused file are still text, whose notation may be the doubt."""
+        reader = Reader(table)
+        if not self.upload.refusal or self.upload.is_stale:
+            return [reader.looks(column) for column in table.columns]
+        columns = (Column.of_text(table[name].astype(str).array) for name in table.columns)
+        return ["numeric" if column.is_numeric else "categorical" for column in columns]

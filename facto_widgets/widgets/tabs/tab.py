@@ -35,7 +35,7 @@ class Tab(Part, ABC):
         try:
             return render()
         except DataError as error:
-            return tag("p.fw-refusal", self.say.label(error.message))
+            return tag("p.fw-refusal", self.say.label(error.message.said(self.store.where)))
 
     def sheets(
         self,

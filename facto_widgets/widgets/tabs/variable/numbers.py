@@ -97,7 +97,7 @@ class NumberEditor(Recoder):
                 codes, names = cutter.classes(cutter.bounds_at(readings[0]))
                 return self._tally("recode.class", codes, [*names])
         except DataError as error:
-            return tag("p.fw-refusal", say.label(error.message))
+            return tag("p.fw-refusal", say.label(error.message.said(self.store.where)))
         tip = say("recode.which_thresholds_tip")
         return row(
             tag("span", say("recode.which_thresholds")),
