@@ -69,6 +69,10 @@ class Recipe:
             other.derivations,
         ) and all(self.agrees(other, option) for option in {*self.options, *other.options})
 
+    def asks_as(self, other: "Recipe") -> bool:
+        """Whether both put the same kinds of question to their tables."""
+        return [x.name for x in self.derivations] == [x.name for x in other.derivations]
+
     def with_options(self, **changes: Any) -> "Recipe":
         return replace(
             self, options=without_defaults(self.method.plan, {**self.options, **changes})

@@ -1,9 +1,9 @@
 """Ward's tree on the factors, and the classes of a cut."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Final, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ from facto_widgets.engine import kmeans, ward
 from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_means
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.characterize import Description, characterize, describe_rows
+from facto_widgets.interpret.extent import axes_above_noise, share_beyond
 from facto_widgets.tables.calls import Call, public, without_defaults
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.labels import flat_index
@@ -28,6 +29,9 @@ from facto_widgets.text.markup import plain_table, tag
 SMALL_CLASSES = 500
 MOST_SUGGESTED = 10
 CONSOLIDATION_ROUNDS = 100
+AUTO: Final = "auto"
+Axes: TypeAlias = int | Literal["auto"] | None
+"""So many first axes, those above the noise, or all."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,7 +52,7 @@ class Tree:
         cls,
         analysis: Analysis,
         of: str = "rows",
-        n_axes: int | None = None,
+        n_axes: Axes = AUTO,
         exact_limit: int | None = None,
     ) -> "Tree":
         check_analysis(analysis)
@@ -56,15 +60,20 @@ class Tree:
         cloud, count = analysis.cloud(of), len(analysis.solution.all_eigenvalues)
         if np.count_nonzero(cloud.weights) < 2:
             raise DataError("error.needs_counts")
-        if n_axes is not None:
+        if isinstance(n_axes, str):
+            check_choice("n_axes", n_axes, (AUTO,))
+        elif n_axes is not None:
             check_whole("n_axes", n_axes, 1)
         if exact_limit is not None:
             check_whole("exact_limit", exact_limit, 2)
-        points = _points(analysis, of, min(n_axes or count, count))
+        notes: tuple[Message, ...] = ()
+        if n_axes == AUTO and (found := axes_above_noise(analysis)):
+            n_axes, share = found, share_beyond(analysis, found)
+            notes = (Message("note.noise_left_out", count=found, share=share),)
+        points = _points(analysis, of, count if n_axes in (AUTO, None) else min(n_axes, count))
         active = points if cloud.is_active.all() else points[cloud.is_active]
         weights = cloud.weights[cloud.is_active]
         leaves: Ints = np.arange(len(active))
-        notes: tuple[Message, ...] = ()
         usual = ward.most_points(points.shape[1])
         limit = exact_limit or usual
         matters = len(active) > min(limit, usual)
@@ -72,7 +81,7 @@ class Tree:
         if len(active) > limit:
             leaves = _leaves(active, weights, limit)
             count = int(leaves.max()) + 1
-            notes = (Message("note.small_classes", rows=len(active), count=count),)
+            notes += (Message("note.small_classes", rows=len(active), count=count),)
             active, weights = (
                 class_means(leaves, count, active, weights),
                 class_masses(leaves, weights),
@@ -82,6 +91,12 @@ class Tree:
     @property
     def cloud(self) -> Cloud:
         return self.analysis.cloud(self.of)
+
+    @property
+    def first_axes(self) -> int | None:
+        """How many axes it uses, unless it uses them all."""
+        count: int = self.points.shape[1]
+        return count if count < self.analysis.n_dimensions else None
 
     @property
     def gains(self) -> Floats:
@@ -247,9 +262,7 @@ class Clustering:
         """The class whose centre is nearest to each new row."""
         if self.tree.of != "rows":
             raise DataError("error.classes_of_columns")
-        analysis = self.tree.analysis
-        wider = replace(analysis, solution=replace(analysis.solution, max_axes=self.means.shape[1]))
-        cloud = wider.project(new_rows)
+        cloud = self.tree.analysis.on_more_axes(self.means.shape[1]).project(new_rows)
         return pd.Series(
             kmeans.closest(cloud.positions, self.means) + 1, cloud.index, name="cluster"
         )
@@ -271,14 +284,15 @@ class Clustering:
 def cluster(
     analysis: Analysis,
     n_clusters: int | None = None,
-    n_axes: int | None = None,
+    n_axes: Axes = AUTO,
     consolidate: bool = False,
     of: str = "rows",
     exact_limit: int | None = None,
 ) -> Clustering:
-    """Ward clustering on the factors, with the analysis's weights, by default on all axes.
+    """Ward clustering on the factors, with the analysis's weights.
 
-    After an MCA, most axes are noise: give `n_axes`, such as the number that `interpret` reads.
+    It uses all the axes, unless those that chance could give would rule the tree, as after most
+    MCAs; `notes` then says so. `n_axes` is a number of first axes, or None for all in any case.
     `consolidate` runs weighted k-means from the cut. With more than `exact_limit` distinct points,
     seeded k-means first makes 500 small classes, and `notes` says so. By default that limit follows
     the work: 20,000 points on a few axes, 12,000 on 30, and 3,000 at least.

@@ -9,9 +9,11 @@ import pandas as pd
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Ints, ratio
+from facto_widgets.engine.ward import FEW_POINTS
 from facto_widgets.figures.look import CLUSTER, Look
 from facto_widgets.figures.palette import CLASSES, free_slots
-from facto_widgets.interpret.clustering import Clustering, Tree
+from facto_widgets.interpret.clustering import AUTO, Clustering, Tree
+from facto_widgets.interpret.extent import axes_above_noise
 from facto_widgets.interpret.matching import match_table_rows, one_to_one
 from facto_widgets.session.saved.frames import fingerprint
 from facto_widgets.session.state import Cut, KnownClass, State
@@ -37,7 +39,10 @@ def cluster_as(
         and cut == replace(before, n_clusters=cut.n_clusters, consolidate=cut.consolidate)
     ):
         return known if cut == before else known.tree.cut(cut.n_clusters, cut.consolidate)
-    tree = Tree.grow(analysis, cut.of, cut.n_axes, cut.exact_limit)
+    # On a large table, every axis of noise also slows each click.
+    is_slow = cut.n_axes == AUTO and np.count_nonzero(analysis.cloud(cut.of).weights) > FEW_POINTS
+    n_axes = (is_slow and axes_above_noise(analysis, share=0)) or cut.n_axes
+    tree = Tree.grow(analysis, cut.of, n_axes, cut.exact_limit)
     wanted = (
         min(cut.n_clusters, len(tree.linkage) + 1) if clamp and cut.n_clusters else cut.n_clusters
     )
@@ -120,10 +125,10 @@ def with_classes(before: State, state: State) -> State:
         class_slots=_slots(now, coloured, {code: last[k] for code, k in parents.items()}),
     )
     news = _lost_names(before.look, settings.look)
-    if len(before.recipe.derivations) == len(state.recipe.derivations):  # the same question
+    if before.recipe.asks_as(state.recipe):
         news = _what_moved(now, last, parents, new.tree.of) + news
-    if not old:
-        axes = new.tree.options["n_axes"] or state.analysis.sole_axes
+    if not old or old.tree.first_axes != new.tree.first_axes:
+        axes = new.tree.first_axes
         key = "news.classes_on_axes" if axes else "news.classes"
         news = (Message(key, count=now.count, axes=axes), *news)
     return replace(state, settings=settings, clustering=new, news=news)

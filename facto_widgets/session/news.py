@@ -60,9 +60,8 @@ def _effects(
 ) -> Iterator[Message]:
     shown = [s for s in before.look.dimensions if s < after.analysis.n_axes]
     # The percentages of two questions are not of one whole.
-    questions = [[call.name for call in x.recipe.derivations] for x in (before, after)]
     derived = before.analysis.origin or after.analysis.origin
-    if not shown or not links.any() or (derived and questions[0] != questions[1]):
+    if not shown or not links.any() or (derived and not before.recipe.asks_as(after.recipe)):
         return
     was, now = before.analysis.percentages, after.analysis.percentages
     for s in shown:

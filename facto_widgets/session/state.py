@@ -14,7 +14,7 @@ from facto_widgets.engine.arrays import Ints
 from facto_widgets.engine.ward import FEW_POINTS
 from facto_widgets.export.code import Origin, plot_call, script
 from facto_widgets.figures.look import Look
-from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.clustering import AUTO, Axes, Clustering
 from facto_widgets.tables.labels import Label
 from facto_widgets.text import Message
 
@@ -24,7 +24,7 @@ class Cut:
     """The keywords of `fw.cluster`."""
 
     n_clusters: int | None = None
-    n_axes: int | None = None
+    n_axes: Axes = AUTO
     consolidate: bool = False
     of: str = "rows"
     exact_limit: int = FEW_POINTS

@@ -15,6 +15,7 @@ from tests.analysis.cases import (
     assert_close,
     random_table,
 )
+from tests.interpret.recovery import survey
 
 DATA = random_table(size=40)
 
@@ -26,11 +27,28 @@ def points(*values):
 @pytest.mark.parametrize("name", METHODS)
 def test_gains_sum_to_the_inertia_and_the_first_ones_lie_between_classes(name):
     analysis = METHODS[name](DATA, n_axes=2, supplementary_rows="r0")
-    classes = fw.cluster(analysis, 4)
+    classes = fw.cluster(analysis, 4, n_axes=None)
     assert_close(classes.gains.sum(), analysis.eigenvalues["eigenvalue"].sum())
     assert_close(classes.gains[:3].sum(), classes.inertia.between["total"].sum())
     assert classes.centres[1].is_monotonic_increasing
     assert "r0" not in classes.labels
+
+
+@pytest.mark.parametrize(("classes", "questions"), [(2, 12), (4, 20), (13, 60)])
+@pytest.mark.parametrize("kept", [1, 10])
+def test_a_survey_is_clustered_on_the_axes_that_its_classes_span(classes, questions, kept):
+    members = np.arange(600) % classes
+    answers = survey(np.random.default_rng(classes), members, questions, 0.8)
+    found = fw.cluster(fw.mca(answers, n_axes=kept), classes)
+    assert (count := found.centres.shape[1]) in (classes - 1, classes)  # one may pass by chance
+    assert pd.crosstab(found.labels, members).max().sum() > 0.95 * len(members)
+    assert f"the first {count} axes" in repr(found)
+
+
+def test_a_few_measures_keep_all_their_axes_since_one_alone_may_split_the_rows():
+    data = np.random.default_rng(0).normal(size=(300, 8))
+    data[::2, 0] += 8
+    assert fw.cluster(fw.pca(data)).centres.shape[1] == 8
 
 
 def test_all_axes_give_the_tree_of_the_data():

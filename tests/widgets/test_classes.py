@@ -7,7 +7,7 @@ import pytest
 import facto_widgets as fw
 from facto_widgets.figures.colouring import Colouring
 from facto_widgets.session.edits import recoding
-from tests.widgets.user import control, status, text_of
+from tests.widgets.user import control, controls, status, text_of
 
 ATHLETES = fw.datasets.decathlon()
 NAMES = dict(enumerate(["Slow", "Throwers", "Runners", "Best"], 1))
@@ -123,6 +123,9 @@ def test_the_classes_of_a_survey_follow_its_factors_and_not_its_gaps(explore, ro
 
 def test_classes_asked_for_on_all_the_axes_of_a_survey_offer_fewer(explore):
     explorer = explore(answers := survey_with_gaps(400), tab="clusters", n_clusters=4)
+    assert most_skipped(answers, explorer) < 0.2
+    next(x for x in controls(explorer) if "automatic: 2" in x.text).choose("all")
+    assert "n_axes=None" in explorer.code()
     assert most_skipped(answers, explorer) > 0.5
     control(explorer, "Use the first 2 axes").click()
     assert most_skipped(answers, explorer) < 0.2

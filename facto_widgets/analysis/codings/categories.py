@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -272,11 +271,9 @@ class Categories(Coding):
         return OwnInertias(self.columns, widths, inertias, norms * answered**2)
 
     def _measured_inertias(self, matrix: Matrix, weights: Floats, sample: Sample) -> OwnInertias:
-        product = matrix.covariances(matrix, sample.weights) * np.sqrt(np.outer(weights, weights))
-        ends = np.append(self.starts, len(weights))
-        blocks = [product[a:b, a:b] for a, b in pairwise(ends)]
+        blocks = self.own_products(matrix, weights, sample)
         inertias, norms = np.array([(np.trace(x), np.vdot(x, x)) for x in blocks]).T
-        return OwnInertias(self.columns, np.diff(ends), inertias, norms)
+        return OwnInertias(self.columns, np.array([*map(len, blocks)]), inertias, norms)
 
     def explained(self, covariances: Floats) -> dict[Label, float]:
         sums = np.add.reduceat(covariances**2 * self.shares, self.starts)

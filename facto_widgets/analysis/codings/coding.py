@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
@@ -103,6 +104,11 @@ class Coding(ReadOnlyArrays, ABC):
     def own_inertias(self, matrix: Matrix, weights: Floats, sample: Sample) -> "OwnInertias":
         inertias = weights * matrix.variances(sample.weights)
         return OwnInertias(self.names, np.ones(len(weights), np.intp), inertias, inertias**2)
+
+    def own_products(self, matrix: Matrix, weights: Floats, sample: Sample) -> list[Floats]:
+        """For each variable, the matrix that its analysis alone would diagonalise."""
+        product = matrix.covariances(matrix, sample.weights) * np.sqrt(np.outer(weights, weights))
+        return [product[a:b, a:b] for a, b in pairwise([*self.starts, len(weights)])]
 
     def explained(self, covariances: Floats) -> dict[Label, float]:
         """The variance of a quantity that each variable explains, from their covariances."""

@@ -9,6 +9,7 @@ import numpy as np
 from facto_widgets.analysis.result import Analysis, check_analysis
 from facto_widgets.interpret.class_columns import check_clustering
 from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.extent import extent
 from facto_widgets.interpret.reading import (
     cautions,
     classes,
@@ -21,7 +22,6 @@ from facto_widgets.interpret.reading import (
     witnesses,
 )
 from facto_widgets.interpret.reading.evidence import axis_table
-from facto_widgets.interpret.reading.extent import extent
 from facto_widgets.interpret.reading.finding import Finding, found
 from facto_widgets.interpret.reading.question import question
 from facto_widgets.interpret.reading.summary import summary

@@ -6,9 +6,9 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import largest
+from facto_widgets.interpret.noise import effective_size
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Finding, Remedy, found
-from facto_widgets.interpret.reading.noise import effective_size
 from facto_widgets.text import Message
 
 

@@ -8,8 +8,8 @@ from facto_widgets.engine.arrays import largest
 from facto_widgets.engine.inference import TEST_VALUE
 from facto_widgets.interpret.characterize import Description, strengths
 from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.extent import axes_above_noise, share_beyond
 from facto_widgets.interpret.reading import thresholds as rule
-from facto_widgets.interpret.reading.extent import axes_above_noise
 from facto_widgets.interpret.reading.finding import Finding, Remedy, called, found, spoken
 from facto_widgets.interpret.reading.poles import names_rows
 from facto_widgets.text import Message
@@ -34,11 +34,11 @@ def describe(clustering: Clustering, names: Mapping[int, str]) -> Iterator[Findi
 
 
 def blurred(clustering: Clustering) -> Iterator[Finding]:
-    """Distances on all the axes may be mostly noise."""
+    """Where all the axes were asked for, distances may be mostly noise."""
     tree = clustering.tree
     is_whole = tree.of == "rows" and tree.options["n_axes"] is None
     if count := is_whole and axes_above_noise(tree.analysis):
-        share = 100 - float(tree.analysis.percentages[:count].sum())
+        share = share_beyond(tree.analysis, count)
         sentence = Message("reading.blurred", count=count, share=share)
         remedy = Remedy("cluster_axes", (count,), Message("reading.cluster_on", count=count))
         yield found("blurred_classes", None, sentence, remedies=(remedy,))

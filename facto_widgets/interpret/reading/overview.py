@@ -7,10 +7,10 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.inference import SIGNIFICANCE
+from facto_widgets.interpret.extent import Extent
+from facto_widgets.interpret.noise import effective_size
 from facto_widgets.interpret.reading import thresholds as rule
-from facto_widgets.interpret.reading.extent import Extent
 from facto_widgets.interpret.reading.finding import Evidence, Finding, Remedy, called, found
-from facto_widgets.interpret.reading.noise import effective_size
 from facto_widgets.interpret.reading.poles import names_rows
 from facto_widgets.interpret.reading.structure import is_plain_ca
 from facto_widgets.text import Message

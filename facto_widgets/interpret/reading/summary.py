@@ -6,8 +6,8 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import largest
+from facto_widgets.interpret.extent import Extent
 from facto_widgets.interpret.reading import thresholds as rule
-from facto_widgets.interpret.reading.extent import Extent
 from facto_widgets.interpret.reading.finding import Finding, called, found
 from facto_widgets.interpret.reading.poles import Poles
 from facto_widgets.text import Message

@@ -5,18 +5,6 @@ docs/reading.md says what each threshold does.
 
 EVEN_AXES = 5
 """With fewer axes than this, even eigenvalues of distances are a map, and no sign of noise."""
-MOST_AXES = 4
-SURE_QUANTILE, FAINT_QUANTILE = 0.98, 0.45
-"""Those of Tracy and Widom's law at 95% and 90%."""
-FITTED_NOISE = 0.8
-"""Variances taken from the table itself put its noise at least this much lower in that law."""
-CORRECTED_RATE = 5
-CLEAR_LEAD = 1.5
-"""So many times the mean eigenvalue, an axis of an MCA needs no such corrected rate."""
-LARGE_SHARE = 15
-"""An axis under the mean eigenvalue, or in MCA under that corrected rate, needs this percentage."""
-LARGE_QUANTILE, LONE_SHARE = 0, 70
-"""Beside unrelated variables it need only pass this, or have this percentage from one variable."""
 SMALL_SAMPLE = 20
 
 MOST_NAMED = 4
@@ -63,8 +51,6 @@ UNITS_SHARE, UNITS_LEAD = 75, 10
 WITNESS, WITNESS_GAP, WITNESS_SHARE = 0.3, 0.2, 0.03
 """However sure, a supplementary link under this |r|, gap in deviations or share is slight."""
 CLASS_GAP = 0.1
-NOISY_CLASSES = 50
-"""Axes that chance could give blur the classes, once they hold this percentage of the inertia."""
 DISCORD = 2
 SCALE_CORRELATION = 0.9
 SCALE_LEAD = 3

@@ -9,9 +9,9 @@ from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine import inference
 from facto_widgets.engine.arrays import Floats, Ints, Mask, largest
 from facto_widgets.engine.inference import SIGNIFICANCE
+from facto_widgets.interpret.noise import effective_size
 from facto_widgets.interpret.reading import thresholds as rule
 from facto_widgets.interpret.reading.finding import Evidence, Finding, Remedy, found, spoken
-from facto_widgets.interpret.reading.noise import effective_size
 from facto_widgets.interpret.reading.poles import ends
 from facto_widgets.interpret.significance import correlation_p_values, ratio_p_values
 from facto_widgets.tables.labels import among

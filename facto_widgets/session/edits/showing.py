@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 from facto_widgets.engine.arrays import Ints
-from facto_widgets.engine.ward import FEW_POINTS
 from facto_widgets.figures.look import CLUSTER
 from facto_widgets.figures.views import default_views
-from facto_widgets.interpret.reading.extent import axes_above_noise
 from facto_widgets.session.state import Cut, Settings, State
 from facto_widgets.tables.crossing import codes_with_gaps
 from facto_widgets.tables.labels import Label
@@ -28,7 +26,7 @@ def set_views(state: State, views: tuple[str, ...]) -> Settings:
 
 def set_view(state: State, slot: int, view: str) -> Settings:
     views = state.settings.views
-    settings = find_classes(state) if view == "tree" and not state.clustering else state.settings
+    settings = set_cut(state) if view == "tree" and not state.clustering else state.settings
     return replace(settings, views=(*views[:slot], view, *views[slot + 1 :]))
 
 
@@ -118,14 +116,6 @@ def set_cut(state: State, **changes: Any) -> Settings:
     views = settings.views if "tree" in settings.views else (settings.views[0], "tree")
     settings = replace(settings, cut=Cut(**changes), views=views)
     return settings.with_look(color_by=CLUSTER, ellipses=settings.look.display.ellipses or "hulls")
-
-
-def find_classes(state: State) -> Settings:
-    """The axes of noise would sort rows by their rare answers and their gaps, and be slow."""
-    analysis = state.analysis
-    is_large = np.count_nonzero(analysis.rows.weights) > FEW_POINTS
-    count = axes_above_noise(analysis, 0) if is_large else axes_above_noise(analysis)
-    return set_cut(state, n_axes=count)
 
 
 def drop_cut(state: State) -> Settings:

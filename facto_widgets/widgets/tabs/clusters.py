@@ -6,7 +6,7 @@ from facto_widgets.engine.ward import FEW_POINTS, MOST_POINTS
 from facto_widgets.figures.cards import class_cards
 from facto_widgets.figures.sheets.groups import split_sheet
 from facto_widgets.figures.views.dendrogram import MOST_TIPS
-from facto_widgets.interpret.clustering import Clustering
+from facto_widgets.interpret.clustering import AUTO, Clustering
 from facto_widgets.interpret.reading.classes import blurred
 from facto_widgets.session.edits import recoding, showing
 from facto_widgets.text.markup import Content, Element, tag
@@ -22,7 +22,7 @@ class ClustersTab(Tab):
         say, clustering, look = self.say, self.state.clustering, self.look
         if clustering is None:
             return row(
-                button(say("ui.cluster"), self.do(showing.find_classes), say("ui.cluster_tip")),
+                button(say("ui.cluster"), self.do(showing.set_cut), say("ui.cluster_tip")),
                 tag("span.fw-quiet", say("ui.cluster_hint")),
             )
         description = self.remember("description", clustering.describe, clustering)
@@ -72,9 +72,12 @@ class ClustersTab(Tab):
         assert cut is not None
         most = min(len(clustering.tree.linkage) + 1, MOST_TIPS)
         counts = {k: str(k) for k in sorted({*range(2, most + 1), clustering.n_clusters})}
-        offered = sorted({*range(1, analysis.n_axes + 1), cut.n_axes or 1})
+        offered = {*range(1, analysis.n_axes + 1), clustering.tree.first_axes or 1}
+        offered |= {cut.n_axes} if isinstance(cut.n_axes, int) else set()
         every = say("ui.found_axes" if analysis.sole_axes else "ui.all_axes", count=analysis.n_axes)
-        axes = {None: every} | {k: str(k) for k in offered}
+        used = clustering.tree.first_axes or every
+        chosen = say("ui.axes_chosen", axes=used) if cut.n_axes == AUTO else say("start.guess")
+        axes = {AUTO: chosen, None: every} | {k: str(k) for k in sorted(offered)}
         clouds = {name: say(f"term.{name}") for name in ("rows", "columns")}
         keep: Content = [
             text_field(self.name, self.setting("name"), say("ui.name_tip"), say("ui.name")),

@@ -1,7 +1,6 @@
 """Whether an axis is larger than noise would give, once the earlier axes are taken out."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
@@ -48,6 +47,13 @@ def excess(analysis: Analysis, quantile: float) -> np.ndarray | None:
     return np.asarray(values / np.maximum(limits, 1e-300))
 
 
+def largest_unrelated(analysis: Analysis, quantile: float) -> float:
+    """The first eigenvalue that as many unrelated columns would give."""
+    rows, columns = _freedoms(analysis), analysis.n_dimensions
+    edge = largest_noise(rows, columns, quantile) / max(rows, columns)
+    return analysis.mean_variance * edge
+
+
 def uneven_scores(analysis: Analysis, count: int) -> tuple[Floats, Floats]:
     """Where these first axes lie in Tracy and Widom's law, if each variable has its own noise.
 
@@ -81,7 +87,7 @@ def _spaces(
         yield inertias, np.maximum(widths - 1, 1), parts
         return
     # In a subcloud, a variable's categories no longer spread evenly.
-    product = matrix.covariances(matrix, sample.weights) * np.sqrt(np.outer(weights, weights))
-    for start, end in pairwise([*starts, len(weights)]):
-        inertias, turn = np.linalg.eigh(product[start:end, start:end])
-        yield inertias, np.ones(end - start), (turn.T @ vectors[start:end]) ** 2
+    products = block.coding.own_products(matrix, weights, sample)
+    for product, own in zip(products, np.split(vectors, starts[1:]), strict=True):
+        inertias, turn = np.linalg.eigh(product)
+        yield inertias, np.ones(len(own)), (turn.T @ own) ** 2
