@@ -1,15 +1,16 @@
-"""Lines that sum up their neighbours column by column, as a region does its districts.
+"""Lines that sum up others column by column, as a region does its districts.
 
-In each column such a line is their sum, or lies among them. A sum or a mean that it meets to its
-last digit is evidence, and runs that follow one another pool theirs.
+In each column such a line is their sum, or lies among them. It is evidence that it meets their sum,
+or their mean, weighted by a column that adds up if there is one.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facto_widgets.engine.arrays import Floats, Ints, ratio
+from facto_widgets.engine.arrays import Floats, Ints, Mask, ratio
 from facto_widgets.engine.sums import ROUNDING, SAFETY
 
 LONGEST_RUN = 30
@@ -25,24 +26,67 @@ Run = tuple[int, int, float]
 
 
 def find_subtotals(lines: Floats) -> dict[int, Ints]:
-    """The rows of `lines` that sum up those just before them, or just after, with these parts."""
-    if len(lines) < 4 or (len(lines) > FIRST_LINES and not find_subtotals(lines[:FIRST_LINES])):
+    """The rows of `lines` that sum up others, with their parts. They may have several levels."""
+    found = _level(lines)
+    for done in ([*found], np.concatenate([*found.values()])) if found else ():
+        left = np.delete(np.arange(len(lines)), done)
+        found = {int(left[k]): left[x] for k, x in find_subtotals(lines[left]).items()} | found
+    return found
+
+
+def _level(lines: Floats) -> dict[int, Ints]:
+    if len(lines) < 4 or not (figures := _Figures.of(lines)):
         return {}
-    cells = lines[:, :: (lines.shape[1] - 1) // MOST_CELLS + 1]
-    cells, places = np.where(np.abs(cells) < LARGEST, cells, np.nan), np.arange(len(lines))
-    steps = _last_digits(cells)
-    # Among figures of one decimal, 23.0 is as precise as the others.
-    grains = np.fmax(np.minimum(steps, np.sort(steps, axis=0)[len(steps) // 2]), _closest(cells))
-    steps[~(FINE * grains <= np.fmax.reduce(cells) - np.fmin.reduce(cells))] = np.nan
-    if np.isnan(steps).all():
-        return {}
-    readings = (
-        (order, _chained(_runs(cells[order], steps[order], grains[order]), len(lines)))
-        for order in (places, places[::-1])
-    )
-    order, runs = max(readings, key=lambda reading: sum(odds for *_, odds in reading[1]))
-    found = {int(order[line]): order[line - size : line] for line, size, _ in runs}
-    return {line: parts for line, parts in found.items() if _fits(lines[line], lines[parts])}
+    is_worth = len(lines) <= FIRST_LINES or _beside_parts(figures.take(np.arange(FIRST_LINES)))
+    found = _beside_parts(figures) if is_worth else {}
+    found = {line: parts for line, parts in found.items() if _fits(lines[line], lines[parts])}
+    return found or _in_one_block(figures)
+
+
+@dataclass(frozen=True)
+class _Figures:
+    cells: Floats
+    steps: Floats
+    """That of each one's last digit, or NaN if it is too coarse to tell anything."""
+    grains: Floats
+    """Within this, it could not have been closer to a sum or a mean."""
+
+    @classmethod
+    def of(cls, lines: Floats) -> "_Figures | None":
+        cells = lines[:, :: (lines.shape[1] - 1) // MOST_CELLS + 1]
+        cells = np.where(np.abs(cells) < LARGEST, cells, np.nan)
+        steps = _last_digits(cells)
+        # Among figures of one decimal, 23.0 is as precise as the others.
+        usual = np.sort(steps, axis=0)[len(steps) // 2]
+        grains = np.fmax(np.minimum(steps, usual), _closest(cells))
+        steps[~(FINE * grains <= np.fmax.reduce(cells) - np.fmin.reduce(cells))] = np.nan
+        return None if np.isnan(steps).all() else cls(cells, steps, grains)
+
+    def take(self, rows: Ints) -> "_Figures":
+        return _Figures(self.cells[rows], self.steps[rows], self.grains[rows])
+
+    @property
+    def are_amounts(self) -> Mask:
+        return np.asarray(~(self.cells < 0).any(axis=0))
+
+    def evidence(self, lines: Ints, parts: Floats, sizes: Ints) -> Floats:
+        """The logarithm of the odds that these lines sum up so many `parts`, padded with NaN."""
+        line, grain, size = self.cells[lines], self.grains[lines], sizes[:, None]
+        is_part = np.arange(len(parts))[:, None, None] < size
+        held = np.where(is_part, parts, 0)
+        gaps, lows, highs = np.abs(held.sum(axis=0) - line), *_bounds(parts)
+        sums = (gaps <= self.steps[lines] * (size + 1) / 2) & self.are_amounts
+        amounts = np.take_along_axis(held, sums.argmax(axis=1)[None, :, None], axis=2)
+        weights = np.where(sums.any(axis=1)[:, None], amounts, is_part)
+        misses = np.abs(ratio((weights * held).sum(axis=0), weights.sum(axis=0)) - line)
+        # Of many columns, some come close by chance.
+        errors = np.where(sums, grain * (size + 1) / 2, np.maximum(grain, 3 * misses) * size**0.5)
+        odds = (highs - lows) * _own_shares(np.nan_to_num(self.cells)) / 2 / errors
+        # Zeros and copies make sums and means by themselves.
+        meets = (odds > 1) & ~np.isnan(self.steps[lines]) & ~(parts == line).any(axis=0)
+        is_outside = (line < lows - grain) | (line > highs + grain)
+        fits = ~(is_outside & (gaps > ROUNDING * np.abs(line))).any(axis=1) & meets.any(axis=1)
+        return np.where(fits, _pooled(np.where(meets, odds, 1)), -np.inf)
 
 
 def _last_digits(cells: Floats) -> Floats:
@@ -54,39 +98,18 @@ def _last_digits(cells: Floats) -> Floats:
 
 def _closest(cells: Floats) -> Floats:
     """Thirds and standardised marks are coarser than their digits, and their differences recur."""
-    gaps = np.diff(np.sort(cells, axis=0), axis=0)
+    gaps = np.diff(np.sort(cells[np.append(True, ~_are_copies(cells))], axis=0), axis=0)
     recur = (np.diff(np.sort(gaps, axis=0), axis=0, prepend=0) <= 1e-9).any(axis=0)
-    return np.where(recur, np.where(gaps > 1e-9, gaps, np.inf).min(axis=0), 0)
+    return np.where(recur, gaps.min(axis=0, where=gaps > 1e-9, initial=np.inf), 0)
 
 
-def _runs(cells: Floats, steps: Floats, grains: Floats) -> Iterator[Run]:
-    padded = np.vstack([np.full((LONGEST_RUN, cells.shape[1]), np.nan), cells[:-1]])
-    before = sliding_window_view(padded, len(cells), axis=0)[::-1].transpose(0, 2, 1)
-    sizes = np.arange(1, LONGEST_RUN + 1)[:, None, None]
-    totals = before.cumsum(axis=0)
-    sums = np.abs(totals - cells) <= steps * (sizes + 1) / 2
-    means = np.abs(totals - cells * sizes) <= steps * sizes
-    is_amount = ~(cells < 0).any(axis=0)
-    # A sum of amounts is evidence alone, and means only in most columns.
-    votes = means.view(np.uint8) @ np.ones(cells.shape[1], np.uint8)
-    lasts, lines = np.nonzero((sums @ is_amount | (2 * votes > cells.shape[1]))[1:])
-    if not len(lines):
-        return
-    line, total, size = cells[lines], totals[lasts + 1, lines], lasts[:, None] + 2
-    sums, means = sums[lasts + 1, lines], means[lasts + 1, lines]
-    misses = np.abs(np.where(sums, (total - line) * 2 / (size + 1), total / size - line))
-    grain = np.where(sums | means, np.fmax(grains[lines], misses), grains[lines])
-    parts = np.where(sizes <= size, before[:, lines], np.nan)
-    lows, highs = np.fmin.reduce(parts), np.fmax.reduce(parts)
-    adds_up = np.abs(total - line) <= ROUNDING * np.abs(line)
-    is_possible = (adds_up | ~((line < lows - grain) | (line > highs + grain))).all(axis=1)
-    spreads = (highs - lows) * _own_shares(np.nan_to_num(cells)) / 2
-    odds = spreads / grain / np.where(sums, (size + 1) / 2, np.sqrt(size))
-    # Zeros and copies make sums and means by themselves.
-    meets = (sums | means) & ~(parts == line).any(axis=0) & (odds > 1)
-    evidence = np.log(np.where(meets, odds, 1)).sum(axis=1) - _choices(meets.sum(axis=1), cells)
-    kept = is_possible & meets.any(axis=1)
-    yield from sorted(zip(lines[kept], size[kept, 0], evidence[kept], strict=True))
+def _are_copies(cells: Floats) -> Mask:
+    """From the second line on, whether it repeats the one before."""
+    return np.asarray((cells[1:] == cells[:-1]).all(axis=1))
+
+
+def _bounds(parts: Floats) -> tuple[Floats, Floats]:
+    return np.fmin.reduce(parts), np.fmax.reduce(parts)
 
 
 def _own_shares(cells: Floats) -> Floats:
@@ -96,10 +119,42 @@ def _own_shares(cells: Floats) -> Floats:
     return ratio(np.pad(own, (0, cells.shape[1] - len(own))), np.linalg.norm(centred, axis=0))
 
 
-def _choices(counts: Ints, cells: Floats) -> Floats:
-    """The logarithm of the number of ways to choose so many of the columns."""
-    factorials = np.log([1, *range(1, cells.shape[1] + 1)]).cumsum()
-    return np.asarray(factorials[-1] - factorials[counts] - factorials[::-1][counts])
+def _pooled(odds: Floats) -> Floats:
+    """For each row, its best columns together, less the number of ways to choose so many."""
+    factorials = np.log([1, *range(1, odds.shape[1] + 1)]).cumsum()
+    choices = (factorials[-1] - factorials - factorials[::-1])[1:]
+    return np.asarray((np.log(np.sort(odds)[:, ::-1]).cumsum(axis=1) - choices).max(axis=1))
+
+
+def _beside_parts(figures: _Figures) -> dict[int, Ints]:
+    """All of them just after their parts, or all just before."""
+    places = np.arange(len(figures.cells))
+    readings = ((x, _chained(_runs(figures.take(x)), len(x))) for x in (places, places[::-1]))
+    order, runs = max(readings, key=lambda reading: sum(odds for *_, odds in reading[1]))
+    spans = {line: places[line - size : line] for line, size, _ in runs}
+    if spans:  # a region of one district is a copy of it
+        copies = np.flatnonzero(_are_copies(figures.cells[order])) + 1
+        taken = np.concatenate([[*spans], *spans.values()])
+        spans |= {line: places[line - 1 : line] for line in np.setdiff1d(copies, taken)}
+    return {int(order[line]): order[parts] for line, parts in spans.items()}
+
+
+def _runs(figures: _Figures) -> Iterator[Run]:
+    cells, steps, width = figures.cells, figures.steps, figures.cells.shape[1]
+    padded = np.vstack([np.full((LONGEST_RUN, width), np.nan), cells[:-1]])
+    before = sliding_window_view(padded, len(cells), axis=0)[::-1].transpose(0, 2, 1)
+    sizes, totals = np.arange(1, LONGEST_RUN + 1)[:, None, None], before.cumsum(axis=0)
+    sums = np.abs(totals - cells) <= steps * (sizes + 1) / 2
+    means = np.abs(totals - cells * sizes) <= steps * sizes
+    # A sum is worth a look alone, and means only in most columns.
+    votes = means.view(np.uint8) @ np.ones(width, np.uint8)
+    lasts, lines = np.nonzero((sums @ figures.are_amounts | (2 * votes > width))[1:])
+    if len(lines):
+        size = lasts + 2
+        parts = np.where(sizes <= size[:, None], before[:, lines], np.nan)
+        evidence = figures.evidence(lines, parts, size)
+        kept = np.isfinite(evidence)
+        yield from sorted(zip(lines[kept], size[kept], evidence[kept], strict=True))
 
 
 def _chained(runs: Iterator[Run], count: int) -> list[Run]:
@@ -118,9 +173,29 @@ def _chained(runs: Iterator[Run], count: int) -> list[Run]:
     return kept
 
 
+def _in_one_block(figures: _Figures) -> dict[int, Ints]:
+    """A few lines at one end that, together, count all the others again."""
+    places = np.arange(len(figures.cells))
+    for order in (places, places[::-1]):
+        cells, most = figures.cells[order], len(places) // 3
+        reached = cells.cumsum(axis=0)
+        slack = figures.grains[order[:most]] * len(cells) ** 0.5
+        halves = (np.abs(2 * reached[:most] - reached[-1]) <= slack) & figures.are_amounts
+        for last, amount in np.argwhere(halves)[:1]:
+            block, parts = cells[: last + 1], cells[last + 1 :]
+            whole = ratio(block[:, amount] @ block, block[:, amount].sum())
+            line = np.where(halves[last], reached[last], whole)
+            joined = figures.take(order[last:])
+            joined.cells[0] = line
+            odds = joined.evidence(places[:1], parts[:, None], np.array([len(parts)]))[0]
+            if odds > SAFETY + np.log(2 * most) / 2:
+                return dict.fromkeys(order[: last + 1].tolist(), order[last + 1 :])
+    return {}
+
+
 def _fits(line: Floats, parts: Floats) -> bool:
     """In every column, and not only those that were searched."""
     with np.errstate(invalid="ignore"):
-        slack = ROUNDING * np.abs(line)
-        outside = (line < np.fmin.reduce(parts) - slack) | (line > np.fmax.reduce(parts) + slack)
-        return not (outside & (np.abs(parts.sum(axis=0) - line) > slack)).any()
+        slack, (lows, highs) = ROUNDING * np.abs(line), _bounds(parts)
+        is_outside = (line < lows - slack) | (line > highs + slack)
+        return not (is_outside & (np.abs(parts.sum(axis=0) - line) > slack)).any()

@@ -30,6 +30,8 @@ MOST_SEARCHED = 5_000
 """Beyond this many lines, a table holds records or words: only its ends may be totals."""
 MOST_COMPARED = 2_000
 FEWEST_PARTS = 7
+LARGE_COUNT = 1_000
+"""A sum so large is not met by chance."""
 
 
 def _are_named(labels: list[Label]) -> Mask:
@@ -98,10 +100,10 @@ def _margins(lines: Any) -> Ints:
 
 
 def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int] | Ints) -> bool:
-    """Such as a country under its regions: their sum in two columns, and among them in the rest."""
+    """Such as a country under its regions: their sum in some columns, among them in the rest."""
     line = table.some_numbers(columns, [row])[0]
     start = np.abs(table.some_numbers(columns, slice(1, min(len(table) - 1, 100))))
-    if len(table) - len(aside) < FEWEST_PARTS or (4 * line > np.nansum(start, axis=0)).sum() < 2:
+    if len(table) - len(aside) < FEWEST_PARTS or not (4 * line > np.nansum(start, axis=0)).any():
         return False
     others = table.view(columns)[slice(-1) if row else slice(1, None)]
     lows, highs, gaps = np.fmin.reduce(others), np.fmax.reduce(others), np.isnan(others)
@@ -109,7 +111,9 @@ def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int]
     most = least + gaps.sum(axis=0) * np.nan_to_num(highs)
     adds_up = (0.999 * least <= line) & (line <= 1.001 * most) & ((others > 0).mean(axis=0) > 0.8)
     among = (lows <= line) & (line <= highs)
-    return bool(adds_up.sum() > 1 and (adds_up | among | np.isnan(line)).all())
+    is_exact = adds_up & (np.abs(line - least) <= 1e-6 * line) & (line > LARGE_COUNT)
+    is_sure = adds_up.sum() > 1 or is_exact.any()
+    return bool(is_sure and (adds_up | among | np.isnan(line)).all())
 
 
 def _sums_among(table: Table, columns: list[Label], rows: Ints) -> dict[int, Ints]:

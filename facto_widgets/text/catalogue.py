@@ -17,6 +17,8 @@ from importlib.resources import files
 from numbers import Integral, Real
 from typing import Any, Self
 
+import numpy as np
+
 LANGUAGES = ("en", "fr")
 MISSING = "(missing)"
 """The category that holds a variable's gaps."""
@@ -89,6 +91,8 @@ class Speaker(string.Formatter):
             return self(value.key, **value.places)
         if isinstance(value, tuple):
             return " · ".join(self.label(part) for part in value)
+        if isinstance(value, bool | np.bool_):
+            return self("word.true" if value else "word.false")
         if not isinstance(value, str):
             return str(value)
         if value in _TRANSLATED:

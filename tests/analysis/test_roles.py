@@ -368,6 +368,19 @@ def test_regions_among_their_districts_are_supplementary(summary, is_first, regi
     assert fw.pca(table, total_rows="active").rows.active.all()
 
 
+def test_regions_are_found_under_a_country_in_one_block_and_with_one_district():
+    clean, table = districts("weighted", False)
+    regions, island = table.drop(clean.index), clean[:1].rename("isle {}".format) * 0.9
+    whole = [clean["a"].sum(), *np.average(clean.iloc[:, 1:], 0, clean["a"]).round(1)]
+    country = pd.DataFrame([whole], ["Freedonia"], clean.columns)
+    for parts in ([clean], [table], [clean.sample(frac=1, random_state=0), regions]):
+        assert_same_axes(fw.pca(pd.concat([*parts, country])), fw.pca(clean))
+    thousands = table.assign(a=(table["a"] / 1000).round())
+    assert_same_axes(fw.pca(thousands), fw.pca(thousands.loc[clean.index]))
+    twice = pd.concat([table, island, island.rename("all {}".format)])
+    assert_same_axes(fw.pca(twice), fw.pca(pd.concat([clean, island])))
+
+
 def test_regions_stand_for_districts_that_are_set_aside():
     clean, table = districts("mean", False)
     assert_same_axes(fw.pca(table, supplementary_rows=clean.index), fw.pca(table.drop(clean.index)))

@@ -576,3 +576,36 @@ def test_full_width_numbers_are_numbers_and_powers_are_not(rows):
     raw = "x,area\n" + "1.5,10²\n" * rows + "\uff0d\uff11\uff12\uff0e\uff15,10²\n"
     table = read_table(raw.encode())
     assert (table["x"].iloc[-1], table["area"].iloc[-1]) == (-12.5, "10²")
+
+
+@pytest.mark.parametrize("pad", ["", ";;;"])
+@pytest.mark.parametrize("under", ["", ";%;%;km\n", "CODE;P21;T21;S21\n"])
+def test_page_numbers_footers_and_units_go_with_the_repeated_names(pad, under):
+    pages = ["".join(f"{x}{k};{k};{7 - k};{k % 5}\n" for k in range(9)) for x in "abc"]
+    names = "town;young;old;area\n"
+    text = "".join(
+        f"Towns, page {k}{pad}\n{names}{under}{page}Printed on 3 May{pad}\n"
+        for k, page in enumerate(pages, 1)
+    )
+    assert read(text).equals(read(names + "".join(pages)))
+
+
+def test_joined_surveys_keep_the_people_who_ticked_little():
+    part = "id,bus,car,bike\n{0}1,x,x,\n{0}2,,x,x\n{0}3,x,,x\n{0}4,,,\n".format
+    assert len(read(part("a") + part("b"))) == 8
+
+
+@pytest.mark.parametrize("step", [1, 10])
+def test_empty_lines_at_even_steps_are_nobody(step):
+    ticks = TICKS[TICKS.any(axis=1)][:60].reset_index(drop=True)
+    names, *rows = ticks.map({True: "x", False: ""}.get).to_csv(index=False).splitlines(True)
+    blocks = ("".join(rows[k : k + step]) for k in range(0, 60, step))
+    assert read(names + ",,\n".join(blocks)).equals(ticks)
+
+
+def test_ticks_in_either_case_and_over_their_count():
+    ticks = pd.concat([TICKS[:40], TICKS[TICKS["bus"]][:1]], ignore_index=True)
+    text = ticks.map({True: "1", False: ""}.get).to_csv(index=False)
+    assert read(text.replace("1", "x", 20).replace("1", "X")).equals(ticks)
+    for mark in "1x":
+        assert read(text.replace("1", mark) + ",".join(map(str, ticks.sum()))).equals(ticks)

@@ -15,7 +15,7 @@ def filled_down(columns: list[Column], options: Options) -> list[Column]:
     for column in dropwhile(lambda x: options.fill_down and all(x.levels), columns):
         if all(column.levels):
             break
-        tops = np.flatnonzero(np.array(list(map(bool, column.levels)))[column.codes])
+        tops = np.flatnonzero(column.is_filled)
         sizes = np.diff([*tops, len(column.codes)])
         if not np.isin(outer, tops).all():
             break

@@ -23,7 +23,7 @@ from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.parsing import parse
 from facto_widgets.tables.read.repeats import without_repeats
-from facto_widgets.tables.read.unticked import with_unticked_rows
+from facto_widgets.tables.read.ticks import counts_ticks, with_unticked_rows
 from facto_widgets.tables.totals import can_name_rows
 from facto_widgets.text import nearest
 
@@ -35,16 +35,23 @@ def read_body(layout: Layout, options: Options) -> pd.DataFrame:
     """A last row called "Total" goes only if it adds up, so that nothing is lost with it."""
     *above, last = layout.lines
     label = next(filter(None, last.texts), "")
-    if options.skip is None and len(above) > 1 and _TOTAL.fullmatch(label):
-        table = _table(layout, options.for_trial())
-        values = table.select_dtypes("number").to_numpy(float)
-        values = values[:, ~np.isnan(values[-1])]
-        with np.errstate(all="ignore"):
-            if values.size and np.allclose(np.nansum(values[:-1], axis=0), values[-1], rtol=5e-3):
-                options.guessed_skips.append(last.number)
-                options.doubt("file.total_row", "skip", [], slight=True, line=last.number)
-                layout = replace(layout, lines=above)
+    if options.skip is None and len(above) > 1 and _is_total(layout, label, options):
+        options.guessed_skips.append(last.number)
+        options.doubt("file.total_row", "skip", [], slight=True, line=last.number)
+        layout = replace(layout, lines=above)
     return _table(with_unticked_rows(layout, options), options)
+
+
+def _is_total(layout: Layout, label: str, options: Options) -> bool:
+    if counts_ticks(layout):
+        return True
+    if not _TOTAL.fullmatch(label):
+        return False
+    values = _table(layout, options.for_trial()).select_dtypes("number").to_numpy(float)
+    values = values[:, ~np.isnan(values[-1])]
+    with np.errstate(all="ignore"):
+        sums = np.nansum(values[:-1], axis=0)
+        return bool(values.size) and np.allclose(sums, values[-1], rtol=5e-3)
 
 
 def _parsed(layout: Layout, options: Options) -> tuple[dict[int, Any], set[str]]:
@@ -86,8 +93,10 @@ def _table(layout: Layout, options: Options) -> pd.DataFrame:
     if ticks := [x.name for x in columns if may_tick and x.is_ticked]:
         options.doubt("file.ticks", "gaps_as_zero", False, True, slight=True, columns=ticks)
     values = {name: parsed[at] for name, at in places.items()}
-    values |= {x.name: convert(x, notation, lines, options) for x in columns}
-    values |= {name: pd.notna(values[name]) for name in ticks}
+    values |= {
+        x.name: x.is_filled if may_tick and x.is_ticked else convert(x, notation, lines, options)
+        for x in columns
+    }
     spellings = [*set(options.missing or []) - ANY_GAP]  # with missing=-99, so is -99.0 a gap
     pairs = zip(Notation(".").read(spellings), notation.read(spellings), strict=True)
     gaps = [own if np.isnan(plain) else plain for plain, own in pairs]

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from facto_widgets.engine.arrays import Floats, Ints
+from facto_widgets.engine.arrays import Floats, Ints, Mask
 from facto_widgets.tables.kinds import FEW_VALUES, spells_number
 from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read import cells
@@ -54,10 +54,20 @@ class Column:
         filled.discard("")
         return filled
 
+    @property
+    def is_filled(self) -> Mask:
+        return np.array(list(map(bool, self.levels)))[self.codes]
+
+    @property
+    def has_one_answer(self) -> bool:
+        """In either case, and some empty cells."""
+        is_one = len(self.filled) < 3 and len({str(x).lower() for x in self.filled}) == 1
+        return is_one and not all(self.levels)
+
     @cached_property
     def is_ticked(self) -> bool:
         """Whether it is a tick box, saved as one mark or nothing."""
-        if len(self.filled) != 1 or all(self.levels) or not self.filled <= _TICKS:
+        if not self.has_one_answer or not self.filled <= _TICKS:
             return False
         return len(self.codes) > 7 or sum(bool(self.levels[code]) for code in self.codes) > 1
 

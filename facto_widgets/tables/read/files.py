@@ -113,7 +113,7 @@ def inspect_file(source: Source, **keywords: Any) -> FileReading:
                 lines.append(line)  # one at a time, so that a refusal shows those above it
             top = lines[:SAMPLE]
             layout = lay_out(lines := with_joined_names(lines, options), options)
-            layout = replace(layout, top=[x for x in top if x.number <= (options.header or 0)])
+            layout = replace(layout, top=[x for x in top if x.number < layout.lines[0].number])
             reading = outcome(read_body(with_merges(layout, options), options))
     except DataError as cause:
         key, places = cause.message.key, cause.message.places

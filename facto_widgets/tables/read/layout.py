@@ -10,6 +10,7 @@ from facto_widgets.tables.limits import MAX_CELLS
 from facto_widgets.tables.read.cells import ANY_GAP, GAPS, SAMPLE, Line, Notation, is_number
 from facto_widgets.tables.read.columns import Column, columns_of
 from facto_widgets.tables.read.options import Options, refusal
+from facto_widgets.tables.read.pages import page_breaks
 from facto_widgets.text import DataError
 
 _FOOTNOTE = re.compile(r"(sources?|notes?|champ|lecture)\s*:|# |[*¹²³]|```|\(\w\w?\)( |$)", re.I)
@@ -25,7 +26,7 @@ class Layout:
     """They may lack empty cells at their end, or have cells past the last name."""
     questions: list[str] = field(default_factory=list)
     top: list[Line] = field(default_factory=list)
-    """The titles and the lines of names, as they are written."""
+    """All that lies above the first row, as it is written."""
 
 
 def lay_out(all_lines: list[Line], options: Options) -> Layout:
@@ -58,10 +59,22 @@ def lay_out(all_lines: list[Line], options: Options) -> Layout:
         options.doubt("file.units_row", "skip", [], slight=True, line=number)
     if not body:
         raise refusal("file.no_rows", "header", False, line=first.number)
+    if options.skip is None and any(line.width != first.width for line in body):
+        body = _with_whole_breaks(body, first, lines[: lines.index(body[0])])
     layout = _rectangle(corner + first.texts, len(corner) + first.reach, first, body, options)
     if extra and extra[0].number < body[0].number:
         layout.questions.extend(extra[0].texts)
     return layout
+
+
+def _with_whole_breaks(body: list[Line], names: Line, top: list[Line]) -> list[Line]:
+    """The titles and footers around repeated names need not have all their separators."""
+    repeats = (k for k, line in enumerate(body) if line.content == names.content)
+    body = body.copy()
+    for k in page_breaks(body, repeats, top):
+        cells = [*body[k].cells, *[""] * names.width][: names.width]
+        body[k] = Line(body[k].number, names.width, cells)
+    return body
 
 
 def _usual_width(lines: list[Line]) -> int:
@@ -243,13 +256,15 @@ def is_one_short(header: Line, body: list[Line]) -> bool:
 
 
 def _questions(lines: list[Line]) -> list[Line]:
-    """What a survey's export puts under the names: each question in full, and maybe its key."""
+    """What an export puts under the names: each question in full, or its key, or both."""
     if len(lines) > 2 and lines[1].texts[0].startswith('{"ImportId"'):
         return lines[:2]
     texts = _above_numbers(lines[0], lines[1:]) if len(lines) > 2 else []
     phrases = {text for text in texts if " " in text and not is_number(text)}
-    is_prose = len(phrases) > max(1, len(texts) / 2) and not any(map(is_number, texts))
-    return lines[:1] if is_prose and not _is_units(lines[0], lines[1:]) else []
+    is_prose = len(phrases) > max(1, len(texts) / 2)
+    are_codes = len({*texts} - ANY_GAP) == len(texts) > 2
+    is_names = (is_prose or are_codes) and not any(map(is_number, texts))
+    return lines[:1] if is_names and not _is_units(lines[0], lines[1:]) else []
 
 
 def _is_units(line: Line, below: list[Line]) -> bool:

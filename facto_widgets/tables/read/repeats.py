@@ -11,15 +11,14 @@ from facto_widgets.tables.read.cells import LENIENT
 from facto_widgets.tables.read.columns import Column
 from facto_widgets.tables.read.layout import SEEN, Layout
 from facto_widgets.tables.read.options import Options
+from facto_widgets.tables.read.pages import page_breaks
 from facto_widgets.text import DataError
 
 
 def without_repeats(layout: Layout, columns: dict[int, Any], options: Options) -> Layout:
-    """Most of their cells are names that no other row holds, whatever their case.
-
-    The titles and the upper lines of names go with them.
-    """
-    known = layout.top[-1].texts[: len(layout.names)] if layout.top else []
+    """Most of their cells are names that no other row holds, whatever their case."""
+    header = next((line.texts for line in layout.top if line.number == options.header), [])
+    known = header[: len(layout.names)]
     names = known[:SEEN]
     spellings = {x for name in names for x in (name, name.upper(), name.lower(), name.title())}
     spellings.discard("")
@@ -37,10 +36,7 @@ def without_repeats(layout: Layout, columns: dict[int, Any], options: Options) -
         pairs = zip(map(str.casefold, line.texts), known, strict=False)
         if any(text and text != name and text in known for text, name in pairs):
             raise DataError("file.other_order", line=line.number)
-    above = [{*line.texts, ""} for line in layout.top[:-1]]
-    for row in np.flatnonzero(repeats):
-        while (row := row - 1) >= 0 and {*lines[row].texts, ""} in above:
-            repeats[row] = True
+    repeats[[*page_breaks(lines, np.flatnonzero(repeats), layout.top)]] = True
     options.guessed_skips += (numbers := [line.number for line in compress(lines, repeats)])
     options.doubt("file.repeated_header", "skip", [], lines=numbers)
     return replace(layout, lines=[*compress(lines, ~repeats)])

@@ -18,6 +18,7 @@ from facto_widgets.tables.read.outcome import Doubt
 from facto_widgets.tables.read.text import ENCODINGS
 from facto_widgets.tables.table import Table
 from facto_widgets.text import DataError, Speaker
+from facto_widgets.text.catalogue import LONGEST_LIST
 from facto_widgets.text.markup import Element, tag
 from facto_widgets.widgets.panel import Handler
 from facto_widgets.widgets.parts.controls import button, labelled, row, select, text_field
@@ -148,13 +149,10 @@ class Preview:
 
     def _answer(self, option: str, value: Any) -> Element:
         say = self.say
-        text = (
-            say(f"start.without_{option}")
-            if value == []
-            else say(
-                "start.answer", control=say(f"start.{option}"), value=self._words(option, value)
-            )
-        )
+        is_long = isinstance(value, list) and len(value) > LONGEST_LIST
+        words = value if is_long else self._words(option, value)
+        text = say("start.answer", control=say(f"start.{option}"), value=words)
+        text = say(f"start.without_{option}") if value == [] else text
         return button(text, lambda _: self.on_option(option, value), say(f"start.{option}_tip"))
 
     def _words(self, option: str, value: Any) -> str:
@@ -229,7 +227,12 @@ class Preview:
             for at, line in zip(shown, body.children, strict=True)
             if isinstance(line, Element)
         )
-        return replace(lines, children=(heading, tag("tbody", rows)))
+        kind = "table.fw-table.fw-refused" if self._is_raw else "table.fw-table"
+        return tag(kind, heading, tag("tbody", rows))
+
+    @property
+    def _is_raw(self) -> bool:
+        return bool(self.upload.refusal) and not self.upload.is_stale
 
     def _faulty(self, frame: pd.DataFrame) -> list[int]:
         line = self.upload.faulty_line
@@ -238,7 +241,7 @@ class Preview:
     def _kinds(self, table: Table) -> list[str]:
         """The cells of a refused file are still text, whose notation may be the doubt."""
         reader = Reader(table)
-        if not self.upload.refusal or self.upload.is_stale:
+        if not self._is_raw:
             return [reader.looks(column) for column in table.columns]
         columns = (Column.of_text(table[name].astype(str).array) for name in table.columns)
         return ["numeric" if column.is_numeric else "categorical" for column in columns]

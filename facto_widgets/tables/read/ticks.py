@@ -1,4 +1,4 @@
-"""In a table of tick boxes with no labels, an empty line is someone who ticked nothing."""
+"""Lines that tick boxes give a meaning: people who ticked nothing, and the count of the ticks."""
 
 from dataclasses import replace
 
@@ -13,12 +13,28 @@ ANSWERED = 0.9
 """Beside a question that is so often answered, an empty line only sets rows apart."""
 
 
+def counts_ticks(layout: Layout) -> bool:
+    """Whether the last line, whatever it is called, has the number of ticks of several boxes."""
+    *above, last = layout.lines
+    counted = [at for at, text in enumerate(last.texts) if text.isdecimal() and text != "1"]
+    sample = columns_of(above[:SAMPLE:4], counted[:10]).values()
+    if len(counted) < 2 or any(len(x.filled) > 2 or all(x.levels) for x in sample):
+        return False
+    boxes = columns_of([each for line in above for each in line.split()], counted).items()
+    return all(x.has_one_answer and x.is_filled.sum() == int(last.texts[at]) for at, x in boxes)
+
+
 def with_unticked_rows(layout: Layout, options: Options) -> Layout:
     """Those after the last row may as well be a spreadsheet's padding."""
     skipped, width = {*(options.skip or options.guessed_skips)}, len(layout.names)
     top, end = options.header or layout.lines[0].number, layout.lines[-1].number
     empty = [line for line in options.empty_lines if line > top and line not in skipped]
     if not empty or options.row_labels or not _holds_ticks(layout):
+        return layout
+    steps = np.diff([line for line in empty if line < end])
+    if options.skip is None and len(steps) > 2 and not np.ptp(steps) and steps[0] > 1:
+        options.guessed_skips += empty
+        options.doubt("file.spacers", "skip", [], slight=True, lines=empty)
         return layout
     if options.skip is None and (last := [line for line in empty if line > end]):
         empty = empty[: -len(last)]
@@ -34,6 +50,6 @@ def with_unticked_rows(layout: Layout, options: Options) -> Layout:
 def _holds_ticks(layout: Layout) -> bool:
     """A box holds one value or none. Questions that few answer may stand beside them."""
     columns = columns_of(layout.lines[:SAMPLE], range(len(layout.names))).values()
-    others = [x for x in columns if len(x.filled) > 1]
-    answered = (np.array([*map(bool, x.levels)])[x.codes].mean() > ANSWERED for x in others)
-    return any(len(x.filled) == 1 and not all(x.levels) for x in columns) and not any(answered)
+    others = [x for x in columns if len(x.filled) > 1 and not x.has_one_answer]
+    answered = (x.is_filled.mean() > ANSWERED for x in others)
+    return any(x.has_one_answer for x in columns) and not any(answered)
