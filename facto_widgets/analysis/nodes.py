@@ -118,7 +118,7 @@ def grow(
 
     Only `n_axes` need be found at once. `counted` says whether all its ancestors are active.
     """
-    children, blocks = _coded(plan, sample, notes, counted and plan.active)
+    children, blocks = _coded(plan, sample, notes, n_axes, counted and plan.active)
     triplet = _within_limits(triplet_of(blocks, sample), n_axes) if blocks else None
     decomposition = decompose(triplet, n_axes) if triplet else None
     if decomposition is None or not len(decomposition.eigenvalues):
@@ -131,14 +131,14 @@ def grow(
 
 def eigenvalues_of(plan: Plan, sample: Sample) -> Floats:
     """Those that `grow` would give, with no axes."""
-    _, blocks = _coded(plan, sample, [], counted=True)
+    _, blocks = _coded(plan, sample, [], 1, counted=True)
     return Spectrum.of(triplet_of(blocks, sample)).eigenvalues if blocks else np.empty(0)
 
 
 def _coded(
-    plan: Plan, sample: Sample, notes: list[Message], counted: bool
+    plan: Plan, sample: Sample, notes: list[Message], n_axes: int | None, counted: bool
 ) -> tuple[tuple[Node, ...], tuple[Block, ...]]:
-    grown = (grow(child, sample, notes, counted=counted) for child in plan.children)
+    grown = (grow(child, sample, notes, n_axes, counted) for child in plan.children)
     children = tuple(child for child in grown if child)
     blocks = encode(plan.requests, plan.path, counted, sample, notes)
     return children, blocks + tuple(

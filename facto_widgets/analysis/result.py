@@ -135,9 +135,6 @@ class Analysis:
         """How many axes were found, if there are others that cannot be."""
         return self.n_axes if self.solution.root.decomposition.rank else None
 
-    def on_more_axes(self, count: int) -> "Analysis":
-        return replace(self, solution=replace(self.solution, max_axes=count))
-
     @property
     def mean_variance(self) -> float:
         rank = self.solution.root.decomposition.rank

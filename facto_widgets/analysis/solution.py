@@ -128,7 +128,7 @@ class Solution:
             if own.transforms:  # what a derivation took out goes back
                 coded += own.coding.encode(self.sample).dense() - own.matrix.dense()
             parts.append(block.coding.decode(coded, self.sample))
-        return np.hstack(parts)
+        return np.hstack(parts) if parts[1:] else parts[0]
 
     def factors_of(self, rows: Rows) -> Floats:
         return self.triplet.table.take(rows) @ self.projector()

@@ -1,7 +1,7 @@
 """Ward's tree on the factors, and the classes of a cut."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Final, Literal, TypeAlias
 
@@ -262,7 +262,9 @@ class Clustering:
         """The class whose centre is nearest to each new row."""
         if self.tree.of != "rows":
             raise DataError("error.classes_of_columns")
-        cloud = self.tree.analysis.on_more_axes(self.means.shape[1]).project(new_rows)
+        analysis = self.tree.analysis
+        wider = replace(analysis, solution=replace(analysis.solution, max_axes=self.means.shape[1]))
+        cloud = wider.project(new_rows)
         return pd.Series(
             kmeans.closest(cloud.positions, self.means) + 1, cloud.index, name="cluster"
         )

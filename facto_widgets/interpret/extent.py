@@ -79,14 +79,11 @@ def axes_above_noise(analysis: Analysis, share: float = NOISY_SHARE) -> int | No
     """
     if analysis.is_rotated or (excesses := excess(analysis, QUANTILES[1])) is None:
         return None
-    solution, is_of_answers = analysis.solution, bool(analysis.corrected_rates)
-    passes = excesses > 1
+    passes, is_of_answers = excesses > 1, bool(analysis.corrected_rates)
     if is_of_answers:  # rare answers and gaps keep their inertia when the first axes are taken out
         passes &= analysis.variances > largest_unrelated(analysis, QUANTILES[0])
     count = _leading(_scores(analysis, _leading(passes)) > QUANTILES[1])
     count = max(count, extent(analysis).passing, 2)
-    if len(solution.all_eigenvalues) > count >= solution.max_axes:
-        return axes_above_noise(analysis.on_more_axes(2 * count), share)
     fewest = 1 if is_of_answers else NOISY_AXES
     is_noisy = analysis.n_dimensions - count >= fewest and share_beyond(analysis, count) > share
     return count if is_noisy else None
@@ -94,5 +91,4 @@ def axes_above_noise(analysis: Analysis, share: float = NOISY_SHARE) -> int | No
 
 def share_beyond(analysis: Analysis, count: int) -> float:
     """The percentage of the inertia that lies on the later axes."""
-    solution = analysis.solution
-    return 100 * (1 - float(solution.all_eigenvalues[:count].sum()) / solution.inertia)
+    return 100 - float(analysis.percentages[:count].sum())

@@ -66,3 +66,21 @@ def test_a_tie_with_the_later_axes_or_a_low_rank_loses_nothing():
     assert_allclose(fw.ca(blocks).eigenvalues["eigenvalue"], np.ones(409))
     random = np.random.default_rng(0)
     assert len(fw.pca(random.normal(size=(500, 3)) @ random.normal(size=(3, 410))).eigenvalues) == 3
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda mfa: mfa.rows.coordinates,
+        lambda mfa: mfa.groups.separate_eigenvalues,
+        lambda mfa: mfa.partial_axes.coordinates,
+        lambda mfa: mfa.separate("a").flip(1).reconstruct(20),
+        lambda mfa: mfa.subcloud(range(300)).groups.coordinates,
+        lambda mfa: fw.permutation_reference(mfa, replicates=2),
+    ],
+)
+def test_large_groups_find_their_first_axes_alone_too(question, monkeypatch):
+    table, groups = counts(420, 820), {"a": range(410), "b": range(410, 820)}
+    found = question(fw.mfa(table, groups, n_axes=3))
+    monkeypatch.setattr(decomposition, "LARGE_SIDE", np.inf)
+    assert_allclose(found, question(fw.mfa(table, groups, n_axes=3)), atol=1e-7)

@@ -203,7 +203,9 @@ class Categories(Coding):
         return Matrix(tuple(bundled(each.encode(sample) for each in self.variables)))
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
-        return (coded + 1) * self.shares
+        values = coded + 1
+        values *= self.shares
+        return values
 
     def likeliest(self, coded: Floats, sample: Sample) -> dict[Label, Any]:
         parts = np.split(self.decode(coded, sample), self.starts[1:], axis=1)

@@ -96,7 +96,10 @@ class Numbers(Coding):
         )
 
     def decode(self, coded: Floats, sample: Sample) -> Floats:
-        return coded * self.scales + self.offsets + self.origins
+        values = coded * self.scales
+        values += self.offsets  # in place, since the table may be large
+        values += self.origins
+        return values
 
     def filled_cells(self, sample: Sample) -> dict[Label, tuple[Ints, Any]]:
         means = dict(zip(self.columns, self.origins + self.offsets, strict=True))
