@@ -41,7 +41,9 @@ def kmeans(points: Floats, weights: Floats, classes: Ints, rounds: int) -> Ints:
 
 def small_classes(points: Floats, weights: Floats, count: int) -> Ints:
     """At most `count` compact classes, grown from a seeded draw of the points."""
-    drawn = np.random.default_rng(0).permutation(len(points))[: TRAINING_POINTS * count]
+    # By their distance, so that the draw ignores the order of the rows and the axes' signs.
+    ranked = np.einsum("ij,ij->i", points, points).argsort()
+    drawn = np.random.default_rng(0).permutation(ranked)[: TRAINING_POINTS * count]
     some, their_weights = points[drawn], weights[drawn]
     classes = _renumbered(closest(some, some[:count]))
     classes = kmeans(some, their_weights, classes, rounds=10)

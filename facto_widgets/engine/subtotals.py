@@ -4,6 +4,7 @@ In each column such a line is their sum, or lies among them. It is evidence that
 or their mean, weighted by a column that adds up if there is one.
 """
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -32,6 +33,15 @@ def find_subtotals(lines: Floats) -> dict[int, Ints]:
         left = np.delete(np.arange(len(lines)), done)
         found = {int(left[k]): left[x] for k, x in find_subtotals(lines[left]).items()} | found
     return found
+
+
+def is_statistic(line: Floats, parts: Floats) -> bool:
+    """Whether most of its figures are the mean or the median of these parts, once rounded."""
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # an empty column
+        steps, (lows, highs) = _last_digits(line[None])[0], _bounds(parts)
+        slack = np.minimum(np.minimum(steps, 1) * 0.51 + (highs - lows) / 50, highs - lows)
+        misses = (np.abs(find(parts, axis=0) - line) for find in (np.nanmean, np.nanmedian))
+        return any((x <= slack)[highs > lows].mean() >= 0.8 for x in misses)
 
 
 def _level(lines: Floats) -> dict[int, Ints]:
@@ -168,7 +178,9 @@ def _chained(runs: Iterator[Run], count: int) -> list[Run]:
     kept, taken = list[Run](), np.zeros(count, bool)
     for score, chain in sorted(chains.values(), reverse=True):
         span = slice(chain[0][0] - chain[0][1], chain[-1][0] + 1)
-        if score > SAFETY + np.log(2 * count) and not taken[span].any():
+        # After every two rows, it is rather a blend or the next dilution.
+        is_sure = score > SAFETY + np.log(2 * count) and any(size > 2 for _, size, _ in chain)
+        if is_sure and not taken[span].any():
             kept, taken[span] = kept + chain, True
     return kept
 

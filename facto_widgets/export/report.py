@@ -230,7 +230,8 @@ class Report:
         count = min(clustering.n_clusters, MOST_CARDS)
         titles: list[Content] = [tag("strong", self.look.class_name(code)) for code in range(count)]
         texts = [self.look.say.label(note) for note in clustering.notes]
-        texts += [x.text for x in (reading.findings if reading else ()) if x.kind == "class"]
+        kinds = "class", "blurred_classes"
+        texts += [x.text for x in (reading.findings if reading else ()) if x.kind in kinds]
         drawn = cards.class_cards(
             clustering, clustering.describe(), self.look, titles, LONGEST_TRAIT
         )

@@ -18,7 +18,7 @@ from facto_widgets.engine import kmeans, ward
 from facto_widgets.engine.arrays import Floats, Ints, class_masses, class_means
 from facto_widgets.engine.matrix import Matrix
 from facto_widgets.interpret.characterize import Description, characterize, describe_rows
-from facto_widgets.interpret.extent import axes_above_noise, share_beyond
+from facto_widgets.interpret.extent import axes_above_noise
 from facto_widgets.tables.calls import Call, public, without_defaults
 from facto_widgets.tables.checks import check_whole
 from facto_widgets.tables.labels import flat_index
@@ -66,11 +66,14 @@ class Tree:
             check_whole("n_axes", n_axes, 1)
         if exact_limit is not None:
             check_whole("exact_limit", exact_limit, 2)
-        notes: tuple[Message, ...] = ()
-        if n_axes == AUTO and (found := axes_above_noise(analysis)):
-            n_axes, share = found, share_beyond(analysis, found)
-            notes = (Message("note.noise_left_out", count=found, share=share),)
+        chosen = axes_above_noise(analysis) if n_axes == AUTO else None
+        n_axes = chosen or n_axes
         points = _points(analysis, of, count if n_axes in (AUTO, None) else min(n_axes, count))
+        notes: tuple[Message, ...] = ()
+        if (used := points.shape[1]) < analysis.n_dimensions:
+            share = float(analysis.percentages[:used].sum())
+            key = "note.noise_left_out" if chosen else "note.first_axes"
+            notes = (Message(key, count=used, share=share),)
         active = points if cloud.is_active.all() else points[cloud.is_active]
         weights = cloud.weights[cloud.is_active]
         leaves: Ints = np.arange(len(active))
@@ -79,9 +82,9 @@ class Tree:
         matters = len(active) > min(limit, usual)
         options = {"n_axes": n_axes, "of": of, "exact_limit": exact_limit if matters else None}
         if len(active) > limit:
-            leaves = _leaves(active, weights, limit)
+            leaves, key = _leaves(active, weights, limit)
             count = int(leaves.max()) + 1
-            notes += (Message("note.small_classes", rows=len(active), count=count),)
+            notes += (Message(key, rows=len(active), count=count),)
             active, weights = (
                 class_means(leaves, count, active, weights),
                 class_masses(leaves, weights),
@@ -137,13 +140,13 @@ def _points(analysis: Analysis, of: str, n_axes: int) -> Floats:
     )[coded.kept]
 
 
-def _leaves(points: Floats, weights: Floats, limit: int) -> Ints:
+def _leaves(points: Floats, weights: Floats, limit: int) -> tuple[Ints, str]:
     """Repeated rows if that leaves few enough points, for then the tree stays exact."""
     if len(ward.distinct(points[: 2 * limit])[0]) <= limit:
         firsts, twins = ward.distinct(points)
         if len(firsts) <= limit:
-            return twins
-    return kmeans.small_classes(points, weights, min(SMALL_CLASSES, limit))
+            return twins, "note.repeated_points"
+    return kmeans.small_classes(points, weights, min(SMALL_CLASSES, limit)), "note.small_classes"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ import numpy as np
 
 from facto_widgets.analysis.result import Analysis
 from facto_widgets.engine.arrays import Floats, Mask
-from facto_widgets.interpret.noise import excess, largest_unrelated, uneven_scores
+from facto_widgets.interpret.noise import excess, uneven_scores, unrelated_eigenvalues
 
 MOST_AXES = 4
 QUANTILES = 0.98, 0.45
@@ -75,15 +75,17 @@ def _leading(passes: Mask) -> int:
 def axes_above_noise(analysis: Analysis, share: float = NOISY_SHARE) -> int | None:
     """How many axes to find classes on, two at least, if the others would blur them.
 
-    Unlike the reading, it keeps a small axis that passes the tests, for a small class may make it.
+    Besides those that the reading passes, it keeps any that may hold a small class, and any large
+    one, even if one variable makes it alone.
     """
     if analysis.is_rotated or (excesses := excess(analysis, QUANTILES[1])) is None:
         return None
-    passes, is_of_answers = excesses > 1, bool(analysis.corrected_rates)
-    if is_of_answers:  # rare answers and gaps keep their inertia when the first axes are taken out
-        passes &= analysis.variances > largest_unrelated(analysis, QUANTILES[0])
-    count = _leading(_scores(analysis, _leading(passes)) > QUANTILES[1])
-    count = max(count, extent(analysis).passing, 2)
+    is_of_answers, passes = bool(analysis.corrected_rates), excesses > 1
+    if not analysis.has_counts:
+        passes = analysis.variances > unrelated_eigenvalues(analysis, QUANTILES[1])
+    if not passes[0]:
+        return None
+    count = max(_leading(passes), extent(analysis).passing, 2)
     fewest = 1 if is_of_answers else NOISY_AXES
     is_noisy = analysis.n_dimensions - count >= fewest and share_beyond(analysis, count) > share
     return count if is_noisy else None

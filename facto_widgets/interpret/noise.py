@@ -21,16 +21,17 @@ def _freedoms(analysis: Analysis) -> float:
     return effective_size(analysis) / shared_gaps_factor(analysis.sample) - 1
 
 
+def _rank(analysis: Analysis) -> int:
+    return sum(block.coding.rank for block in analysis.solution.root.blocks)
+
+
 def excess(analysis: Analysis, quantile: float) -> np.ndarray | None:
     """Each eigenvalue over the largest that noise would give, were it even between columns."""
     solution, sample = analysis.solution, analysis.sample
     kinds = {block.coding.kind for block in solution.root.blocks}
     if not sample.testable or "distances" in kinds or solution.actual or not solution.principal:
         return None
-    steps, columns = (
-        range(len(analysis.variances)),
-        sum(x.coding.rank for x in solution.root.blocks),
-    )
+    steps, columns = range(len(analysis.variances)), _rank(analysis)
     if "counts" in kinds:
         if not analysis.is_of_counts:
             return None
@@ -47,11 +48,11 @@ def excess(analysis: Analysis, quantile: float) -> np.ndarray | None:
     return np.asarray(values / np.maximum(limits, 1e-300))
 
 
-def largest_unrelated(analysis: Analysis, quantile: float) -> float:
-    """The first eigenvalue that as many unrelated columns would give."""
-    rows, columns = _freedoms(analysis), analysis.n_dimensions
-    edge = largest_noise(rows, columns, quantile) / max(rows, columns)
-    return analysis.mean_variance * edge
+def unrelated_eigenvalues(analysis: Analysis, quantile: float) -> Floats:
+    """Bounds on those that as many unrelated columns, of equal variance, would give."""
+    rows, columns = max(_freedoms(analysis), 1), _rank(analysis)
+    edges = [largest_noise(rows - s, columns - s, quantile) for s in range(len(analysis.variances))]
+    return np.multiply(edges, analysis.solution.inertia / (rows * columns))
 
 
 def uneven_scores(analysis: Analysis, count: int) -> tuple[Floats, Floats]:

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import partial
-from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -14,18 +12,11 @@ from facto_widgets.engine.subtotals import find_subtotals
 from facto_widgets.engine.sums import ROUNDING, find_sums
 from facto_widgets.tables.keys import purposes, words, year_columns
 from facto_widgets.tables.labels import Label
+from facto_widgets.tables.statistic_rows import at_ends, text_columns, under_blocks
 from facto_widgets.tables.table import Table, remembered
 
 _TOTAL = re.compile(r"\b((sub|sous)?(total[es]?|totaux)|tot|sum|somme|ensemble|all|tous|toutes)\b")
 _HINT = re.compile("tot|sum|somme|ensemble|all|tou")
-_OVERALL = re.compile(
-    r"(grand )?(totals?|totaux|ensemble|all|overall|mean|average|moyenne)( general[e]?)?"
-    r"|france (entiere|metropolitaine)"
-)
-_STATISTIC = re.compile(
-    rf"{_OVERALL.pattern}|sum|sd|std( dev)?|standard deviation|ecart type|variance|mediane?"
-    r"|m(in|ax)(imum)?|n"
-)
 MOST_SEARCHED = 5_000
 """Beyond this many lines, a table holds records or words: only its ends may be totals."""
 MOST_COMPARED = 2_000
@@ -72,12 +63,8 @@ def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | I
     if (counts := table.sparse(columns)) is not None:
         return _margins(counts)
     columns = columns[:: len(columns) // MOST_COMPARED + 1]
-    totals = [
-        row
-        for rows, telling in _summaries(table)
-        if any(_sums_up(table.view(columns), each, rows) for each in telling)
-        for row in rows
-    ]
+    blocks = under_blocks(table, columns) if len(table) <= MOST_SEARCHED else {}
+    totals = sorted({*at_ends(table, columns), *blocks})
     totals += [
         end for end in {0, len(table) - 1} - {*totals} if _is_whole(table, columns, end, aside)
     ]
@@ -87,7 +74,7 @@ def find_total_rows(table: Table, columns: list[Label], aside: Sequence[int] | I
         if len(kept) < len(sums):
             rest = np.setdiff1d(np.arange(len(table)), [*totals, *kept, *aside])
             kept += _sums_among(table, columns, rest)
-        totals += kept
+        totals = [x for x in totals if not (x in blocks and np.isin(blocks[x], aside).all())] + kept
     return np.sort(np.array(totals, np.intp))
 
 
@@ -121,7 +108,7 @@ def _sums_among(table: Table, columns: list[Label], rows: Ints) -> dict[int, Int
     lines = table.some_numbers(columns, chosen)
     sums = find_sums(lines, _named_rows(table)[chosen])
     found = {int(rows[line]): rows[parts] for line, parts in sums.items()}
-    if _text_columns(table) or not pd.api.types.is_numeric_dtype(table.index):
+    if text_columns(table) or not pd.api.types.is_numeric_dtype(table.index):
         if sums:
             rows, lines = np.delete(rows, list(sums)), np.delete(lines, list(sums), axis=0)
         found |= {int(rows[line]): rows[parts] for line, parts in find_subtotals(lines).items()}
@@ -142,30 +129,11 @@ def long_totals(table: Table, counts: Floats, besides: Collection[Label] = ()) -
 
 def row_names(table: Table, rows: Ints) -> list[Label]:
     """What a reader would call these rows: numbered ones are better known by their first text."""
-    texts = _text_columns(table)
+    texts = text_columns(table)
     if texts and pd.api.types.is_numeric_dtype(table.index):
         cells = table[texts[0]].iloc[rows]
         return [label if pd.isna(cell) else cell for label, cell in cells.items()]
     return table.name_rows(rows)
-
-
-def _text_columns(table: Table) -> list[Label]:
-    """Those that may name a row in a table that has no labels."""
-    return table.columns_of("categorical", "identifier")[:3]
-
-
-@remembered
-def _summaries(table: Table) -> list[tuple[list[int], list[int]]]:
-    """At each end, the rows that are named after a statistic, and those of them to check."""
-    sources = [table.index, *(table[column].array for column in _text_columns(table))]
-
-    def is_named(pattern: re.Pattern[str], row: int) -> bool:
-        return any(pattern.fullmatch(words(str(names[row]))) for names in sources)
-
-    rows = range(len(table))
-    ends = rows[: len(rows) // 2], rows[: len(rows) // 2 : -1]
-    runs = [list(takewhile(partial(is_named, _STATISTIC), end)) for end in ends]
-    return [(run, [row for row in run if is_named(_OVERALL, row)]) for run in runs]
 
 
 @remembered
@@ -173,14 +141,6 @@ def _named_rows(table: Table) -> Mask:
     index = table.index
     numbered = pd.api.types.is_numeric_dtype(index)
     named = np.zeros(len(table), bool) if numbered else _are_named(index.tolist())
-    for answers in map(table.answers, _text_columns(table)):
+    for answers in map(table.answers, text_columns(table)):
         named |= np.append(_are_named(answers.levels), False)[answers.codes]
     return named
-
-
-def _sums_up(values: Floats, row: int, aside: list[int]) -> bool:
-    """Whether a row is, column by column, the sum of the others or much like their mean."""
-    line, others = pd.Series(values[row]), pd.DataFrame(np.delete(values, aside, axis=0))
-    adds_up = (line - others.sum()).abs() <= 0.02 * line.abs()
-    central = (line - others.mean()).abs() <= 0.75 * others.std() + 1e-9 * line.abs()
-    return bool((adds_up | central)[line.notna()].mean() >= 0.8)

@@ -400,3 +400,29 @@ def test_chance_makes_no_regions(shape):
             2.54 * random.integers(58, 78, shape),
         ):
             assert not find_subtotals(cells)
+
+
+@pytest.mark.parametrize("name", ["{}".format, "{} of {}".format, lambda *_: None])
+@pytest.mark.parametrize("statistics", [["mean", "std"], ["median"], ["sum", "mean", "max"]])
+@pytest.mark.parametrize("seed", range(3))
+def test_statistics_under_each_block_of_replicates_are_supplementary(name, statistics, seed):
+    random, blocks = np.random.default_rng(seed), []
+    for juice in "ABCDE":
+        values = (random.uniform(5, 30, 5) + random.normal(size=(3, 5))).round(1)
+        blocks.append(pd.DataFrame(values, [f"{juice}{k}" for k in range(3)]))
+    lines = [
+        pd.concat([x, x.agg(statistics).round(2).rename(lambda s, x=x: name(s, x.index[0]))])
+        for x in blocks
+    ]
+    for table in (pd.concat(lines), pd.concat(lines).reset_index()):
+        assert_same_axes(fw.pca(table), fw.pca(pd.concat(blocks)))
+
+
+def test_blends_dilutions_and_a_size_called_average_are_individuals():
+    pure = np.random.default_rng(0).uniform(5, 40, (6, 2, 5))
+    for third in (pure.mean(axis=1), pure.sum(axis=1) * [1.01, 1, 0.99, 1.02, 0.98]):
+        cells = np.concatenate([pure, third[:, None]], axis=1).reshape(18, 5).round(1)
+        analysis = fw.pca(pd.DataFrame(cells + 0.1 * np.eye(18, 5)).rename("oil {}".format))
+        assert analysis.rows.active.all()
+    sized = DATA[NUMBERS].assign(size=np.resize(["small", "large", "large", "average"], SIZE))
+    assert fw.pca(sized).rows.active.all()

@@ -137,3 +137,17 @@ def test_labels_are_added_by_label():
 def test_wrong_keywords_are_refused(options, named):
     with pytest.raises(fw.DataError, match=named):
         fw.cluster(fw.pca(DATA), **options)
+
+
+def test_small_classes_ignore_the_order_of_the_rows():
+    data = pd.DataFrame(np.random.default_rng(0).normal(size=(900, 4)))
+    first, second = (fw.cluster(fw.pca(x), 4, exact_limit=50) for x in (data, data[::-1]))
+    assert first.labels.equals(second.labels[::-1])
+
+
+def test_a_large_axis_is_kept_even_if_one_variable_makes_it():
+    random = np.random.default_rng(0)
+    data = pd.DataFrame(random.normal(size=(600, 30)) + random.normal(size=(600, 2)).repeat(15, 1))
+    data["region"] = random.choice([*"abcd"], 600)
+    analysis = fw.mfa(data, {"measures": range(30), "who": ["region"]})
+    assert fw.cluster(analysis).centres.shape[1] >= 2 + 3

@@ -608,4 +608,17 @@ def test_ticks_in_either_case_and_over_their_count():
     text = ticks.map({True: "1", False: ""}.get).to_csv(index=False)
     assert read(text.replace("1", "x", 20).replace("1", "X")).equals(ticks)
     for mark in "1x":
-        assert read(text.replace("1", mark) + ",".join(map(str, ticks.sum()))).equals(ticks)
+        tallied = text.replace("1", mark) + ",".join(map(str, ticks.sum()))
+        assert read(tallied).equals(ticks)
+        assert read(tallied + "\n" + ",".join(map("{:.0%}".format, ticks.mean()))).equals(ticks)
+
+
+def test_empty_lines_before_each_new_name_are_nobody():
+    blocks = ["A,x,\n,,x\n,x,x\n", "B,,x\n,x,\n", "C,x,x\n,x,\n,,x\n,x,\n"]
+    assert len(read("product,sweet,sour\n" + ",,\n".join(blocks))) == 9
+
+
+def test_sites_with_no_figures_are_no_footer_and_no_codes():
+    names, rows = "site,a,b,c\n", "s2,1,2,3\ns3,4,1,8\ns4,2,2,7\ns5,,,\n"
+    assert len(read(names + rows + names + rows.replace("s", "t"))) == 8
+    assert len(read(names + "s1,n.d.,<LQ,traces\n" + rows)) == 5

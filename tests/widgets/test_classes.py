@@ -130,3 +130,11 @@ def test_classes_asked_for_on_all_the_axes_of_a_survey_offer_fewer(explore):
     control(explorer, "Use the first 2 axes").click()
     assert most_skipped(answers, explorer) < 0.2
     assert "uses all the axes" not in text_of(explorer)
+
+
+def test_classes_of_noise_are_told_as_such(explore):
+    noise = pd.DataFrame(np.random.default_rng(1).choice([*"abc"], (300, 8)))
+    assert "may only cut up" in text_of(explore(noise, tab="clusters", n_clusters=3))
+    assert "may only cut up" not in text_of(
+        explore(survey_with_gaps(400), tab="clusters", n_clusters=3)
+    )

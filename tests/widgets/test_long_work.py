@@ -39,8 +39,8 @@ def test_the_limit_of_the_exact_tree_falls_as_axes_are_added(monkeypatch):
     monkeypatch.setattr(ward, "FEW_POINTS", 20)
     monkeypatch.setattr(ward, "PAIRS_BY_AXES", 0)
     analysis = fw.pca(fw.datasets.decathlon())
-    assert fw.cluster(analysis).notes
-    assert not fw.cluster(analysis, n_axes=5).notes
+    assert "k-means" in repr(fw.cluster(analysis))
+    assert "k-means" not in repr(fw.cluster(analysis, n_axes=5))
     assert not fw.cluster(analysis, exact_limit=100).notes
 
 

@@ -15,6 +15,7 @@ from facto_widgets.tables.read.blocks import filled_down
 from facto_widgets.tables.read.cells import (
     ANY_GAP,
     LENIENT,
+    Line,
     Notation,
 )
 from facto_widgets.tables.read.columns import Column, columns_of, convert, without_gaps
@@ -23,7 +24,7 @@ from facto_widgets.tables.read.notation import settle_notation
 from facto_widgets.tables.read.options import Options, refusal
 from facto_widgets.tables.read.parsing import parse
 from facto_widgets.tables.read.repeats import without_repeats
-from facto_widgets.tables.read.ticks import counts_ticks, with_unticked_rows
+from facto_widgets.tables.read.ticks import tally_lines, with_unticked_rows
 from facto_widgets.tables.totals import can_name_rows
 from facto_widgets.text import nearest
 
@@ -32,26 +33,23 @@ _NO_NAME = ("", "Unnamed: 0")
 
 
 def read_body(layout: Layout, options: Options) -> pd.DataFrame:
-    """A last row called "Total" goes only if it adds up, so that nothing is lost with it."""
-    *above, last = layout.lines
-    label = next(filter(None, last.texts), "")
-    if options.skip is None and len(above) > 1 and _is_total(layout, label, options):
-        options.guessed_skips.append(last.number)
-        options.doubt("file.total_row", "skip", [], slight=True, line=last.number)
-        layout = replace(layout, lines=above)
+    if options.skip is None and (totals := tally_lines(layout) or _total_line(layout, options)):
+        options.guessed_skips += (numbers := [line.number for line in totals])
+        options.doubt("file.total_row", "skip", [], slight=True, lines=numbers)
+        layout = replace(layout, lines=layout.lines[: -len(totals)])
     return _table(with_unticked_rows(layout, options), options)
 
 
-def _is_total(layout: Layout, label: str, options: Options) -> bool:
-    if counts_ticks(layout):
-        return True
-    if not _TOTAL.fullmatch(label):
-        return False
+def _total_line(layout: Layout, options: Options) -> list[Line]:
+    """A last row called "Total" goes only if it adds up, so that nothing is lost with it."""
+    *above, last = layout.lines
+    if len(above) < 2 or not _TOTAL.fullmatch(next(filter(None, last.texts), "")):
+        return []
     values = _table(layout, options.for_trial()).select_dtypes("number").to_numpy(float)
     values = values[:, ~np.isnan(values[-1])]
     with np.errstate(all="ignore"):
-        sums = np.nansum(values[:-1], axis=0)
-        return bool(values.size) and np.allclose(sums, values[-1], rtol=5e-3)
+        adds_up = values.size and np.allclose(np.nansum(values[:-1], axis=0), values[-1], rtol=5e-3)
+    return [last] if adds_up else []
 
 
 def _parsed(layout: Layout, options: Options) -> tuple[dict[int, Any], set[str]]:

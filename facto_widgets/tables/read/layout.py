@@ -262,7 +262,7 @@ def _questions(lines: list[Line]) -> list[Line]:
     texts = _above_numbers(lines[0], lines[1:]) if len(lines) > 2 else []
     phrases = {text for text in texts if " " in text and not is_number(text)}
     is_prose = len(phrases) > max(1, len(texts) / 2)
-    are_codes = len({*texts} - ANY_GAP) == len(texts) > 2
+    are_codes = len({*filter(str.isidentifier, texts)} - ANY_GAP) == len(texts) > 2
     is_names = (is_prose or are_codes) and not any(map(is_number, texts))
     return lines[:1] if is_names and not _is_units(lines[0], lines[1:]) else []
 

@@ -18,7 +18,8 @@ def page_breaks(lines: list[Line], repeats: Iterable[int], top: list[Line]) -> s
 
     def is_note(line: Line) -> bool:
         words = [text for text in line.texts if text]
-        return holds_numbers and 2 * len(words) <= len(first) and not any(map(is_number, words))
+        is_phrase = any(" " in word for word in words) and not any(map(is_number, words))
+        return holds_numbers and 2 * len(words) <= len(first) and is_phrase
 
     found = set(repeats)
     for start in [*found, len(lines)] if found else ():

@@ -9,19 +9,28 @@ from facto_widgets.tables.read.columns import columns_of
 from facto_widgets.tables.read.layout import Layout
 from facto_widgets.tables.read.options import Options
 
+TALLY_LINES = 3
 ANSWERED = 0.9
 """Beside a question that is so often answered, an empty line only sets rows apart."""
 
 
-def counts_ticks(layout: Layout) -> bool:
-    """Whether the last line, whatever it is called, has the number of ticks of several boxes."""
-    *above, last = layout.lines
-    counted = [at for at, text in enumerate(last.texts) if text.isdecimal() and text != "1"]
+def tally_lines(layout: Layout) -> list[Line]:
+    """The number of ticks of several boxes, whatever it is called, and their shares under it."""
+    lines = layout.lines
+    starts = range(max(2, len(lines) - TALLY_LINES), len(lines))
+    return next((lines[at:] for at in starts if _counts(lines[at], lines[:at])), [])
+
+
+def _counts(line: Line, above: list[Line]) -> bool:
+    counted = [at for at, x in enumerate(line.texts) if x.isdecimal() and x not in ("0", "1")]
     sample = columns_of(above[:SAMPLE:4], counted[:10]).values()
-    if len(counted) < 2 or any(len(x.filled) > 2 or all(x.levels) for x in sample):
+    if len(counted) < 2 or any(len(x.filled) > 2 for x in sample):
         return False
-    boxes = columns_of([each for line in above for each in line.split()], counted).items()
-    return all(x.has_one_answer and x.is_filled.sum() == int(last.texts[at]) for at, x in boxes)
+    boxes = columns_of([each for x in above for each in x.split()], counted).items()
+    return any(x.has_one_answer for _, x in boxes) and all(
+        (x.has_one_answer or len(x.filled) == 1) and x.is_filled.sum() == int(line.texts[at])
+        for at, x in boxes
+    )
 
 
 def with_unticked_rows(layout: Layout, options: Options) -> Layout:
@@ -31,8 +40,7 @@ def with_unticked_rows(layout: Layout, options: Options) -> Layout:
     empty = [line for line in options.empty_lines if line > top and line not in skipped]
     if not empty or options.row_labels or not _holds_ticks(layout):
         return layout
-    steps = np.diff([line for line in empty if line < end])
-    if options.skip is None and len(steps) > 2 and not np.ptp(steps) and steps[0] > 1:
+    if options.skip is None and _are_spacers([line for line in empty if line < end], layout):
         options.guessed_skips += empty
         options.doubt("file.spacers", "skip", [], slight=True, lines=empty)
         return layout
@@ -45,6 +53,14 @@ def with_unticked_rows(layout: Layout, options: Options) -> Layout:
         options.doubt("file.unticked", "skip", without, slight=True, lines=empty)
     lines = [*layout.lines, *(Line(number, width, [""] * width) for number in empty)]
     return replace(layout, lines=sorted(lines, key=lambda line: line.number))
+
+
+def _are_spacers(empty: list[int], layout: Layout) -> bool:
+    """They come at even steps, or each before the name of a new block."""
+    steps, named = np.diff(empty), {x.number - 1: x.texts[0] for x in layout.lines if x.texts[0]}
+    if len(steps) > 2 and steps[0] > 1 and not np.ptp(steps):
+        return True
+    return len(empty) > 1 and len({named.get(line) for line in empty} - {None}) == len(empty)
 
 
 def _holds_ticks(layout: Layout) -> bool:

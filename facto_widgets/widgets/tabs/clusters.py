@@ -8,11 +8,15 @@ from facto_widgets.figures.sheets.groups import split_sheet
 from facto_widgets.figures.views.dendrogram import MOST_TIPS
 from facto_widgets.interpret.clustering import AUTO, Clustering
 from facto_widgets.interpret.reading.classes import blurred
+from facto_widgets.interpret.reading.structure import no_structure
 from facto_widgets.session.edits import recoding, showing
 from facto_widgets.text.markup import Content, Element, tag
 from facto_widgets.widgets.parts.controls import button, checkbox, icon, row, select, text_field
 from facto_widgets.widgets.tabs.findings import shown
 from facto_widgets.widgets.tabs.tab import Tab
+
+MOST_AXES = 15
+"""The menu offers so many more than the tree uses."""
 
 
 class ClustersTab(Tab):
@@ -52,6 +56,8 @@ class ClustersTab(Tab):
             look.wording,
             look.class_names,
         )
+        if self.remember("chance", lambda: no_structure(self.analysis), self.analysis):
+            lines.append(say("ui.classes_of_chance"))
         cautions = self.remember("cautions", lambda: list(blurred(clustering)), clustering)
         return tag(
             "div",
@@ -72,7 +78,8 @@ class ClustersTab(Tab):
         assert cut is not None
         most = min(len(clustering.tree.linkage) + 1, MOST_TIPS)
         counts = {k: str(k) for k in sorted({*range(2, most + 1), clustering.n_clusters})}
-        offered = {*range(1, analysis.n_axes + 1), clustering.tree.first_axes or 1}
+        most_axes = min(len(analysis.variances), MOST_AXES + (clustering.tree.first_axes or 0))
+        offered = {*range(1, most_axes + 1)}
         offered |= {cut.n_axes} if isinstance(cut.n_axes, int) else set()
         every = say("ui.found_axes" if analysis.sole_axes else "ui.all_axes", count=analysis.n_axes)
         used = clustering.tree.first_axes or every
