@@ -23,7 +23,7 @@ _OTHERS = (
 )
 _STATISTIC = re.compile(rf"{_OVERALL.pattern}|{_OTHERS}|n")
 _OF_BLOCK = rf"(sub|sous ?)?total|mean|average|moyenne|moy|{_OTHERS}"
-_IN_NAME = re.compile(rf"^({_OF_BLOCK})\b|\b({_OF_BLOCK})$|^(n|se)$")
+IN_NAME = re.compile(rf"^({_OF_BLOCK})\b|\b({_OF_BLOCK})$|^(n|se)$")
 _HINT = re.compile("mean|average|moy|m[eé]dian")
 
 
@@ -87,12 +87,14 @@ def _are_named(table: Table) -> Mask:
     """A row with no name at all, among named ones, may be a statistic too."""
     sources = [(x.levels, x.codes) for x in map(table.answers, text_columns(table))]
     if not pd.api.types.is_numeric_dtype(table.index):
-        codes, labels = table.index.factorize()
-        sources.append((labels.tolist(), codes))
+        labels = table.index.tolist()
+        sources.append(
+            (labels, np.where(pd.isna(table.index.to_numpy()), -1, np.arange(len(labels))))
+        )
     named, nameless = np.zeros(len(table), bool), np.full(len(table), bool(sources))
     is_hinted = any(_HINT.search("".join(map(str, levels)).lower()) for levels, _ in sources)
     for levels, codes in sources:
         nameless &= codes < 0
         if is_hinted:
-            named |= np.array([*(bool(_IN_NAME.search(words(x))) for x in levels), False])[codes]
+            named |= np.array([*(bool(IN_NAME.search(words(x))) for x in levels), False])[codes]
     return np.asarray(named | nameless)

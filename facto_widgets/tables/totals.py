@@ -12,7 +12,7 @@ from facto_widgets.engine.subtotals import find_subtotals
 from facto_widgets.engine.sums import ROUNDING, find_sums
 from facto_widgets.tables.keys import purposes, words, year_columns
 from facto_widgets.tables.labels import Label
-from facto_widgets.tables.statistic_rows import at_ends, text_columns, under_blocks
+from facto_widgets.tables.statistic_rows import IN_NAME, at_ends, text_columns, under_blocks
 from facto_widgets.tables.table import Table, remembered
 
 _TOTAL = re.compile(r"\b((sub|sous)?(total[es]?|totaux)|tot|sum|somme|ensemble|all|tous|toutes)\b")
@@ -33,9 +33,10 @@ def _are_named(labels: list[Label]) -> Mask:
 
 def can_name_rows(levels: list[Label], codes: Ints) -> bool:
     """Whether each row has a name of its own, except that each block may end in "Subtotal"."""
-    if 3 * len(levels) <= 2 * len(codes) or codes.min() < 0:
+    if 2 * len(levels) <= len(codes) or codes.min() < 0:
         return False
-    return bool(_are_named([levels[k] for k in np.flatnonzero(np.bincount(codes) > 1)]).all())
+    repeated = (words(levels[k]) for k in np.flatnonzero(np.bincount(codes) > 1))
+    return all(_TOTAL.search(name) or IN_NAME.search(name) for name in repeated)
 
 
 @remembered

@@ -568,7 +568,9 @@ def test_a_new_page_repeats_the_title_and_both_lines_of_names(rows):
 
 def test_subtotals_of_one_name_leave_the_rows_their_labels():
     text = "town,a,b\nBrest,1,2\nRennes,4,8\nSubtotal,5,10\nCaen,3,3\nRouen,9,1\nSubtotal,12,4\n"
-    assert read(text).index.tolist() == ["Brest", "Rennes", "Subtotal", "Caen", "Rouen", "Subtotal"]
+    for name in ("Subtotal", "Mean"):
+        labels = read(text.replace("Subtotal", name)).index
+        assert labels.tolist() == ["Brest", "Rennes", name, "Caen", "Rouen", name]
 
 
 @pytest.mark.parametrize("rows", [3, 900])
