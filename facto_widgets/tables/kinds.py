@@ -82,7 +82,8 @@ def _plain(level: Any) -> Any:
 
 def usual_order(levels: list[Any]) -> list[int]:
     """The positions of the levels once sorted, numbers first."""
-    return sorted(range(len(levels)), key=lambda position: _sort_key(levels[position]))
+    keys = levels if {*map(type, levels)} == {str} else list(map(_sort_key, levels))
+    return sorted(range(len(levels)), key=keys.__getitem__)
 
 
 def with_sorted_levels(values: "pd.Categorical[Any]") -> "pd.Categorical[Any]":

@@ -22,9 +22,10 @@ from facto_widgets.text import DataError
 def read_alone(name: str, cells: list[Cell], decimal: str | None) -> Floats:
     """The value of each cell, or NaN. Notations may be mixed: `decimal` is for such as 1,234."""
     cells = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
-    _check_one_unit(name, [cell for cell in cells if is_number(cell)])
-    levels = [bare(cell) if isinstance(cell, str) else cell for cell in cells]
-    column = Column(name, np.arange(len(levels)), levels)
+    if re.search(f"[{UNITS}]", "".join(map(str, cells))):
+        _check_one_unit(name, [cell for cell in cells if is_number(cell)])
+        cells = [bare(cell) if isinstance(cell, str) else cell for cell in cells]
+    column = Column(name, np.arange(len(cells)), cells)
     decimal = decimal or _own_decimal(column)
     if np.isnan(values := column.numbers(LENIENT[decimal])).any():
         return np.where(np.isnan(values), column.numbers(LENIENT[OTHER_MARK[decimal]]), values)

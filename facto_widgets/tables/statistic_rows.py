@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Mask
-from facto_widgets.engine.subtotals import is_statistic
+from facto_widgets.engine.rounded import is_statistic
 from facto_widgets.tables.keys import words
 from facto_widgets.tables.labels import Label
 from facto_widgets.tables.table import Table, remembered

@@ -375,6 +375,9 @@ def test_regions_are_found_under_a_country_in_one_block_and_with_one_district():
     country = pd.DataFrame([whole], ["Freedonia"], clean.columns)
     for parts in ([clean], [table], [clean.sample(frac=1, random_state=0), regions]):
         assert_same_axes(fw.pca(pd.concat([*parts, country])), fw.pca(clean))
+    gapped = table.copy()
+    gapped.loc["district 4.0", "a"] = np.nan
+    assert len(fw.pca(pd.concat([gapped, country]), missing="mean").total_rows) == len(regions) + 1
     thousands = table.assign(a=(table["a"] / 1000).round())
     assert_same_axes(fw.pca(thousands), fw.pca(thousands.loc[clean.index]))
     twice = pd.concat([table, island, island.rename("all {}".format)])
