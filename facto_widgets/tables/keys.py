@@ -30,6 +30,7 @@ _SERIAL = re.compile(
     r"|subject|sujet|respondent|repondant|participant|individual|individu|patient|student|etudiant"
     r"|client|customer|ticket|phone|telephone"
 )
+_REPLICATE = re.compile(r"rep|repet|repetition|replicate?|replique")
 _NUMBERING = re.compile(r"(.+ )?(no|nr|num|number)|(no|num) .+")
 _STEPPED = re.compile(
     r"\b(age|dose|rank|rang|classement|place|position|score|note|level|niveau|size|taille|length"
@@ -88,7 +89,7 @@ def purposes(table: Table) -> dict[Label, Purpose]:
     for column in _counting_rows(table, numbered):
         found[column] = "identifier"
     for column in numbered:
-        if _is_named_key(table, column):
+        if _is_named_key(table, column) or _numbers_replicates(table, column):
             found[column] = "identifier"
     for k in np.flatnonzero(~(start < SERIAL_DAYS).any(axis=0)):
         if _is_named_date(table, numeric[k]) or (whole[k] and _spells_dates(table, numeric[k])):
@@ -160,6 +161,15 @@ def _present(table: Table, column: Label) -> Floats:
 
 def _is_whole(values: Floats) -> bool:
     return bool((values == np.round(values)).all())
+
+
+def _numbers_replicates(table: Table, column: Label) -> bool:
+    """1, 2, 3, then 1 again."""
+    if not _REPLICATE.fullmatch(words(column)):
+        return False
+    numbers, counts = np.unique(_present(table, column), return_counts=True)
+    is_series = len(numbers) > 1 and np.array_equal(numbers, range(1, len(numbers) + 1))
+    return is_series and 2 * int(counts.min()) >= counts.max()
 
 
 def _is_named_key(table: Table, column: Label) -> bool:

@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 import pandas as pd
 
-from facto_widgets.engine.arrays import Floats, Mask
+from facto_widgets.engine.arrays import Floats, Ints, Mask
 from facto_widgets.engine.rounded import is_statistic
 from facto_widgets.tables.keys import words
 from facto_widgets.tables.labels import Label
@@ -25,6 +25,10 @@ _STATISTIC = re.compile(rf"{_OVERALL.pattern}|{_OTHERS}|n")
 _OF_BLOCK = rf"(sub|sous ?)?total|mean|average|moyenne|moy|{_OTHERS}"
 IN_NAME = re.compile(rf"^({_OF_BLOCK})\b|\b({_OF_BLOCK})$|^(n|se)$")
 _HINT = re.compile("mean|average|moy|m[eé]dian")
+
+
+def mentions_mean(names: list[Label]) -> bool:
+    return bool(_HINT.search("".join(map(str, names)).lower()))
 
 
 def text_columns(table: Table) -> list[Label]:
@@ -87,14 +91,22 @@ def _are_named(table: Table) -> Mask:
     """A row with no name at all, among named ones, may be a statistic too."""
     sources = [(x.levels, x.codes) for x in map(table.answers, text_columns(table))]
     if not pd.api.types.is_numeric_dtype(table.index):
-        labels = table.index.tolist()
-        sources.append(
-            (labels, np.where(pd.isna(table.index.to_numpy()), -1, np.arange(len(labels))))
-        )
+        places, labels = pd.factorize(table.index.to_numpy())
+        sources.append((labels.tolist(), places))
     named, nameless = np.zeros(len(table), bool), np.full(len(table), bool(sources))
-    is_hinted = any(_HINT.search("".join(map(str, levels)).lower()) for levels, _ in sources)
+    is_hinted = any(mentions_mean(levels) for levels, _ in sources)
     for levels, codes in sources:
         nameless &= codes < 0
         if is_hinted:
             named |= np.array([*(bool(IN_NAME.search(words(x))) for x in levels), False])[codes]
+    for _, codes in sources if named.any() else ():
+        named |= _always_follow(named, codes)
     return np.asarray(named | nameless)
+
+
+def _always_follow(named: Mask, codes: Ints) -> Mask:
+    """A name that recurs, and only under a statistic, is one too, however it is abridged."""
+    follows = np.append(False, named[:-1])
+    counts = np.bincount(codes + 1)
+    always = (counts > 1) & (counts == np.bincount(codes + 1, follows))
+    return np.asarray(always[codes + 1] & (codes >= 0))

@@ -129,12 +129,15 @@ def long_totals(table: Table, counts: Floats, besides: Collection[Label] = ()) -
 
 
 def row_names(table: Table, rows: Ints) -> list[Label]:
-    """What a reader would call these rows: numbered ones are better known by their first text."""
+    """What a reader would call these rows: numbered ones are better known by their texts."""
     texts = text_columns(table)
-    if texts and pd.api.types.is_numeric_dtype(table.index):
-        cells = table[texts[0]].iloc[rows]
-        return [label if pd.isna(cell) else cell for label, cell in cells.items()]
-    return table.name_rows(rows)
+    if not texts or not pd.api.types.is_numeric_dtype(table.index):
+        return table.name_rows(rows)
+    first = table.answers(texts[0])
+    is_enough = (first.counts[first.codes[rows]] == 1).all()
+    cells = zip(*(table[x].iloc[rows] for x in texts[: 1 if is_enough else 2]), strict=True)
+    names = [tuple(filter(pd.notna, each)) for each in cells]
+    return [name or label for name, label in zip(names, table.index[rows], strict=True)]
 
 
 @remembered

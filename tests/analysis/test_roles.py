@@ -429,3 +429,26 @@ def test_blends_dilutions_and_a_size_called_average_are_individuals():
         assert analysis.rows.active.all()
     sized = DATA[NUMBERS].assign(size=np.resize(["small", "large", "large", "average"], SIZE))
     assert fw.pca(sized).rows.active.all()
+
+
+@pytest.mark.parametrize("spread", ["Écart-type", "ET", "σ"])
+@pytest.mark.parametrize("is_in_replicates", [False, True])
+def test_a_field_trial_leaves_out_its_replicates_numbers_and_its_statistics(
+    spread, is_in_replicates
+):
+    random, plots, lines = np.random.default_rng(0), [], []
+    for dose in ("N0", "N60", "N90", "N120"):
+        plots.append(pd.DataFrame(random.normal(20, 3, (4, 4)).round(1), columns=[*"abcd"]))
+        block = pd.concat([plots[-1], plots[-1].agg(["mean", "std"]).round(2)])
+        block.insert(
+            0, "Rép", [1, 2, 3, 4, *(["Moyenne", spread] if is_in_replicates else ["", ""])]
+        )
+        block.insert(
+            0, "dose", [dose] * 4 + ([dose] * 2 if is_in_replicates else ["Moyenne", spread])
+        )
+        lines.append(block)
+    reading = fw.inspect_file(pd.concat(lines).to_csv(index=False).encode())
+    assert not reading.doubts
+    analysis = fw.pca(reading.table)
+    assert_same_axes(analysis, fw.pca(pd.concat(plots)))
+    assert "Moyenne" in said(analysis)

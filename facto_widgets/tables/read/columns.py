@@ -20,6 +20,7 @@ from facto_widgets.tables.pandas_versions import TEXT
 from facto_widgets.tables.read import cells
 from facto_widgets.tables.read.cells import ANY_GAP, SAMPLE, Cell, Line, Notation, is_number, tidy
 from facto_widgets.tables.read.options import Options
+from facto_widgets.tables.statistic_rows import mentions_mean
 
 _TICKS = {"1", "1.0", *"xX✓✔"}
 _CODE = re.compile(r"^(0\d+|\d+E\d+)$", re.M)
@@ -192,7 +193,10 @@ def convert(column: Column, notation: Notation, lines: Ints, options: Options) -
         # Answers such as 1, 2 and "3 or more" are categories anyway.
         recur = len(column.levels) <= FEW_VALUES and np.isin(column.codes, strays).sum() > 2
         slight = recur and not mixed
-        options.doubt("file.stray", *way, slight=slight, column=column.name, line=line, text=text)
+        # Among the numbers of replicates, "Mean" names a row: as a gap it would hide it.
+        if mixed or not (recur and mentions_mean([column.levels[at] for at in strays])):
+            places = {"column": column.name, "line": line, "text": text}
+            options.doubt("file.stray", *way, slight=slight, **places)
         levels = [_respelt(*x, notation) for x in zip(column.levels, values.tolist(), strict=True)]
         return column.text if mixed else replace(column, levels=levels).text
     return values[column.codes]
