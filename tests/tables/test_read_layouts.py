@@ -545,7 +545,7 @@ def test_people_who_ticked_nothing_are_rows(rows, mark):
 
 def test_empty_lines_after_the_last_tick_may_be_padding():
     text = "bus,car,bike\nx,,x\n,x,\n,,\nx,x,\n,,x\n,,\n,,\n"
-    assert "Lines 7 and 8, after the last row" in warned(text.encode())[0]
+    assert "Lines 7 and 8 are empty, at the end" in warned(text.encode())[0]
     assert [len(read(text, **x)) for x in ({}, {"skip": []}, {"skip": [4, 7, 8]})] == [5, 7, 4]
 
 
@@ -624,3 +624,10 @@ def test_sites_with_no_figures_are_no_footer_and_no_codes():
     names, rows = "site,a,b,c\n", "s2,1,2,3\ns3,4,1,8\ns4,2,2,7\ns5,,,\n"
     assert len(read(names + rows + names + rows.replace("s", "t"))) == 8
     assert len(read(names + "s1,n.d.,<LQ,traces\n" + rows)) == 5
+
+
+@pytest.mark.parametrize("between", [",,\n" * 30, "bus,car,bike\n"])
+def test_two_batches_of_ticks_keep_their_people_and_gain_none(between):
+    ticks = pd.concat([TICKS[TICKS["bus"]][:1], TICKS[:40], TICKS[TICKS["car"]][:1]])
+    names, rows = ticks.map({True: "x", False: ""}.get).to_csv(index=False).split("\n", 1)
+    assert read(f"{names}\n{rows}{between}{rows}").equals(pd.concat([ticks] * 2, ignore_index=True))

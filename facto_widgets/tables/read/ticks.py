@@ -10,6 +10,7 @@ from facto_widgets.tables.read.layout import Layout
 from facto_widgets.tables.read.options import Options
 
 TALLY_LINES = 3
+UNLIKELY = 1e-4
 ANSWERED = 0.9
 """Beside a question that is so often answered, an empty line only sets rows apart."""
 
@@ -34,7 +35,6 @@ def _counts(line: Line, above: list[Line]) -> bool:
 
 
 def with_unticked_rows(layout: Layout, options: Options) -> Layout:
-    """Those after the last row may as well be a spreadsheet's padding."""
     skipped, width = {*(options.skip or options.guessed_skips)}, len(layout.names)
     top, end = options.header or layout.lines[0].number, layout.lines[-1].number
     empty = [line for line in options.empty_lines if line > top and line not in skipped]
@@ -44,15 +44,23 @@ def with_unticked_rows(layout: Layout, options: Options) -> Layout:
         options.guessed_skips += empty
         options.doubt("file.spacers", "skip", [], slight=True, lines=empty)
         return layout
-    if options.skip is None and (last := [line for line in empty if line > end]):
-        empty = empty[: -len(last)]
-        options.guessed_skips += last
-        options.doubt("file.empty_end", "skip", [], lines=last)
+    if options.skip is None and (padding := _padding(empty, layout.lines)):
+        empty = sorted({*empty} - {*padding})
+        options.guessed_skips += padding
+        options.doubt("file.padding", "skip", [], lines=padding)
     if empty:
         without = sorted({*skipped, *empty, *options.guessed_skips})
         options.doubt("file.unticked", "skip", without, slight=True, lines=empty)
     lines = [*layout.lines, *(Line(number, width, [""] * width) for number in empty)]
     return replace(layout, lines=sorted(lines, key=lambda line: line.number))
+
+
+def _padding(empty: list[int], rows: list[Line]) -> list[int]:
+    """Those after the last row, and runs too long for people who so seldom tick nothing."""
+    runs = np.split(empty, np.flatnonzero(np.diff(empty) > 1) + 1)
+    share = len(runs) / (sum(line.rows for line in rows) + 1)
+    longest = np.log(UNLIKELY / len(runs)) / np.log(min(share, 0.99)) + 1
+    return [int(x) for run in runs if run[0] > rows[-1].number or len(run) > longest for x in run]
 
 
 def _are_spacers(empty: list[int], layout: Layout) -> bool:
@@ -65,7 +73,8 @@ def _are_spacers(empty: list[int], layout: Layout) -> bool:
 
 def _holds_ticks(layout: Layout) -> bool:
     """A box holds one value or none. Questions that few answer may stand beside them."""
-    columns = columns_of(layout.lines[:SAMPLE], range(len(layout.names))).values()
+    rows = [line for line in layout.lines[:SAMPLE] if line.texts != layout.names] or layout.lines
+    columns = columns_of(rows, range(len(layout.names))).values()
     others = [x for x in columns if len(x.filled) > 1 and not x.has_one_answer]
     answered = (x.is_filled.mean() > ANSWERED for x in others)
     return any(x.has_one_answer for x in columns) and not any(answered)
