@@ -79,3 +79,8 @@ def largest(values: Floats, count: int, at_least: float = -np.inf) -> Ints:
     if len(found) > count:
         found = np.sort(found[np.argpartition(-values[found], count)[:count]])
     return found[np.argsort(-values[found], kind="stable")]
+
+
+def stretches(places: Ints) -> list[Ints]:
+    """Sorted positions, in runs of consecutive ones."""
+    return np.split(places, np.flatnonzero(np.diff(places) > 1) + 1)

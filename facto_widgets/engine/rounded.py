@@ -31,7 +31,8 @@ class Figures:
         # Among figures of one decimal, 23.0 is as precise as the others.
         usual = np.sort(steps, axis=0)[len(steps) // 2]
         grains = np.fmax(np.minimum(steps, usual), _closest(cells))
-        steps[~(FINE * grains <= np.fmax.reduce(cells) - np.fmin.reduce(cells))] = np.nan
+        lows, highs = bounds(cells)
+        steps[~(FINE * grains <= highs - lows)] = np.nan
         return None if np.isnan(steps).all() else cls(cells, steps, grains)
 
     def take(self, rows: Ints) -> "Figures":

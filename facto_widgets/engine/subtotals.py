@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facto_widgets.engine.arrays import Floats, Ints, ratio
+from facto_widgets.engine.arrays import Floats, Ints, ratio, stretches
 from facto_widgets.engine.rounded import Figures, are_copies, bounds
 from facto_widgets.engine.sums import ROUNDING, SAFETY
 
@@ -54,7 +54,7 @@ def _left_between(cells: Floats, spans: dict[int, Ints]) -> dict[int, Ints]:
     left = np.delete(np.arange(len(cells)), np.concatenate([[*spans], *spans.values()]))
     copies = np.intersect1d(np.flatnonzero(are_copies(cells)) + 1, left)
     found = {int(line): np.array([line - 1]) for line in copies}
-    for stretch in np.split(left, np.flatnonzero(np.diff(left) > 1) + 1):
+    for stretch in stretches(left):
         if 2 < len(stretch) <= LONGEST_RUN:
             parts, line = cells[stretch[:-1]], cells[stretch[-1]]
             exceeds = (line > np.nansum(np.abs(parts), axis=0)) & (line > bounds(parts)[1] * 1.1)

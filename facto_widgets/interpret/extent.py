@@ -78,17 +78,15 @@ def axes_above_noise(analysis: Analysis, share: float = NOISY_SHARE) -> int | No
     Besides those that the reading passes, it keeps any that may hold a small class, and any large
     one, even if one variable makes it alone.
     """
-    if analysis.is_rotated or (excesses := excess(analysis, QUANTILES[1])) is None:
+    most = analysis.n_dimensions - (1 if analysis.corrected_rates else NOISY_AXES)
+    if most < 2 or not (found := extent(analysis)).is_tested:
         return None
-    is_of_answers, passes = bool(analysis.corrected_rates), excesses > 1
-    if not analysis.has_counts:
-        passes = analysis.variances > unrelated_eigenvalues(analysis, QUANTILES[1])
-    if not passes[0]:
-        return None
-    count = max(_leading(passes), extent(analysis).passing, 2)
-    fewest = 1 if is_of_answers else NOISY_AXES
-    is_noisy = analysis.n_dimensions - count >= fewest and share_beyond(analysis, count) > share
-    return count if is_noisy else None
+    excesses = excess(analysis, QUANTILES[1]) if analysis.has_counts else None
+    if excesses is None:
+        excesses = analysis.variances / unrelated_eigenvalues(analysis, QUANTILES[1])
+    count = max(_leading(excesses > 1), found.passing, 2)
+    is_noisy = count <= most and share_beyond(analysis, count) > share
+    return count if excesses[0] > 1 and is_noisy else None
 
 
 def share_beyond(analysis: Analysis, count: int) -> float:

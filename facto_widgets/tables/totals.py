@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from facto_widgets.engine.arrays import Floats, Ints, Mask
+from facto_widgets.engine.rounded import bounds
 from facto_widgets.engine.subtotals import find_subtotals
 from facto_widgets.engine.sums import ROUNDING, find_sums
 from facto_widgets.tables.keys import purposes, words, year_columns
@@ -94,7 +95,7 @@ def _is_whole(table: Table, columns: list[Label], row: int, aside: Sequence[int]
     if len(table) - len(aside) < FEWEST_PARTS or not (4 * line > np.nansum(start, axis=0)).any():
         return False
     others = table.view(columns)[slice(-1) if row else slice(1, None)]
-    lows, highs, gaps = np.fmin.reduce(others), np.fmax.reduce(others), np.isnan(others)
+    (lows, highs), gaps = bounds(others), np.isnan(others)
     least = others.sum(axis=0, where=~gaps)
     most = least + gaps.sum(axis=0) * np.nan_to_num(highs)
     adds_up = (0.999 * least <= line) & (line <= 1.001 * most) & ((others > 0).mean(axis=0) > 0.8)

@@ -34,8 +34,7 @@ _NO_NAME = ("", "Unnamed: 0")
 
 def read_body(layout: Layout, options: Options) -> pd.DataFrame:
     if options.skip is None and (totals := tally_lines(layout) or _total_line(layout, options)):
-        options.guessed_skips += (numbers := [line.number for line in totals])
-        options.doubt("file.total_row", "skip", [], slight=True, lines=numbers)
+        options.leave_out("file.total_row", [line.number for line in totals], slight=True)
         layout = replace(layout, lines=layout.lines[: -len(totals)])
     return _table(with_unticked_rows(layout, options), options)
 

@@ -51,12 +51,10 @@ def lay_out(all_lines: list[Line], options: Options) -> Layout:
     corner = [""] * is_one_short(first, body)
     extra = _questions(all_lines[all_lines.index(first) + 1 :][:SAMPLE])
     if options.skip is None and extra:
-        options.guessed_skips += (numbers := [line.number for line in extra])
-        options.doubt("file.questions", "skip", [], slight=len(extra) > 1, lines=numbers)
+        options.leave_out("file.questions", [line.number for line in extra], slight=len(extra) > 1)
         body = body[len(extra) :]
     elif options.skip is None and body and _is_units(body[0], body[1:]):
-        options.guessed_skips.append(number := body.pop(0).number)
-        options.doubt("file.units_row", "skip", [], slight=True, line=number)
+        options.leave_out("file.units_row", [body.pop(0).number], slight=True)
     if not body:
         raise refusal("file.no_rows", "header", False, line=first.number)
     if options.skip is None and any(line.width != first.width for line in body):
@@ -106,8 +104,9 @@ def _without_footnotes(lines: list[Line], options: Options) -> list[Line]:
         # A label followed by empty cells is a row of gaps, unless it is a phrase set apart.
         prose = (line.width == 1 or " " in text) and not is_number(text)
         if (apart and prose) or _FOOTNOTE.match(text):
-            options.guessed_skips += (below := [each.number for each in lines[position:]])
-            options.doubt("file.skipped_below", "skip", [], slight=True, lines=below)
+            options.leave_out(
+                "file.skipped_below", [each.number for each in lines[position:]], slight=True
+            )
             return lines[:position]
     return lines
 

@@ -42,8 +42,7 @@ def unmerge(
             for row in (row for row in block if row.count("") < width):
                 row[at] = value
     if headings and options.skip is None:
-        options.guessed_skips += headings
-        options.doubt("file.headings", "skip", [], slight=True, lines=headings)
+        options.leave_out("file.headings", headings, slight=True)
         for line in headings:
             rows[line - 1 - top] = [""] * width
 

@@ -69,6 +69,11 @@ class Options:
         if option not in self.given or (option == "missing" and self.missing):
             self.doubts.append(Doubt(self.notes[-1], option, values, slight))
 
+    def leave_out(self, key: str, lines: list[int], slight: bool = False) -> None:
+        """Guess that these lines are no rows, and offer to keep them."""
+        self.guessed_skips += lines
+        self.doubt(key, "skip", [], slight=slight, lines=lines)
+
     def for_trial(self) -> "Options":
         """For a first look at the numbers, whose guesses and notes are not kept."""
         return replace(self, row_labels=False, gaps_as_zero=False, fill_down=False)

@@ -37,8 +37,7 @@ def without_repeats(layout: Layout, columns: dict[int, Any], options: Options) -
         if any(text and text != name and text in known for text, name in pairs):
             raise DataError("file.other_order", line=line.number)
     repeats[[*page_breaks(lines, np.flatnonzero(repeats), layout.top)]] = True
-    options.guessed_skips += (numbers := [line.number for line in compress(lines, repeats)])
-    options.doubt("file.repeated_header", "skip", [], lines=numbers)
+    options.leave_out("file.repeated_header", [line.number for line in compress(lines, repeats)])
     return replace(layout, lines=[*compress(lines, ~repeats)])
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from facto_widgets.engine.arrays import stretches
 from facto_widgets.tables.read.cells import SAMPLE, Line
 from facto_widgets.tables.read.columns import columns_of
 from facto_widgets.tables.read.layout import Layout
@@ -41,13 +42,11 @@ def with_unticked_rows(layout: Layout, options: Options) -> Layout:
     if not empty or options.row_labels or not _holds_ticks(layout):
         return layout
     if options.skip is None and _are_spacers([line for line in empty if line < end], layout):
-        options.guessed_skips += empty
-        options.doubt("file.spacers", "skip", [], slight=True, lines=empty)
+        options.leave_out("file.spacers", empty, slight=True)
         return layout
     if options.skip is None and (padding := _padding(empty, layout.lines)):
         empty = sorted({*empty} - {*padding})
-        options.guessed_skips += padding
-        options.doubt("file.padding", "skip", [], lines=padding)
+        options.leave_out("file.padding", padding)
     if empty:
         without = sorted({*skipped, *empty, *options.guessed_skips})
         options.doubt("file.unticked", "skip", without, slight=True, lines=empty)
@@ -57,7 +56,7 @@ def with_unticked_rows(layout: Layout, options: Options) -> Layout:
 
 def _padding(empty: list[int], rows: list[Line]) -> list[int]:
     """Those after the last row, and runs too long for people who so seldom tick nothing."""
-    runs = np.split(empty, np.flatnonzero(np.diff(empty) > 1) + 1)
+    runs = stretches(np.array(empty))
     share = len(runs) / (sum(line.rows for line in rows) + 1)
     longest = np.log(UNLIKELY / len(runs)) / np.log(min(share, 0.99)) + 1
     return [int(x) for run in runs if run[0] > rows[-1].number or len(run) > longest for x in run]
@@ -65,10 +64,11 @@ def _padding(empty: list[int], rows: list[Line]) -> list[int]:
 
 def _are_spacers(empty: list[int], layout: Layout) -> bool:
     """They come at even steps, or each before the name of a new block."""
-    steps, named = np.diff(empty), {x.number - 1: x.texts[0] for x in layout.lines if x.texts[0]}
+    steps, after = np.diff(empty), {line + 1 for line in empty}
     if len(steps) > 2 and steps[0] > 1 and not np.ptp(steps):
         return True
-    return len(empty) > 1 and len({named.get(line) for line in empty} - {None}) == len(empty)
+    names = {x.texts[0] for x in layout.lines if x.number in after} - {""}
+    return len(names) == len(empty) > 1
 
 
 def _holds_ticks(layout: Layout) -> bool:

@@ -240,8 +240,7 @@ class Preview:
 
     def _kinds(self, table: Table) -> list[str]:
         """The cells of a refused file are still text, whose notation may be the doubt."""
-        reader = Reader(table)
         if not self._is_raw:
-            return [reader.looks(column) for column in table.columns]
+            return list(map(Reader(table).looks, table.columns))
         columns = (Column.of_text(table[name].astype(str).array) for name in table.columns)
         return ["numeric" if column.is_numeric else "categorical" for column in columns]
